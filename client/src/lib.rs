@@ -1,0 +1,7 @@
+//! Ejecta, the game.
+//!
+//! Every module hidden from these docs is internal. It is public only for Ejecta's own tests and
+//! benchmarks, and changes freely.
+
+#[doc(hidden)]
+pub mod scene;
