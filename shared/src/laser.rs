@@ -1,0 +1,68 @@
+//! The laser: a segment that stops at the nearest edge. Both ends cast it with this code.
+
+use crate::flight::Flight;
+use crate::geometry::{Torus, Vec2, sweep};
+use crate::rock::Rock;
+use crate::state::Id;
+use crate::time::Tick;
+
+/// A beam being cast. Show it everything that may stop it, in any order.
+#[derive(Clone, Copy, Debug)]
+pub struct Beam {
+    torus: Torus,
+    from: Vec2,
+    span: Vec2,
+    range: f64,
+    nearest: Option<(f64, Id)>,
+}
+
+impl Beam {
+    pub fn new(torus: Torus, ship: &Flight, range: f64) -> Beam {
+        Beam { torus, from: ship.pos, span: ship.heading.direction() * range, range, nearest: None }
+    }
+
+    /// The centre and the radius of a circle round the whole beam.
+    pub fn bounds(&self) -> (Vec2, f64) {
+        (self.from + self.span / 2.0, self.range / 2.0)
+    }
+
+    /// `pos` is where the rock is at `tick`.
+    #[inline]
+    pub fn meet_rock(&mut self, rock: &Rock, pos: Vec2, tick: Tick) {
+        let span = self.span;
+        self.meet(rock.id, pos, rock.radius(), |start| {
+            sweep::point_into_disc(start, span, rock.radius())?;
+            sweep::point_into_polygon(start, span, &rock.outline_at(tick))
+        });
+    }
+
+    pub fn meet_disc(&mut self, id: Id, pos: Vec2, radius: f64) {
+        let span = self.span;
+        self.meet(id, pos, radius, |start| sweep::point_into_disc(start, span, radius));
+    }
+
+    pub fn hit(&self) -> Option<Id> {
+        self.nearest.map(|(_, id)| id)
+    }
+
+    pub fn from(&self) -> Vec2 {
+        self.from
+    }
+
+    /// Not wrapped.
+    pub fn to(&self) -> Vec2 {
+        self.from + self.span * self.nearest.map_or(1.0, |(fraction, _)| fraction)
+    }
+
+    #[inline]
+    fn meet(&mut self, id: Id, pos: Vec2, radius: f64, cast: impl Fn(Vec2) -> Option<f64>) {
+        let (middle, half) = self.bounds();
+        for image in self.torus.images(pos, middle, half + radius) {
+            let found = cast(image - self.span / 2.0).map(|fraction| (fraction, id));
+            // Ids break ties, so that the order of asking does not matter.
+            if found.is_some() && (self.nearest.is_none() || found < self.nearest) {
+                self.nearest = found;
+            }
+        }
+    }
+}

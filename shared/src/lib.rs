@@ -1,0 +1,29 @@
+//! What both ends of an Ejecta game agree on. No I/O, no clock, no threads.
+//!
+//! The offered API is [`pilot`]: all that a bot sees and does. Every module hidden from these docs
+//! is internal. It is public only so that Ejecta's own crates can share it, and changes freely.
+
+pub mod pilot;
+
+#[doc(hidden)]
+pub mod course;
+#[doc(hidden)]
+pub mod dice;
+#[doc(hidden)]
+pub mod flight;
+#[doc(hidden)]
+pub mod geometry;
+#[doc(hidden)]
+pub mod laser;
+#[doc(hidden)]
+pub mod rock;
+#[doc(hidden)]
+pub mod rules;
+#[doc(hidden)]
+pub mod state;
+#[doc(hidden)]
+pub mod text;
+#[doc(hidden)]
+pub mod time;
+#[doc(hidden)]
+pub mod trajectory;

@@ -1,0 +1,37 @@
+//! How numbers are written in traces and for bots: to four decimals, and angles in degrees.
+
+use serde::{Serialize, Serializer};
+
+use crate::geometry::{Polygon, Vec2, nearest_whole};
+
+const STEPS: f64 = 10_000.0;
+
+fn rounded(value: f64) -> f64 {
+    nearest_whole(value * STEPS) / STEPS
+}
+
+pub fn number<S: Serializer>(value: &f64, to: S) -> Result<S::Ok, S::Error> {
+    rounded(*value).serialize(to)
+}
+
+pub fn vector<S: Serializer>(vector: &Vec2, to: S) -> Result<S::Ok, S::Error> {
+    vector.map(rounded).serialize(to)
+}
+
+/// Like `vector`, but never rounded up onto the far edge of the arena.
+pub fn place<S: Serializer>(pos: &Vec2, to: S) -> Result<S::Ok, S::Error> {
+    pos.map(|value| rounded(value).min(value.floor() + 0.9999)).map(rounded).serialize(to)
+}
+
+pub fn outline<S: Serializer>(outline: &Polygon, to: S) -> Result<S::Ok, S::Error> {
+    to.collect_seq(outline.iter().map(|corner| corner.map(rounded)))
+}
+
+pub fn degrees<S: Serializer>(radians: &f64, to: S) -> Result<S::Ok, S::Error> {
+    rounded(radians.to_degrees()).serialize(to)
+}
+
+/// From 0 up to 360.
+pub fn heading<S: Serializer>(radians: &f64, to: S) -> Result<S::Ok, S::Error> {
+    rounded(rounded(radians.to_degrees()).rem_euclid(360.0)).serialize(to)
+}

@@ -1,0 +1,77 @@
+//! All that a bot sees and does.
+//!
+//! Units are world units, seconds and radians; x points right, y up, and angles run
+//! counter-clockwise from +x. As JSON, these types are the trace and bot formats, in degrees.
+
+mod event;
+mod json;
+mod observation;
+
+use serde::{Deserialize, Serialize};
+
+pub use event::Event;
+pub use observation::{MissileView, Observation, PursuerView, RockView, SaucerView, ShipView};
+
+pub use crate::geometry::{Torus, Vec2};
+use crate::rules::Rules;
+pub use crate::state::{Aim, Cause, Id, Outcome, SaucerSize};
+
+/// Anything that flies a ship.
+pub trait Pilot {
+    /// Chooses the controls, which stand until the next call.
+    fn fly(&mut self, briefing: &Briefing, observation: &Observation) -> Input;
+}
+
+/// What a pilot is told before it flies.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Briefing {
+    /// The pilot's own ship.
+    pub you: Id,
+    /// The arena, which measures offsets across its seams.
+    pub arena: Torus,
+    /// The ship's acceleration at full thrust.
+    pub thrust: f64,
+    /// The ship's rate of turn at full turn.
+    pub turn_rate: f64,
+    /// The length of the laser.
+    pub laser_range: f64,
+    #[doc(hidden)]
+    pub rules: std::sync::Arc<Rules>,
+}
+
+impl Briefing {
+    #[doc(hidden)]
+    pub fn new(you: Id, rules: std::sync::Arc<Rules>) -> Briefing {
+        Briefing {
+            you,
+            arena: rules.torus(),
+            thrust: rules.ship.thrust,
+            turn_rate: rules.ship.turn_rate.to_radians(),
+            laser_range: rules.laser.range,
+            rules,
+        }
+    }
+}
+
+/// A pilot's controls. Start from `Input::default()`, which touches nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Input {
+    /// From -1 (backward) to 1 (forward).
+    pub thrust: f64,
+    /// From -1 (clockwise) to 1 (counter-clockwise).
+    pub turn: f64,
+    /// Fires the laser whenever it is charged.
+    pub fire: bool,
+    /// Jumps to a random place if the drive is charged.
+    pub hyperspace: bool,
+}
+
+impl Input {
+    /// Controls that leave hyperspace alone.
+    pub fn new(thrust: f64, turn: f64, fire: bool) -> Input {
+        Input { thrust, turn, fire, hyperspace: false }
+    }
+}

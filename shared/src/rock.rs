@@ -1,0 +1,172 @@
+//! Rocks: their outlines, their spin and what they break into.
+//!
+//! An outline follows from the rock's seed, and so do its pieces. A client therefore predicts a
+//! break, and knows the server's pieces again by their seeds.
+
+use std::f64::consts::TAU;
+
+use arrayvec::ArrayVec;
+
+use crate::dice::Dice;
+use crate::geometry::{
+    MAX_CORNERS, Polygon, Torus, Vec2, direction, nearest_whole, quantise, turn_between,
+};
+use crate::state::Id;
+use crate::time::Tick;
+use crate::trajectory::{STEPS_PER_UNIT, Trajectory};
+
+/// Angles and spins are whole numbers of these steps to the degree.
+pub const STEPS_PER_DEGREE: f64 = 16.0;
+pub const MAX_NEW_SPIN_DEGREES: f64 = 30.0;
+
+const MAX_PIECE_SPEED: f64 = 150.0;
+const OUTLINE_STREAM: u64 = 1;
+const PIECES_STREAM: u64 = 2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RockSize {
+    Large,
+    Medium,
+    Small,
+}
+
+impl RockSize {
+    pub fn of(radius: f64) -> RockSize {
+        match radius {
+            44.0.. => RockSize::Large,
+            20.0.. => RockSize::Medium,
+            _ => RockSize::Small,
+        }
+    }
+
+    pub fn points(self) -> u32 {
+        match self {
+            RockSize::Large => 20,
+            RockSize::Medium => 50,
+            RockSize::Small => 100,
+        }
+    }
+
+    /// How many pieces, and each one's share of the radius.
+    fn pieces(self) -> (usize, f64) {
+        match self {
+            RockSize::Large => (2, 0.7),
+            RockSize::Medium => (1, 0.65),
+            RockSize::Small => (0, 0.0),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shape {
+    pub radius: f64,
+    pub seed: u32,
+    /// Whether the outline follows from `seed` and `radius`, and so need not be sent.
+    pub seeded: bool,
+    /// Before any turning.
+    pub outline: Polygon,
+}
+
+impl Shape {
+    /// Corners at uneven steps round an ellipse, which makes them convex whatever the steps.
+    pub fn seeded(seed: u32, radius: f64) -> Shape {
+        let radius = nearest_whole(radius * STEPS_PER_UNIT) / STEPS_PER_UNIT;
+        let mut dice = Dice::new(seed.into(), OUTLINE_STREAM);
+        let count = dice.whole(4..=MAX_CORNERS as u32);
+        let squash = Vec2::new(1.0, dice.between(0.72..1.0));
+        let (phase, tilt) = (dice.between(0.0..TAU), dice.direction());
+        let outline = Polygon::new((0..count).map(|corner| {
+            let step = f64::from(corner) + dice.between(-0.3..0.3);
+            direction(phase + step * TAU / f64::from(count)) * squash
+        }));
+        let outline = outline.turned(tilt * (radius / outline.radius()));
+        Shape { radius, seed, seeded: true, outline }
+    }
+
+    pub fn given(seed: u32, outline: &Polygon) -> Shape {
+        let outline = outline.map(|corner| quantise(corner, STEPS_PER_UNIT));
+        Shape { radius: outline.radius(), seed, seeded: false, outline }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rock {
+    pub id: Id,
+    pub trajectory: Trajectory,
+    /// In radians, at the trajectory's start.
+    pub angle: f64,
+    /// In radians a second.
+    pub spin: f64,
+    pub shape: Shape,
+}
+
+impl Rock {
+    pub fn new(id: Id, trajectory: Trajectory, spin: f64, shape: Shape) -> Rock {
+        Rock { id, trajectory, angle: 0.0, spin: quantise_angle(spin), shape }
+    }
+
+    #[inline]
+    pub fn radius(&self) -> f64 {
+        self.shape.radius
+    }
+
+    pub fn size(&self) -> RockSize {
+        RockSize::of(self.radius())
+    }
+
+    #[inline]
+    pub fn angle_at(&self, tick: Tick) -> f64 {
+        self.angle + self.spin * tick.seconds_since(self.trajectory.start)
+    }
+
+    /// Relative to the rock's centre.
+    pub fn outline_at(&self, tick: Tick) -> Polygon {
+        self.shape.outline.turned(direction(self.angle_at(tick)))
+    }
+
+    /// Puts it on a new line, turned as it was.
+    pub fn redirect(&mut self, trajectory: Trajectory) {
+        self.angle = quantise_angle(turn_between(0.0, self.angle_at(trajectory.start)));
+        self.trajectory = trajectory;
+    }
+
+    /// What it leaves when it breaks at `tick`.
+    pub fn pieces(
+        &self,
+        torus: Torus,
+        tick: Tick,
+        mut new_id: impl FnMut() -> Id,
+    ) -> ArrayVec<Rock, 2> {
+        let (count, share) = self.size().pieces();
+        let mut pieces = ArrayVec::new();
+        if count == 0 {
+            return pieces;
+        }
+        let mut dice = Dice::new(self.shape.seed.into(), PIECES_STREAM);
+        let (centre, apart) = (self.trajectory.at(torus, tick), dice.direction());
+        // Both limits leave room for the rounding of a trajectory.
+        let room = self.radius() * (1.0 - share) * 0.95;
+        let top_speed = self.trajectory.vel.length().max(MAX_PIECE_SPEED) - 1.0 / STEPS_PER_UNIT;
+        for away in [apart, -apart].into_iter().take(count) {
+            let vel =
+                (self.trajectory.vel + away * dice.between(25.0..55.0)).clamp_length_max(top_speed);
+            let trajectory = Trajectory::new(torus, centre + away * room, vel, tick);
+            let spin = dice.between(-1.5..1.5) * MAX_NEW_SPIN_DEGREES.to_radians();
+            let shape = Shape::seeded(dice.bits(), self.radius() * share);
+            pieces.push(Rock::new(new_id(), trajectory, spin, shape));
+        }
+        pieces
+    }
+}
+
+pub fn angle_to_steps(radians: f64) -> i32 {
+    nearest_whole(radians.to_degrees() * STEPS_PER_DEGREE) as i32
+}
+
+pub fn angle_from_steps(steps: i32) -> f64 {
+    (f64::from(steps) / STEPS_PER_DEGREE).to_radians()
+}
+
+fn quantise_angle(radians: f64) -> f64 {
+    angle_from_steps(angle_to_steps(radians))
+}

@@ -1,0 +1,207 @@
+//! Every tunable of the game, shaped like the config file. Angles here are in degrees.
+
+mod place;
+
+use serde::{Deserialize, Serialize};
+
+pub use place::{Key, PlacedPursuer, PlacedRock, PlacedSaucer, PlacedShip, Placements};
+
+use crate::geometry::Torus;
+use crate::state::VIEW;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Rules {
+    pub mode: Mode,
+    pub difficulty: Difficulty,
+    pub cheats: bool,
+    pub arena: ArenaRules,
+    pub ship: ShipRules,
+    pub laser: LaserRules,
+    pub rocks: RockRules,
+    pub saucer: SaucerRules,
+    pub pursuer: PursuerRules,
+    pub place: Placements,
+}
+
+impl Rules {
+    /// The defaults at a difficulty.
+    pub fn preset(difficulty: Difficulty) -> Rules {
+        let mut rules = Rules { difficulty, ..Rules::default() };
+        match difficulty {
+            Difficulty::Easy => rules.pursuer.max_speed = 90.0,
+            Difficulty::Normal => {}
+            Difficulty::Hard => rules.pursuer.max_speed = 200.0,
+        }
+        rules
+    }
+
+    #[inline]
+    pub fn torus(&self) -> Torus {
+        Torus::new(self.arena.width.into(), self.arena.height.into())
+    }
+
+    /// The arena's area, in views.
+    pub fn views(&self) -> f64 {
+        self.torus().size().element_product() / VIEW.element_product()
+    }
+
+    pub fn allows_hyperspace(&self) -> bool {
+        self.mode != Mode::Classic
+    }
+}
+
+impl Default for Rules {
+    fn default() -> Rules {
+        Rules {
+            mode: Mode::Waves,
+            difficulty: Difficulty::Normal,
+            cheats: false,
+            arena: ArenaRules::default(),
+            ship: ShipRules::default(),
+            laser: LaserRules::default(),
+            rocks: RockRules::default(),
+            saucer: SaucerRules::default(),
+            pursuer: PursuerRules::default(),
+            place: Placements::default(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    Waves,
+    Classic,
+    Sandbox,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Difficulty {
+    Easy,
+    Normal,
+    Hard,
+}
+
+/// Whole units, so that the grids of positions meet at the seams.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ArenaRules {
+    pub width: u32,
+    pub height: u32,
+}
+
+impl Default for ArenaRules {
+    fn default() -> Self {
+        ArenaRules { width: VIEW.x as u32, height: VIEW.y as u32 }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ShipRules {
+    pub thrust: f64,
+    pub turn_rate: f64,
+    pub max_speed: f64,
+    pub lives: u32,
+}
+
+impl Default for ShipRules {
+    fn default() -> Self {
+        ShipRules { thrust: 400.0, turn_rate: 225.0, max_speed: 800.0, lives: 3 }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct LaserRules {
+    pub range: f64,
+}
+
+impl Default for LaserRules {
+    fn default() -> Self {
+        LaserRules { range: 400.0 }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RockRules {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub count: Option<u32>,
+    pub collisions: Collisions,
+    pub dodge: bool,
+    /// New rocks fade in whenever the field is short of its size, so it is never cleared.
+    pub refill: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Collisions {
+    #[default]
+    Pass,
+    Bounce,
+    Merge,
+    Shatter,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SaucerRules {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub count: Option<u32>,
+    pub shot_speed: f64,
+}
+
+impl Default for SaucerRules {
+    fn default() -> Self {
+        SaucerRules { count: None, shot_speed: 300.0 }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PursuerRules {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub count: Option<u32>,
+    pub planner: Planner,
+    pub predict: Prediction,
+    pub max_speed: f64,
+    pub thrust: f64,
+    pub armed: bool,
+    /// How far ahead it plans, in timeframes.
+    pub depth: u32,
+    /// The most extend steps in one plan.
+    pub effort: u32,
+}
+
+impl Default for PursuerRules {
+    fn default() -> Self {
+        PursuerRules {
+            count: None,
+            planner: Planner::Rrt,
+            predict: Prediction::Drift,
+            max_speed: 130.0,
+            thrust: 400.0,
+            armed: false,
+            depth: 36,
+            effort: 1_500,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Planner {
+    Rrt,
+    Classic,
+    Straight,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Prediction {
+    Drift,
+    Reach,
+}

@@ -1,0 +1,186 @@
+//! The things in the arena other than rocks, as the world holds them.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::course::{Course, Motion};
+use crate::flight::{Controls, Flight};
+use crate::geometry::Vec2;
+use crate::time::{Tick, ticks};
+use crate::trajectory::Trajectory;
+
+pub const PURSUER_RADIUS: f64 = 12.0;
+/// How far outside its gun's hull a missile starts.
+pub const MUZZLE_GAP: f64 = 2.0;
+pub const MISSILE_LIFE_TICKS: u32 = ticks(2.5);
+/// The part of the arena that one screen shows.
+pub const VIEW: Vec2 = Vec2::new(1600.0, 900.0);
+
+/// Names one thing. Ids are unique across all kinds and never reused.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+pub struct Id(pub u64);
+
+/// What can kill a ship.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Cause {
+    Rock,
+    Saucer,
+    Missile,
+    Pursuer,
+}
+
+/// How a shot is aimed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Aim {
+    Random,
+    Ranging,
+    Exact,
+}
+
+/// How a round stands.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Outcome {
+    #[default]
+    Open,
+    Won,
+    Lost,
+}
+
+/// The kinds of saucer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum SaucerSize {
+    #[default]
+    Large,
+    Small,
+}
+
+impl SaucerSize {
+    /// The radius of its disc.
+    pub fn radius(self) -> f64 {
+        match self {
+            SaucerSize::Large => 22.0,
+            SaucerSize::Small => 12.0,
+        }
+    }
+
+    /// What shooting it scores.
+    pub fn points(self) -> u32 {
+        match self {
+            SaucerSize::Large => 200,
+            SaucerSize::Small => 1_000,
+        }
+    }
+}
+
+/// Who is at a ship's controls.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Crew {
+    /// A person, or a bot that stands in for one.
+    Pilot,
+    /// One of the server's own bots, which do not keep a round going for people who are out.
+    Wingmate,
+    /// Nobody: it holds these controls for ever.
+    Placed(Controls),
+}
+
+/// What a pilot has done in this round.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    pub score: u32,
+    pub deaths: u32,
+    pub shots: u32,
+    /// Shots that met a rock or a saucer.
+    pub hits: u32,
+    /// The score was made with invincibility, and enters no table.
+    pub cheated: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ship {
+    pub id: Id,
+    pub name: Arc<str>,
+    pub crew: Crew,
+    pub flight: Flight,
+    /// Those of the last step.
+    pub controls: Controls,
+    pub alive: bool,
+    /// The present one included.
+    pub lives: u32,
+    pub invincible: bool,
+    pub immune: Vec<Cause>,
+    /// When a dead ship that has a life left comes back.
+    pub spawn_at: Tick,
+    /// Drawn ahead of time, so that a client can be sent the surroundings and predict the jump.
+    pub jump_to: Vec2,
+    pub tally: Tally,
+}
+
+impl Ship {
+    /// Whether saucers and pursuers go for it.
+    pub fn is_prey(&self) -> bool {
+        self.alive && self.flight.shield == 0
+    }
+
+    #[inline]
+    pub fn can_die_of(&self, cause: Cause) -> bool {
+        self.is_prey() && !self.invincible && !self.immune.contains(&cause)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Saucer {
+    pub id: Id,
+    pub size: SaucerSize,
+    /// Its present leg.
+    pub trajectory: Trajectory,
+    /// `None` aims as its size says.
+    pub aim: Option<Aim>,
+    /// It fires in the step that leaves this tick.
+    pub fires_at: Tick,
+    /// `None` for a placed saucer, which keeps its velocity and stays.
+    pub crossing: Option<Crossing>,
+}
+
+/// A visit. Every leg has the same velocity along x, so the time to leave is known.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Crossing {
+    pub vel_x: f64,
+    pub leaves_at: Tick,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Missile {
+    pub id: Id,
+    /// The saucer or the pursuer that fired it.
+    pub by: Id,
+    pub trajectory: Trajectory,
+}
+
+impl Missile {
+    pub fn expires_at(&self) -> Tick {
+        self.trajectory.start + MISSILE_LIFE_TICKS
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pursuer {
+    pub id: Id,
+    pub motion: Motion,
+    /// As drawn, in radians. It has no effect on the motion.
+    pub heading: f64,
+    pub target: Option<Id>,
+    pub course: Course,
+    /// Placed by the config, so it never withdraws.
+    pub placed: bool,
+}
