@@ -1,0 +1,11 @@
+//! The authoritative side of Ejecta: the world, the minds in it, and the server round it.
+//!
+//! Every module hidden from these docs is internal. It is public only so that Ejecta's own crates
+//! can share it, and changes freely.
+
+#[doc(hidden)]
+pub mod game;
+#[doc(hidden)]
+pub mod minds;
+#[doc(hidden)]
+pub mod world;

@@ -1,0 +1,162 @@
+//! The authoritative state of a game, and the step that alone changes it.
+
+mod arrivals;
+mod clearance;
+mod commands;
+mod contacts;
+mod damage;
+mod digest;
+mod field;
+mod fire;
+mod motion;
+mod observe;
+mod round;
+mod scenario;
+mod ships;
+
+use std::sync::Arc;
+
+use ejecta_shared::dice::Dice;
+use ejecta_shared::geometry::Torus;
+use ejecta_shared::pilot::Event;
+use ejecta_shared::rules::Rules;
+use ejecta_shared::state::{Crew, Id, Missile, Pursuer, Saucer, Ship};
+use ejecta_shared::time::Tick;
+
+pub use clearance::time_to_touch;
+pub use commands::{Chase, Commands, Shot};
+pub use field::Field;
+pub use round::Round;
+
+const WORLD_STREAM: u64 = 0;
+
+/// Every list of things is in the order of their ids.
+#[derive(Clone, Debug)]
+pub struct World {
+    rules: Arc<Rules>,
+    torus: Torus,
+    tick: Tick,
+    dice: Dice,
+    ids: Ids,
+    round: Round,
+    ships: Vec<Ship>,
+    field: Field,
+    saucers: Vec<Saucer>,
+    missiles: Vec<Missile>,
+    pursuers: Vec<Pursuer>,
+    events: Vec<Event>,
+    contacts: Vec<contacts::Contact>,
+    damage: damage::Damage,
+}
+
+impl World {
+    /// A first round, with a ship for each of the named `pilots` after those that the rules place.
+    pub fn new(rules: Arc<Rules>, seed: u64, pilots: &[(&str, Crew)]) -> World {
+        let mut world = World {
+            torus: rules.torus(),
+            field: Field::new(rules.torus()),
+            rules,
+            tick: Tick::default(),
+            dice: Dice::new(seed, WORLD_STREAM),
+            ids: Ids::default(),
+            round: Round::default(),
+            ships: Vec::new(),
+            saucers: Vec::new(),
+            missiles: Vec::new(),
+            pursuers: Vec::new(),
+            events: Vec::new(),
+            contacts: Vec::new(),
+            damage: damage::Damage::default(),
+        };
+        world.place_ships();
+        for &(name, crew) in pilots {
+            world.join(name, crew);
+        }
+        world.begin_round();
+        world
+    }
+
+    /// A new round for the same pilots. Ticks and ids run on.
+    pub fn restart(&mut self, rules: Arc<Rules>) {
+        (self.torus, self.field) = (rules.torus(), Field::new(rules.torus()));
+        self.rules = rules;
+        self.ships.retain(|ship| !matches!(ship.crew, Crew::Placed(_)));
+        self.saucers.clear();
+        self.missiles.clear();
+        self.pursuers.clear();
+        self.place_ships();
+        self.begin_round();
+    }
+
+    pub fn step(&mut self, commands: &Commands) {
+        self.events.clear();
+        self.steer(commands);
+        self.fire(commands);
+        self.sweep();
+        self.advance();
+        self.break_up();
+        self.bring_arrivals();
+        self.judge_round();
+    }
+
+    pub fn rules(&self) -> &Arc<Rules> {
+        &self.rules
+    }
+
+    pub fn torus(&self) -> Torus {
+        self.torus
+    }
+
+    pub fn tick(&self) -> Tick {
+        self.tick
+    }
+
+    pub fn round(&self) -> &Round {
+        &self.round
+    }
+
+    pub fn ships(&self) -> &[Ship] {
+        &self.ships
+    }
+
+    pub fn ship(&self, id: Id) -> Option<&Ship> {
+        self.ship_index(id).map(|index| &self.ships[index])
+    }
+
+    pub fn field(&self) -> &Field {
+        &self.field
+    }
+
+    pub fn saucers(&self) -> &[Saucer] {
+        &self.saucers
+    }
+
+    pub fn missiles(&self) -> &[Missile] {
+        &self.missiles
+    }
+
+    pub fn pursuers(&self) -> &[Pursuer] {
+        &self.pursuers
+    }
+
+    /// What happened in the last step.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    fn ship_index(&self, id: Id) -> Option<usize> {
+        self.ships.binary_search_by_key(&id, |ship| ship.id).ok()
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+struct Ids {
+    last: u64,
+}
+
+impl Ids {
+    fn next(&mut self) -> Id {
+        self.last += 1;
+        Id(self.last)
+    }
+}

@@ -1,0 +1,93 @@
+//! The phases `steer` and `move`: commands change velocities, then velocities change places.
+
+use std::f64::consts::TAU;
+
+use ejecta_shared::flight::Controls;
+use ejecta_shared::geometry::{Vec2, angle_of, turn_between};
+use ejecta_shared::pilot::Event;
+use ejecta_shared::state::Crew;
+use ejecta_shared::time::TICK_SECONDS;
+use ejecta_shared::trajectory::Trajectory;
+
+use super::{Commands, World};
+
+const PURSUER_TURN_PER_TICK: f64 = TAU * TICK_SECONDS;
+
+impl World {
+    pub(super) fn steer(&mut self, commands: &Commands) {
+        self.steer_ships(commands);
+        self.steer_saucers(commands);
+        self.steer_pursuers(commands);
+    }
+
+    /// Rocks move in `break_up`, once it is known which are left.
+    pub(super) fn advance(&mut self) {
+        self.tick += 1;
+        for ship in self.ships.iter_mut().filter(|ship| ship.alive) {
+            ship.flight.advance(self.torus);
+        }
+        for pursuer in &mut self.pursuers {
+            pursuer.motion.advance(self.torus);
+        }
+    }
+
+    fn steer_ships(&mut self, commands: &Commands) {
+        for ship in &mut self.ships {
+            ship.controls =
+                if let Crew::Placed(held) = ship.crew { held } else { Controls::default() };
+        }
+        for &(id, controls) in &commands.controls {
+            if let Some(index) = self.ship_index(id) {
+                self.ships[index].controls = controls;
+            }
+        }
+        for ship in self.ships.iter_mut().filter(|ship| ship.alive) {
+            ship.invincible = ship.controls.invincible && self.rules.cheats;
+            ship.tally.cheated |= ship.invincible;
+            ship.flight.steer(ship.controls, &self.rules.ship);
+
+            let from = ship.flight.pos;
+            if ship.controls.hyperspace
+                && self.rules.allows_hyperspace()
+                && ship.flight.try_jump(self.torus, ship.jump_to)
+            {
+                ship.jump_to = self.dice.place(self.torus).floor();
+                self.events.push(Event::Jump { ship: ship.id, from, to: ship.flight.pos });
+            }
+        }
+    }
+
+    fn steer_saucers(&mut self, commands: &Commands) {
+        for &(id, vel) in &commands.legs {
+            if let Some(saucer) = self.saucers.iter_mut().find(|saucer| saucer.id == id) {
+                let pos = saucer.trajectory.at(self.torus, self.tick);
+                saucer.trajectory = Trajectory::new(self.torus, pos, vel, self.tick);
+            }
+        }
+    }
+
+    fn steer_pursuers(&mut self, commands: &Commands) {
+        for chase in &commands.chases {
+            if let Some(pursuer) = self.pursuers.iter_mut().find(|p| p.id == chase.pursuer) {
+                pursuer.target = chase.target;
+                pursuer.course.clone_from(&chase.course);
+            }
+        }
+        for index in 0..self.pursuers.len() {
+            let target = self.pursuers[index].target.and_then(|id| self.ship(id));
+            let target_pos = target.map(|ship| ship.flight.pos);
+            let pursuer = &mut self.pursuers[index];
+            let thrust = pursuer.course.thrust_at(self.tick);
+            pursuer.motion.steer(thrust, &self.rules.pursuer);
+
+            let toward_target = target_pos.map(|pos| self.torus.offset(pursuer.motion.pos, pos));
+            let facing =
+                Some(thrust.fraction()).filter(|&push| push != Vec2::ZERO).or(toward_target);
+            if let Some(facing) = facing {
+                let turn = turn_between(pursuer.heading, angle_of(facing));
+                let turn = turn.clamp(-PURSUER_TURN_PER_TICK, PURSUER_TURN_PER_TICK);
+                pursuer.heading = turn_between(0.0, pursuer.heading + turn);
+            }
+        }
+    }
+}

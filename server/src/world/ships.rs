@@ -1,0 +1,147 @@
+//! A ship's life: joining, spawning, scoring, dying and leaving.
+
+use ejecta_shared::flight::{Controls, Flight, HULL_RADIUS, Heading, SHIELD_TICKS, on_grid};
+use ejecta_shared::geometry::Vec2;
+use ejecta_shared::pilot::Event;
+use ejecta_shared::rules::Mode;
+use ejecta_shared::state::{Cause, Crew, Id, Outcome, Ship, Tally};
+use ejecta_shared::time::{seconds, ticks};
+
+use super::World;
+
+const RESPAWN_TICKS: u32 = ticks(2.0);
+/// A spawn's place is chosen this long ahead, so that its surroundings reach the pilot first.
+const NOTICE_TICKS: u32 = ticks(0.5);
+const POINTS_PER_LIFE: u32 = 10_000;
+const SPAWN_HEADING_DEGREES: f64 = 90.0;
+const SPAWN_ROOM: f64 = HULL_RADIUS + 4.0;
+/// Rocks looked at in the search for one place, which bounds its cost in a crowded field.
+const SPAWN_EFFORT: f64 = 300_000.0;
+
+impl World {
+    /// The ship spawns in half a second.
+    pub fn join(&mut self, name: &str, crew: Crew) -> Id {
+        let id = self.ids.next();
+        self.ships.push(Ship {
+            id,
+            name: name.into(),
+            crew,
+            flight: Flight::new(
+                self.torus,
+                self.torus.size() / 2.0,
+                Vec2::ZERO,
+                Heading::default(),
+            ),
+            controls: Controls::default(),
+            alive: false,
+            lives: self.starting_lives(),
+            invincible: false,
+            immune: Vec::new(),
+            spawn_at: self.tick + NOTICE_TICKS + 1,
+            jump_to: self.dice.place(self.torus).floor(),
+            tally: Tally::default(),
+        });
+        id
+    }
+
+    /// Gives a ship that has just joined what its pilot had earlier in the round.
+    pub fn reinstate(&mut self, id: Id, lives: u32, tally: Tally) {
+        if let Some(index) = self.ship_index(id) {
+            (self.ships[index].lives, self.ships[index].tally) = (lives, tally);
+        }
+    }
+
+    pub fn leave(&mut self, id: Id) -> Option<Ship> {
+        self.ship_index(id).map(|index| self.ships.remove(index))
+    }
+
+    pub(super) fn starting_lives(&self) -> u32 {
+        if self.rules.mode == Mode::Classic { 1 } else { self.rules.ship.lives }
+    }
+
+    pub(super) fn launch_pilots(&mut self) {
+        for index in 0..self.ships.len() {
+            if !matches!(self.ships[index].crew, Crew::Placed(_)) {
+                (self.ships[index].lives, self.ships[index].tally) =
+                    (self.starting_lives(), Tally::default());
+                self.ships[index].jump_to = self.dice.place(self.torus).floor();
+                self.choose_spawn(index, 0);
+                self.spawn(index);
+            }
+        }
+    }
+
+    pub(super) fn respawn_ships(&mut self) {
+        for index in 0..self.ships.len() {
+            let ship = &self.ships[index];
+            if ship.alive || ship.lives == 0 {
+                continue;
+            }
+            if ship.spawn_at == self.tick + NOTICE_TICKS {
+                self.choose_spawn(index, NOTICE_TICKS);
+            } else if ship.spawn_at <= self.tick {
+                let shield = seconds(SHIELD_TICKS);
+                if self.time_safe(ship.flight.pos, SPAWN_ROOM, shield) < shield {
+                    self.choose_spawn(index, 0);
+                }
+                self.spawn(index);
+                self.events.push(Event::Spawn { ship: self.ships[index].id });
+            }
+        }
+    }
+
+    /// Pilots who were out are back for a new wave, with one life.
+    pub(super) fn revive_pilots(&mut self) {
+        for ship in self.ships.iter_mut().filter(|ship| ship.lives == 0) {
+            (ship.lives, ship.spawn_at) = (1, self.tick + NOTICE_TICKS + 1);
+        }
+    }
+
+    pub(super) fn kill(&mut self, index: usize, cause: Cause, by: Id, time: f64) {
+        let ship = &mut self.ships[index];
+        let pos = on_grid(self.torus, ship.flight.pos + ship.flight.stride() * time);
+        ship.flight = Flight::new(self.torus, pos, Vec2::ZERO, ship.flight.heading);
+        ship.alive = false;
+        ship.lives -= 1;
+        ship.tally.deaths = ship.tally.deaths.saturating_add(1);
+        ship.spawn_at = self.tick + 1 + RESPAWN_TICKS;
+        self.events.push(Event::Death { ship: ship.id, cause, by, pos });
+    }
+
+    pub(super) fn award(&mut self, index: usize, points: u32, pos: Vec2) {
+        if self.round.outcome != Outcome::Open {
+            return;
+        }
+        let ship = &mut self.ships[index];
+        let before = ship.tally.score;
+        ship.tally.score = before.saturating_add(points);
+        ship.tally.hits = ship.tally.hits.saturating_add(1);
+        if self.rules.mode != Mode::Classic {
+            ship.lives += ship.tally.score / POINTS_PER_LIFE - before / POINTS_PER_LIFE;
+        }
+        self.events.push(Event::Score { ship: ship.id, points, pos });
+    }
+
+    fn spawn(&mut self, index: usize) {
+        let ship = &mut self.ships[index];
+        let heading = Heading::from_degrees(SPAWN_HEADING_DEGREES);
+        ship.flight = Flight::new(self.torus, ship.flight.pos, Vec2::ZERO, heading);
+        ship.flight.shield = SHIELD_TICKS;
+        ship.alive = true;
+    }
+
+    /// Searches outward from the middle, where a pilot looks first; company spreads the search.
+    fn choose_spawn(&mut self, index: usize, wait_ticks: u32) {
+        let horizon = seconds(wait_ticks + u32::from(SHIELD_TICKS));
+        let views = self.rules.views();
+        let company = ((self.ships.len() - 1) as f64 / views).sqrt() / 2.0;
+        let propose = |world: &mut World, attempt: u32| {
+            let spread = (company + f64::from(attempt) * 0.02 / views.sqrt()).min(1.0);
+            (world.torus.size() / 2.0).lerp(world.dice.place(world.torus), spread).floor()
+        };
+        let rocks_per_view = self.field.rocks().len() as f64 / views.max(1.0);
+        let tries = (SPAWN_EFFORT / rocks_per_view).clamp(10.0, 2_000.0) as u32;
+        let safety = |world: &World, pos| world.time_safe(pos, SPAWN_ROOM, horizon);
+        self.ships[index].flight.pos = self.best_place(tries, horizon, propose, safety);
+    }
+}
