@@ -4,6 +4,10 @@
 //! can share it, and changes freely.
 
 #[doc(hidden)]
+pub mod cli;
+#[doc(hidden)]
+pub mod config;
+#[doc(hidden)]
 pub mod game;
 #[doc(hidden)]
 pub mod minds;

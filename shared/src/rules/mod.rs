@@ -1,9 +1,12 @@
 //! Every tunable of the game, shaped like the config file. Angles here are in degrees.
 
+pub mod config;
+mod keys;
 mod place;
 
 use serde::{Deserialize, Serialize};
 
+pub use keys::{KEYS, MAX_ROCKS};
 pub use place::{Key, PlacedPursuer, PlacedRock, PlacedSaucer, PlacedShip, Placements};
 
 use crate::geometry::Torus;

@@ -1,0 +1,105 @@
+//! From the bytes of a config file, and from `KEY=VALUE` pairs, to [`Rules`].
+//!
+//! Each source becomes a [`Layer`], checked against a table of keys. Layers are laid one on
+//! another, and the pile on the preset of its difficulty. A source is read strictly, whereas the
+//! serde form of `Rules` ignores unknown keys, which a later server may send.
+
+mod conform;
+mod encoding;
+mod fault;
+mod schema;
+mod syntax;
+mod template;
+
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+pub use fault::Fault;
+pub use schema::{Kind, Setting, key};
+pub use template::template;
+
+use super::{Collisions, Difficulty, KEYS, Rules};
+
+/// Rocks that collide cost a test for each pair that overlaps, so their density is bounded.
+const MIN_AREA_PER_COLLIDING_ROCK: u64 = 100;
+
+/// Checked values for some of the keys.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Layer(Map<String, Value>);
+
+impl Layer {
+    /// Reads a TOML file, in whatever encoding an editor saved it.
+    pub fn from_file(bytes: &[u8], keys: &[Setting]) -> Result<Layer, Fault> {
+        let text = encoding::decode(bytes)?;
+        let document = syntax::Document::parse(&text)?;
+        let checked = conform::table(&document.values, keys, "", keys);
+        checked.map(Layer).map_err(|fault| document.locate(fault))
+    }
+
+    /// Reads one dotted key and its value. A word needs no quotes.
+    pub fn from_pair(key: &str, value: &str, keys: &[Setting]) -> Result<Layer, Fault> {
+        let (key, value) = (key.trim(), value.trim());
+        let value = match schema::find(keys, key) {
+            None => return Err(Fault::unknown(key, keys)),
+            Some(Kind::Text(_)) if !value.starts_with('"') => value.into(),
+            Some(_) if value.starts_with(['[', '{', '"', '\'']) => syntax::value(key, value)?,
+            Some(_) => value.into(),
+        };
+        let nested = key.rsplit('.').fold(value, |inner, name| json!({ name: inner }));
+        conform::table(&nested, keys, "", keys).map(Layer)
+    }
+
+    /// Lays `above` on this layer. Tables are merged; any other value is replaced.
+    pub fn cover(&mut self, above: Layer) {
+        merge(&mut self.0, above.0);
+    }
+
+    /// The value of a key at the top level.
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        self.0.get(key)
+    }
+
+    /// These values, and for the rest the preset of their difficulty.
+    pub fn rules(&self) -> Result<Rules, Fault> {
+        let difficulty = self.get("difficulty").map(Difficulty::deserialize).transpose()?;
+        let mut values = values_of(&Rules::preset(difficulty.unwrap_or(Difficulty::Normal)))?;
+        merge(&mut values, self.0.clone());
+        let rules = Rules::deserialize(values)?;
+        rules.check_density()?;
+        Ok(rules)
+    }
+}
+
+impl Rules {
+    /// Holds rules that came from a server or a replay to the limits of the config file.
+    pub fn check(&self) -> Result<(), Fault> {
+        conform::table(&serde_json::to_value(self)?, KEYS, "", KEYS)?;
+        self.check_density()
+    }
+
+    fn check_density(&self) -> Result<(), Fault> {
+        let (width, height) = (self.arena.width, self.arena.height);
+        let room = u64::from(width) * u64::from(height) / MIN_AREA_PER_COLLIDING_ROCK;
+        let rocks = u64::from(self.rocks.count.unwrap_or(0)) + self.place.rock.len() as u64;
+        if self.rocks.collisions != Collisions::Pass && rocks > room {
+            let problem = format!(
+                "is too high: a {width} x {height} arena holds {room} colliding rocks, not {rocks}"
+            );
+            return Err(Fault::of("rocks.count", problem));
+        }
+        Ok(())
+    }
+}
+
+fn values_of(rules: &Rules) -> Result<Map<String, Value>, Fault> {
+    Ok(Map::deserialize(serde_json::to_value(rules)?)?)
+}
+
+fn merge(below: &mut Map<String, Value>, above: Map<String, Value>) {
+    for (name, value) in above {
+        match (below.entry(name).or_insert(Value::Null), value) {
+            (Value::Object(below), Value::Object(above)) => merge(below, above),
+            (slot, value) => *slot = value,
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! Every key of the rules: its limits and its meaning. Reading, checking, error messages and the
+//! commented default config all follow from this table.
+
+use super::config::Kind::{Choice, Choices, Flag, List, Number, Outline, Place, Table, Whole};
+use super::config::{Kind, Setting, key};
+
+pub const MAX_ROCKS: u32 = 100_000;
+pub(super) const MAX_SIDE: u32 = 65_536;
+pub(super) const MAX_SPEED: f64 = 20_000.0;
+pub(super) const MIN_ROCK_RADIUS: f64 = 1.0;
+pub(super) const MAX_ROCK_RADIUS: f64 = 1_000.0;
+
+const SIDE: Kind = Whole(200, MAX_SIDE as u64);
+const MAX_LIVES: u64 = 1_000_000;
+
+pub const KEYS: &[Setting] = &[
+    key("mode", Choice(&["waves", "classic", "sandbox"]), "The kind of game"),
+    key("difficulty", Choice(&["easy", "normal", "hard"]), "A preset for the keys left unset"),
+    key("cheats", Flag, "Whether the invincibility key works"),
+    key("arena", Table(ARENA), "The torus on which the game is played"),
+    key("ship", Table(SHIP), "Every ship"),
+    key("laser", Table(LASER), "Every ship's laser"),
+    key("rocks", Table(ROCKS), "The field"),
+    key("saucer", Table(SAUCER), "The saucers"),
+    key("pursuer", Table(PURSUER), "The pursuers"),
+    key("place", Table(PLACE), "A scenario: what is in the arena when a round begins"),
+];
+
+const ARENA: &[Setting] = &[
+    key("width", SIDE, "An arena larger than 1600 x 900 scrolls"),
+    key("height", SIDE, "The other side"),
+];
+
+const SHIP: &[Setting] = &[
+    key("thrust", Number(0.0, 100_000.0), "Units a second, each second"),
+    key("turn_rate", Number(0.0, 3_600.0), "Degrees a second"),
+    key("max_speed", Number(1.0, MAX_SPEED), "Units a second"),
+    key("lives", Whole(1, MAX_LIVES), "At the start of a round"),
+];
+
+const LASER: &[Setting] = &[key("range", Number(1.0, 10_000.0), "From the ship's centre")];
+
+const ROCKS: &[Setting] = &[
+    key("count", Whole(0, MAX_ROCKS as u64), "Rocks in a field. Unset: as the mode says")
+        .such_as("30"),
+    key("collisions", Choice(&["pass", "bounce", "merge", "shatter"]), "When two rocks meet"),
+    key("dodge", Flag, "Whether a rock in a pursuer's way hurries out of it"),
+    key("refill", Flag, "Whether new rocks keep the field at its size for ever"),
+];
+
+const SAUCER: &[Setting] = &[
+    key("count", Whole(0, 1_000), "The most at once. Unset: as the mode says").such_as("1"),
+    key("shot_speed", Number(1.0, 10_000.0), "A missile's speed, relative to its gun"),
+];
+
+const PURSUER: &[Setting] = &[
+    key("count", Whole(0, 256), "How many. Unset: as the mode says").such_as("1"),
+    key("planner", Choice(&["rrt", "classic", "straight"]), "How it finds its way"),
+    key("predict", Choice(&["drift", "reach"]), "Where it expects its target to go"),
+    key("max_speed", Number(1.0, 5_000.0), "Units a second"),
+    key("thrust", Number(1.0, 100_000.0), "Units a second, each second"),
+    key("armed", Flag, "Whether it fires missiles"),
+    key("depth", Whole(1, 64), "How far ahead it plans, in timeframes"),
+    key("effort", Whole(1, 100_000), "The most extend steps in one plan"),
+];
+
+const PLACE: &[Setting] = &[
+    key("rock", List(PLACED_ROCK, 10_000), "A rock"),
+    key("ship", List(PLACED_SHIP, 1_000), "A ship with no pilot and no shield"),
+    key("saucer", List(PLACED_SAUCER, 1_000), "A saucer that keeps its velocity and stays"),
+    key("pursuer", List(&[POS, VEL], 256), "A pursuer that hunts at once and never withdraws"),
+];
+
+const POS: Setting = key("pos", Place, "Where it starts").such_as("[400, 300]");
+const VEL: Setting = key("vel", Kind::Velocity, "Units a second").such_as("[0, 0]");
+
+const PLACED_ROCK: &[Setting] = &[
+    POS,
+    VEL,
+    key("radius", Number(MIN_ROCK_RADIUS, MAX_ROCK_RADIUS), "The size of a random outline")
+        .such_as("50"),
+    key("outline", Outline, "Instead of a radius: corners, relative to pos")
+        .such_as("[[-40, -40], [40, -40], [40, 40], [-40, 40]]"),
+    key("spin", Number(-3_600.0, 3_600.0), "Degrees a second").such_as("0"),
+];
+
+const PLACED_SHIP: &[Setting] = &[
+    POS,
+    VEL,
+    key("heading", Number(-3_600.0, 3_600.0), "Degrees counter-clockwise from +x").such_as("0"),
+    key("hold", Choices(&["thrust", "reverse", "left", "right", "fire"]), "Keys held for ever")
+        .such_as("[]"),
+    key("immune", Choices(&["rock", "saucer", "missile", "pursuer"]), "What passes through it")
+        .such_as("[]"),
+    key("lives", Whole(0, MAX_LIVES), "Unset: ship.lives").such_as("1"),
+];
+
+const PLACED_SAUCER: &[Setting] = &[
+    POS,
+    VEL,
+    key("size", Choice(&["large", "small"]), "Its kind").such_as("\"large\""),
+    key("aim", Choice(&["random", "ranging", "exact"]), "Unset: as its size says")
+        .such_as("\"exact\""),
+];
