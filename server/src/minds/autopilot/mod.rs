@@ -1,39 +1,171 @@
 //! The built-in pilot. It sees only an observation, so it flies alike on a server and over a network.
+//!
+//! At each glance it picks a target and a manoeuvre. The nose belongs to the manoeuvre until its
+//! burn is over, and to the gun for the rest of the time.
 
-use ejecta_shared::geometry::{angle_of, turn_between};
-use ejecta_shared::pilot::{Briefing, Input, Observation, Pilot};
-use serde::{Deserialize, Serialize};
+mod danger;
+mod gunnery;
+mod helm;
+mod manoeuvre;
+mod skill;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Skill {
-    Novice,
-    Regular,
-    #[default]
-    Ace,
-}
+use ejecta_shared::dice::Dice;
+use ejecta_shared::geometry::{Vec2, turn_between};
+use ejecta_shared::pilot::{Briefing, Input, Observation, Pilot, ShipView};
+use ejecta_shared::state::{Id, VIEW};
+use ejecta_shared::time::{TICK_SECONDS, seconds};
+
+use danger::Danger;
+use gunnery::{Bearing, Target};
+use helm::Errand;
+use manoeuvre::Manoeuvre;
+use skill::Reflexes;
+pub use skill::Skill;
+
+const AUTOPILOT_STREAM: u64 = 7;
+/// A longer gap between two calls is a stall, and says nothing about the next one.
+const LONGEST_HOLD_TICKS: u64 = 12;
+const SEARCH_SPEED: f64 = 450.0;
+/// How far off its heading a burn may be, in radians.
+const BURN_TOLERANCE: f64 = 0.06;
+/// It jumps from a collision that is this many seconds away and cannot be dodged.
+const LAST_MOMENT: f64 = 0.2;
 
 #[derive(Clone, Debug)]
 pub struct Autopilot {
-    skill: Skill,
+    reflexes: Reflexes,
+    dice: Dice,
+    /// The quadrant in which it searches an arena that it cannot see whole.
+    search_signs: Vec2,
+    last_tick: u64,
+    last_input: Input,
+    glanced_at: u64,
+    fired_at: u64,
+    aim_error: f64,
+    target: Option<Id>,
+    manoeuvre: Option<Manoeuvre>,
+    danger: Danger,
+}
+
+/// One call's view of things.
+#[derive(Clone, Copy)]
+struct Cockpit<'a> {
+    briefing: &'a Briefing,
+    seen: &'a Observation,
+    ship: &'a ShipView,
+    /// The seconds for which the answer will stand, judged by the last one.
+    hold: f64,
 }
 
 impl Autopilot {
-    pub fn new(skill: Skill, _seed: u64) -> Autopilot {
-        Autopilot { skill }
+    pub fn new(skill: Skill, seed: u64) -> Autopilot {
+        let mut dice = Dice::new(seed, AUTOPILOT_STREAM);
+        Autopilot {
+            reflexes: skill.reflexes(),
+            search_signs: dice.direction().signum(),
+            dice,
+            last_tick: 0,
+            last_input: Input::default(),
+            glanced_at: 0,
+            fired_at: 0,
+            aim_error: 0.0,
+            target: None,
+            manoeuvre: None,
+            danger: Danger::default(),
+        }
+    }
+
+    /// Picks a target and a manoeuvre, and says whether only hyperspace can save the ship.
+    fn glance(&mut self, cockpit: Cockpit) -> bool {
+        self.glanced_at = cockpit.seen.tick;
+        let target = gunnery::choose(cockpit, self.target);
+        self.target = target.map(|target| target.id);
+        let errand = target.map_or_else(|| self.search(cockpit), Errand::Close);
+        self.danger.survey(cockpit, &self.reflexes, &mut self.dice);
+        self.manoeuvre = helm::choose(cockpit, &self.danger, errand, self.manoeuvre);
+        self.reflexes.uses_hyperspace
+            && cockpit.ship.hyperspace_in == 0.0
+            && cockpit.briefing.rules.allows_hyperspace()
+            && self
+                .danger
+                .strikes_within(LAST_MOMENT, &manoeuvre::Path::of(self.manoeuvre, cockpit))
+    }
+
+    /// A helix whose laps are a view apart passes within sight of every place.
+    fn search(&self, cockpit: Cockpit) -> Errand {
+        let size = cockpit.briefing.arena.size();
+        if size.cmple(VIEW).all() {
+            return Errand::Cruise(Vec2::ZERO);
+        }
+        let lap = if size.x >= size.y { size.with_y(VIEW.y) } else { size.with_x(VIEW.y) };
+        Errand::Cruise(lap.normalize() * self.search_signs * SEARCH_SPEED)
+    }
+
+    fn thrust(&mut self, cockpit: Cockpit) -> f64 {
+        let Some(manoeuvre) = &mut self.manoeuvre else { return 0.0 };
+        if manoeuvre.wait(cockpit) > cockpit.hold / 2.0 {
+            return 0.0;
+        }
+        manoeuvre.burn -= cockpit.hold;
+        manoeuvre.thrust
+    }
+
+    fn bearing(&self, cockpit: Cockpit) -> Option<Bearing> {
+        if let Some(manoeuvre) = self.manoeuvre {
+            let turn = turn_between(cockpit.ship.heading, manoeuvre.heading);
+            return Some(Bearing { turn, tolerance: BURN_TOLERANCE });
+        }
+        let bearing = Target::find(cockpit, self.target?)?.bearing(cockpit);
+        Some(Bearing { turn: bearing.turn + self.aim_error, ..bearing })
+    }
+
+    /// Leaves the stick where it is, or lets go of it, whenever that is good enough.
+    fn turn(&self, cockpit: Cockpit) -> f64 {
+        let Some(Bearing { turn, tolerance }) = self.bearing(cockpit) else { return 0.0 };
+        let full_turn = cockpit.briefing.turn_rate * cockpit.hold;
+        let good_enough = |stick: &f64| (turn - stick * full_turn).abs() <= tolerance;
+        let steady = [self.last_input.turn, 0.0].into_iter().find(good_enough);
+        steady.unwrap_or_else(|| (turn / full_turn).clamp(-1.0, 1.0))
+    }
+
+    fn fire(&mut self, cockpit: Cockpit, turn: f64) -> bool {
+        let Cockpit { briefing, seen, ship, hold } = cockpit;
+        // While the laser charges, the button does nothing, so it stays as it is.
+        if ship.laser_in > hold + TICK_SECONDS / 2.0 {
+            return self.last_input.fire;
+        }
+        if seen.tick.abs_diff(self.fired_at) < self.reflexes.trigger_ticks.into() {
+            return false;
+        }
+        let heading = ship.heading + turn * briefing.turn_rate * (ship.laser_in + TICK_SECONDS);
+        let fire = gunnery::is_worth_a_shot(cockpit, heading - self.aim_error);
+        if fire {
+            self.fired_at = seen.tick;
+            self.aim_error = self.dice.between(-1.0..1.0) * self.reflexes.wobble;
+        }
+        fire
     }
 }
 
 impl Pilot for Autopilot {
     fn fly(&mut self, briefing: &Briefing, seen: &Observation) -> Input {
-        let Some(ship) = seen.ship(briefing.you) else { return Input::default() };
-        let offsets = seen.rocks.iter().map(|rock| briefing.arena.offset(ship.pos, rock.pos));
-        let Some(nearest) = offsets.min_by(|a, b| a.length().total_cmp(&b.length())) else {
-            return Input::default();
+        let gap = seen.tick.abs_diff(std::mem::replace(&mut self.last_tick, seen.tick));
+        let Some(ship) = seen.ship(briefing.you).filter(|ship| ship.alive) else {
+            (self.manoeuvre, self.last_input) = (None, Input::default());
+            return self.last_input;
         };
-        let turn = turn_between(ship.heading, angle_of(nearest));
-        let closes_in = nearest.length() > briefing.laser_range && self.skill != Skill::Novice;
-        let thrust = f64::from(closes_in && ship.vel.length() < 100.0);
-        Input::new(thrust, turn * 8.0, turn.abs() < 0.1)
+        let hold = seconds(gap.clamp(1, LONGEST_HOLD_TICKS) as u32);
+        let cockpit = Cockpit { briefing, seen, ship, hold };
+
+        self.manoeuvre.take_if(|it| it.burn < hold / 2.0 || gap > LONGEST_HOLD_TICKS);
+        let due = seen.tick.abs_diff(self.glanced_at) >= self.reflexes.glance_ticks.into();
+        let jump = due && self.glance(cockpit);
+        if self.target.is_some_and(|id| Target::find(cockpit, id).is_none()) {
+            self.target = gunnery::choose(cockpit, None).map(|target| target.id);
+        }
+        let turn = self.turn(cockpit);
+        self.last_input = Input::new(self.thrust(cockpit), turn, self.fire(cockpit, turn));
+        self.last_input.hyperspace = jump;
+        self.last_input
     }
 }
