@@ -4,11 +4,15 @@
 //! can share it, and changes freely.
 
 #[doc(hidden)]
+pub mod bout;
+#[doc(hidden)]
 pub mod cli;
 #[doc(hidden)]
 pub mod config;
 #[doc(hidden)]
 pub mod game;
+#[doc(hidden)]
+pub mod headless;
 #[doc(hidden)]
 pub mod minds;
 #[doc(hidden)]

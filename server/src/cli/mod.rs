@@ -9,6 +9,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 pub use exit::{Failure, conclude, print, print_completions};
 
 use crate::config::{Config, RulesArgs};
+use crate::headless::{SimArgs, TournamentArgs};
 
 /// The server of Ejecta, a multiplayer Asteroids, and its arena for bots
 #[derive(Debug, Parser)]
@@ -20,6 +21,10 @@ pub struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    /// Play one round with no network and no waiting, and print how it went
+    Sim(SimArgs),
+    /// Play several bots over the same seeds, and compare them
+    Tournament(TournamentArgs),
     /// Print a config with every key, its default and its limits
     DefaultConfig,
     /// Check a config, and name its first fault
@@ -31,6 +36,8 @@ enum Command {
 impl Cli {
     pub fn run(self) -> Result<(), Failure> {
         match self.command {
+            Command::Sim(args) => args.run(),
+            Command::Tournament(args) => args.run(),
             Command::DefaultConfig => print(Config::commented_default()),
             Command::CheckConfig { file } => check_config(file),
             Command::Completions { shell } => print_completions(shell, Cli::command()),

@@ -1,0 +1,156 @@
+//! Who flies in a headless game, and the loop that asks them.
+
+use std::sync::Arc;
+
+use ejecta_shared::flight::Controls;
+use ejecta_shared::pilot::{Briefing, Id, Observation};
+use ejecta_shared::rules::Rules;
+use ejecta_shared::state::Crew;
+use ejecta_shared::text::unique_name;
+
+use super::program::{BotCommand, BotError, DEFAULT_TIMEOUT_SECONDS, Launch, Program, TimeoutArgs};
+use crate::bout::{Bout, DEFAULT_TICKS};
+use crate::game::Game;
+use crate::minds::autopilot::Skill;
+
+const MAX_FRAME_SKIP: i64 = 3_600;
+
+/// The flags that `sim` and `tournament` share.
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub struct PaceArgs {
+    /// Stop a game after this many ticks, of which there are 60 to the second
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_TICKS)]
+    pub ticks: u64,
+    /// Ask each --exec bot every Nth tick, and hold its answer in between
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=MAX_FRAME_SKIP))]
+    pub frame_skip: u32,
+    #[command(flatten)]
+    pub timeout: TimeoutArgs,
+}
+
+impl PaceArgs {
+    /// Those that differ from their defaults, as names and values.
+    pub fn flags(&self) -> impl Iterator<Item = (&'static str, String)> {
+        let timeout = self.timeout.bot_timeout.as_secs_f64();
+        [
+            ("ticks", self.ticks.to_string(), DEFAULT_TICKS.to_string()),
+            ("frame-skip", self.frame_skip.to_string(), 1.to_string()),
+            ("bot-timeout", timeout.to_string(), DEFAULT_TIMEOUT_SECONDS.to_owned()),
+        ]
+        .into_iter()
+        .filter_map(|(flag, value, default)| (value != default).then_some((flag, value)))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Entrant {
+    Autopilot(Skill),
+    Program(BotCommand),
+}
+
+/// A name for each entrant, all different.
+pub fn names(entrants: &[Entrant]) -> Vec<String> {
+    let mut names: Vec<String> = Vec::new();
+    for entrant in entrants {
+        let name = match entrant {
+            Entrant::Autopilot(skill) => flag_value(skill),
+            Entrant::Program(command) => command.name(),
+        };
+        names.push(unique_name(&name, names.iter().map(String::as_str)));
+    }
+    names
+}
+
+/// A choice as it is spelt in files and flags.
+pub fn flag_value(choice: &impl serde::Serialize) -> String {
+    let value = serde_json::to_value(choice).unwrap_or_default();
+    value.as_str().unwrap_or_default().to_owned()
+}
+
+/// A game with its entrants aboard.
+pub struct Lineup<Say> {
+    bout: Bout,
+    frame_skip: u32,
+    programs: Vec<(Id, Program)>,
+    controls: Vec<(Id, Controls)>,
+    observation: Observation,
+    failures: Vec<BotError>,
+    say: Say,
+}
+
+impl<Say: Fn(&str) + Clone + Send + 'static> Lineup<Say> {
+    /// Starts the programs. Their standard error and their failures go to `say`.
+    pub fn new(
+        rules: Arc<Rules>,
+        seed: u64,
+        entrants: &[(&str, &Entrant)],
+        pace: PaceArgs,
+        say: Say,
+    ) -> Self {
+        let crew: Vec<_> = entrants.iter().map(|&(name, _)| (name, Crew::Pilot)).collect();
+        let mut game = Game::new(Arc::clone(&rules), seed, &crew);
+        let placed = game.world().ships().len() - entrants.len();
+        let (mut programs, mut failures) = (Vec::new(), Vec::new());
+        for (index, &(name, entrant)) in entrants.iter().enumerate() {
+            let ship = game.world().ships()[placed + index].id;
+            match entrant {
+                Entrant::Autopilot(skill) => game.engage_autopilot(ship, *skill),
+                Entrant::Program(command) => {
+                    let briefing = &Briefing::new(ship, Arc::clone(&rules));
+                    let timeout = pace.timeout.bot_timeout;
+                    let launch = Launch { command, name, timeout, seed, briefing };
+                    match Program::start_with(launch, say.clone()) {
+                        Ok(program) => programs.push((ship, program)),
+                        Err(error) => note_failure(error, &mut failures, &say),
+                    }
+                }
+            }
+        }
+        let (controls, observation) = Default::default();
+        let (bout, frame_skip) = (Bout::new(game, pace.ticks), pace.frame_skip);
+        Lineup { bout, frame_skip, programs, controls, observation, failures, say }
+    }
+
+    pub fn game(&self) -> &Game {
+        self.bout.game()
+    }
+
+    /// Plays to the end, and ends the programs. `watch` sees the game after each step.
+    pub fn play<E>(
+        mut self,
+        mut watch: impl FnMut(&Game) -> Result<(), E>,
+    ) -> Result<(Bout, Vec<BotError>), E> {
+        while !self.bout.is_over() {
+            self.controls.clear();
+            if !self.programs.is_empty() {
+                self.show_programs();
+                self.hear_programs();
+            }
+            self.bout.advance(self.frame_skip, &self.controls, &mut watch)?;
+        }
+        if self.bout.is_decided() {
+            self.show_programs();
+        }
+        Ok((self.bout, self.failures))
+    }
+
+    fn show_programs(&mut self) {
+        self.bout.observe(&mut self.observation);
+        for (_, program) in &mut self.programs {
+            program.offer(&self.observation);
+        }
+    }
+
+    fn hear_programs(&mut self) {
+        self.programs.retain_mut(|(ship, program)| {
+            let answer = program.wait().map(|input| self.controls.push((*ship, input.into())));
+            answer.map_err(|error| note_failure(error, &mut self.failures, &self.say)).is_ok()
+        });
+    }
+}
+
+fn note_failure(error: BotError, failures: &mut Vec<BotError>, say: impl Fn(&str)) {
+    say(&error.to_string());
+    failures.push(error);
+}

@@ -1,0 +1,106 @@
+//! How a bot's program is named on a command line, and how long it may think.
+
+use std::fmt;
+use std::path::Path;
+use std::str::FromStr;
+use std::time::Duration;
+
+use ejecta_shared::text::{clean_line, clean_name};
+
+pub const DEFAULT_TIMEOUT_SECONDS: &str = "5";
+const MAX_TIMEOUT_SECONDS: f64 = 86_400.0;
+const MAX_SHOWN_CHARS: usize = 200;
+
+/// A command, split as a shell would.
+#[derive(Clone, Debug)]
+pub struct BotCommand {
+    text: String,
+    program: String,
+    arguments: Vec<String>,
+}
+
+impl BotCommand {
+    /// As it was typed.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// A name for its ship: that of the first script among the arguments, or of the program.
+    pub fn name(&self) -> String {
+        let is_script = |word: &&String| {
+            let extension = Path::new(word).extension().and_then(|extension| extension.to_str());
+            !word.starts_with('-')
+                && extension.is_some_and(|letters| letters.chars().all(char::is_alphabetic))
+        };
+        let file = self.arguments.iter().find(is_script).unwrap_or(&self.program);
+        clean_name(&Path::new(file).file_stem().unwrap_or_default().to_string_lossy())
+    }
+
+    pub(super) fn to_command(&self) -> std::process::Command {
+        let mut command = std::process::Command::new(&self.program);
+        command.args(&self.arguments);
+        command
+    }
+}
+
+impl FromStr for BotCommand {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<BotCommand, Self::Err> {
+        let mut words = shlex::split(text).ok_or("a quote is not closed")?.into_iter();
+        let program = words.next().ok_or("it names no program")?;
+        Ok(BotCommand { text: text.to_owned(), program, arguments: words.collect() })
+    }
+}
+
+impl fmt::Display for BotCommand {
+    fn fmt(&self, to: &mut fmt::Formatter) -> fmt::Result {
+        to.write_str(&clean_line(&self.text, MAX_SHOWN_CHARS))
+    }
+}
+
+/// The flag that every command with `--exec` takes.
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub struct TimeoutArgs {
+    /// How long a bot may take over one answer
+    #[arg(long, value_name = "SECONDS", default_value = DEFAULT_TIMEOUT_SECONDS)]
+    #[arg(value_parser = parse_timeout)]
+    pub bot_timeout: Duration,
+}
+
+fn parse_timeout(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().filter(|&time| time > 0.0 && time <= MAX_TIMEOUT_SECONDS);
+    seconds
+        .map(Duration::from_secs_f64)
+        .ok_or_else(|| format!("expected seconds, above 0 and up to {MAX_TIMEOUT_SECONDS}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bot_is_named_after_its_script_or_else_its_program() {
+        for (command, name) in [
+            ("python3 -u 'my bots/ada.py' --depth 3", "ada"),
+            ("./target/release/dodger --margin 1.5", "dodger"),
+            ("java -jar bob.jar", "bob"),
+        ] {
+            assert_eq!(command.parse::<BotCommand>().unwrap().name(), name);
+        }
+    }
+
+    #[test]
+    fn a_command_has_a_program_and_closed_quotes() {
+        assert!(" ".parse::<BotCommand>().is_err());
+        assert!("bot 'open".parse::<BotCommand>().is_err());
+    }
+
+    #[test]
+    fn a_timeout_is_positive_and_finite() {
+        assert_eq!(parse_timeout("0.25"), Ok(Duration::from_millis(250)));
+        for bad in ["0", "-1", "nan", "inf", "1e99", "soon"] {
+            assert!(parse_timeout(bad).is_err(), "{bad}");
+        }
+    }
+}

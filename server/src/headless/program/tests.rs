@@ -1,0 +1,135 @@
+//! Real processes, written for `sh`.
+
+use std::sync::Mutex;
+
+use ejecta_shared::pilot::Id;
+
+use super::*;
+
+const PATIENT: Duration = Duration::from_secs(60);
+const HASTY: Duration = Duration::from_millis(300);
+
+type Remarks = Arc<Mutex<Vec<String>>>;
+
+fn start(script: &str, timeout: Duration) -> (Program, Remarks) {
+    let command = shlex::try_join(["sh", "-c", script]).unwrap().parse().unwrap();
+    let briefing = Briefing::new(Id(9), Arc::default());
+    let launch = Launch { command: &command, name: "Ada", timeout, seed: 7, briefing: &briefing };
+    let remarks = Remarks::default();
+    let log = Arc::clone(&remarks);
+    let show = move |line: &str| log.lock().unwrap().push(line.to_owned());
+    (Program::start_with(launch, show).unwrap(), remarks)
+}
+
+fn at_tick(tick: u64) -> Observation {
+    let mut observation = Observation::default();
+    (observation.tick, observation.events) = (tick, vec![Event::Spawn { ship: Id(tick) }]);
+    observation
+}
+
+fn fault_of(script: &str, timeout: Duration) -> Fault {
+    let (mut program, _) = start(script, timeout);
+    let mut answers = (0..100_000).map(|tick| {
+        program.offer(&at_tick(tick));
+        program.wait()
+    });
+    answers.find_map(Result::err).unwrap().fault
+}
+
+fn heard(remarks: &Remarks) -> Vec<serde_json::Value> {
+    let parse = |line: &String| serde_json::from_str(line.strip_prefix("[Ada] ").unwrap()).unwrap();
+    remarks.lock().unwrap().iter().map(parse).collect()
+}
+
+#[test]
+fn a_bot_gets_the_header_and_then_answers_each_observation() {
+    let script = r#"read -r h; echo "$h" >&2; while read -r o; do echo '{"thrust":1}'; done"#;
+    let (mut program, remarks) = start(script, PATIENT);
+    program.offer(&at_tick(0));
+    assert_eq!(program.wait().unwrap(), Input::new(1.0, 0.0, false));
+    drop(program);
+    let header = &heard(&remarks)[0];
+    assert_eq!([&header["format"], &header["seed"], &header["you"]], [1, 7, 9]);
+    assert_eq!(header["rules"]["arena"]["width"], 1600);
+}
+
+#[test]
+fn a_slow_bot_gets_the_newest_observation_and_every_event() {
+    let folder = tempfile::tempdir().unwrap();
+    let gate = folder.path().join("gate");
+    let script = format!(
+        r#"read -r h; until [ -e '{}' ]; do sleep 0.01; done
+           while read -r o; do echo "$o" >&2; echo '{{"fire":true}}'; done"#,
+        gate.display()
+    );
+    let (mut program, remarks) = start(&script, PATIENT);
+    for tick in 0..3 {
+        program.offer(&at_tick(tick));
+        assert_eq!(program.latest().unwrap(), Input::default());
+    }
+    std::fs::write(gate, "").unwrap();
+    assert!(program.wait().unwrap().fire);
+    program.offer(&at_tick(3));
+    assert!(program.latest().unwrap().fire, "its last answer stands");
+    program.wait().unwrap();
+    drop(program);
+
+    let [first, second] = &heard(&remarks)[..] else { panic!("expected two observations") };
+    assert_eq!([&first["tick"], &second["tick"]], [0, 3]);
+    let events = second["events"].as_array().unwrap();
+    assert_eq!(events.iter().map(|event| &event["ship"]).collect::<Vec<_>>(), [1, 2, 3]);
+}
+
+#[test]
+fn a_crash_is_named_after_its_last_words_are_shown() {
+    let (mut program, remarks) = start("echo oops >&2; exit 3", PATIENT);
+    program.offer(&at_tick(0));
+    let message = program.wait().unwrap_err().to_string();
+    assert!(message.starts_with("bot Ada (sh -c") && message.contains("status: 3"), "{message}");
+    assert_eq!(*remarks.lock().unwrap(), ["[Ada] oops"]);
+    assert!(program.latest().is_err(), "a failure stands");
+}
+
+#[test]
+fn each_way_to_fail_has_its_own_cause() {
+    assert!(matches!(fault_of("sleep 60", HASTY), Fault::Silent(_)));
+    assert!(matches!(fault_of("yes {}", Duration::from_secs(2)), Fault::Deaf(_)));
+    assert!(matches!(fault_of("echo hello", PATIENT), Fault::Nonsense { .. }));
+    assert!(matches!(fault_of("cat /dev/zero", PATIENT), Fault::EndlessLine));
+    assert!(matches!(fault_of("exec >&-; sleep 60", PATIENT), Fault::ClosedOutput));
+}
+
+#[test]
+fn a_hang_is_noticed_without_waiting() {
+    let (mut program, _) = start("sleep 60", HASTY);
+    program.offer(&at_tick(0));
+    thread::sleep(HASTY);
+    assert!(matches!(program.latest().unwrap_err().fault, Fault::Silent(_)));
+}
+
+#[test]
+fn a_missing_program_is_named() {
+    let command = "./no-such-bot --fast".parse().unwrap();
+    let briefing = Briefing::new(Id(1), Arc::default());
+    let launch =
+        Launch { command: &command, name: "Ada", timeout: HASTY, seed: 0, briefing: &briefing };
+    let message = Program::start(launch).unwrap_err().to_string();
+    assert!(message.contains("./no-such-bot --fast) could not be started"), "{message}");
+}
+
+#[test]
+fn a_bot_may_finish_its_work_when_its_input_ends() {
+    let (program, remarks) = start("cat >/dev/null; echo bye; echo saved >&2", PATIENT);
+    drop(program);
+    assert_eq!(*remarks.lock().unwrap(), ["[Ada] saved"]);
+}
+
+#[test]
+fn nothing_that_a_bot_started_outlives_it() {
+    let (mut program, _) = start("trap '' TERM; sleep 600 & echo {}; wait", PATIENT);
+    program.offer(&at_tick(0));
+    program.wait().unwrap();
+    program.end(Duration::ZERO);
+    // The grandchild holds the pipe of standard error for as long as it lives.
+    assert_eq!(program.relayed.recv_timeout(PATIENT), Err(mpsc::RecvTimeoutError::Disconnected));
+}
