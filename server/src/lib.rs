@@ -16,4 +16,6 @@ pub mod headless;
 #[doc(hidden)]
 pub mod minds;
 #[doc(hidden)]
+pub mod replay;
+#[doc(hidden)]
 pub mod world;

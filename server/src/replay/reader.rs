@@ -1,0 +1,147 @@
+//! Plays a replay: it holds one block in memory, and seeks from the nearest key.
+
+use std::fs::File;
+use std::io::{BufReader, Cursor};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use ejecta_shared::geometry::Vec2;
+use ejecta_shared::pilot::{Event, Observation};
+use ejecta_shared::rules::Rules;
+use ejecta_shared::time::TICK_SECONDS;
+
+use super::block::Index;
+use super::frame::Frame;
+use super::stage::Stage;
+use super::view::View;
+use super::{Problem, RecordedPilot, RecordedRound, ReplayError};
+
+/// An open replay, standing at a position: the number of ticks, perhaps with a fraction, since the
+/// recording began. Between two ticks it shows the things of the later one, moved back.
+#[derive(Debug)]
+pub struct Replay {
+    path: PathBuf,
+    file: File,
+    index: Index,
+    /// The frames of the block in hand that are still to be applied.
+    unread: Cursor<Vec<u8>>,
+    /// The number of the frame after the last one applied.
+    next_frame: u64,
+    position: f64,
+    stage: Stage,
+    rules: Arc<Rules>,
+}
+
+impl Replay {
+    /// Checks the whole file, and stands at its start.
+    pub fn open(path: &Path) -> Result<Replay, ReplayError> {
+        let file = File::open(path).map_err(|error| Problem::from(error).at(path))?;
+        let index = Index::scan(&mut BufReader::new(&file)).map_err(|problem| problem.at(path))?;
+        let (unread, stage, rules) = Default::default();
+        let path = path.into();
+        let mut replay =
+            Replay { path, file, index, unread, next_frame: 0, position: 0.0, stage, rules };
+        replay.seek(0.0)?;
+        Ok(replay)
+    }
+
+    /// The last position. The first is 0.
+    pub fn length(&self) -> u64 {
+        self.index.entries.last().map_or(0, |entry| entry.end_frame() - 1)
+    }
+
+    /// Whether the file ends inside a block, whose second or so is lost.
+    pub fn is_cut(&self) -> bool {
+        self.index.cut
+    }
+
+    pub fn position(&self) -> f64 {
+        self.position
+    }
+
+    /// Goes to the nearest position that there is, forward or back.
+    pub fn seek(&mut self, position: f64) -> Result<(), ReplayError> {
+        let frame = self.stand_at(position);
+        let before = &self.index.entries[..=self.block_of(frame)];
+        let key = before.iter().rfind(|entry| entry.key).map_or(0, |entry| entry.first_frame);
+        if !(key..=frame + 1).contains(&self.next_frame) {
+            self.next_frame = key;
+        }
+        while self.next_frame <= frame {
+            self.advance().map_err(|problem| problem.at(&self.path))?;
+        }
+        Ok(())
+    }
+
+    /// As `seek`, and gives the events on the way forward.
+    pub fn play_to(&mut self, position: f64) -> Result<Vec<Event>, ReplayError> {
+        let (frame, mut events) = (self.stand_at(position), Vec::new());
+        while self.next_frame <= frame {
+            self.advance().map_err(|problem| problem.at(&self.path))?;
+            events.extend(self.stage.events.iter().map(|event| event.revive(self.rules.torus())));
+        }
+        self.seek(position)?;
+        Ok(events)
+    }
+
+    /// Those in force at this position.
+    pub fn rules(&self) -> &Arc<Rules> {
+        &self.rules
+    }
+
+    pub fn round(&self) -> RecordedRound {
+        self.view().round()
+    }
+
+    /// In the order of joining.
+    pub fn roster(&self) -> Vec<RecordedPilot> {
+        self.view().roster()
+    }
+
+    /// Fills in all but the events. Of the rocks, it takes those whose centres are `wanted`.
+    pub fn observe(&self, wanted: impl Fn(Vec2) -> bool, into: &mut Observation) {
+        self.view().observe(wanted, into);
+    }
+
+    fn view(&self) -> View<'_> {
+        let early = (self.position.ceil() - self.position) * TICK_SECONDS;
+        View { stage: &self.stage, torus: self.rules.torus(), early }
+    }
+
+    /// Gives the frame that shows the position.
+    fn stand_at(&mut self, position: f64) -> u64 {
+        self.position = if position > 0.0 { position.min(self.length() as f64) } else { 0.0 };
+        self.position.ceil() as u64
+    }
+
+    fn block_of(&self, frame: u64) -> usize {
+        let after = self.index.entries.partition_point(|entry| entry.first_frame <= frame);
+        after.saturating_sub(1)
+    }
+
+    fn advance(&mut self) -> Result<(), Problem> {
+        let entry = self.index.entries[self.block_of(self.next_frame)];
+        if entry.first_frame == self.next_frame {
+            self.unread = Cursor::new(entry.load(&mut self.file)?);
+            if entry.key {
+                self.stage = Stage::default();
+            }
+        }
+        let start = self.unread.position();
+        let (frame, length) = Frame::decode(&self.unread.get_ref()[start as usize..])
+            .map_err(|_| Problem::damage(entry.offset, "a tick does not decode"))?;
+        if let Some(json) = &frame.rules {
+            let damage = |cause| Problem::damage(entry.offset, cause);
+            let rules: Rules = serde_json::from_str(json)
+                .map_err(|_| damage("its rules do not decode".to_owned()))?;
+            if rules != *self.rules {
+                rules.check().map_err(|fault| damage(fault.to_string()))?;
+                self.rules = Arc::new(rules);
+            }
+        }
+        self.unread.set_position(start + length as u64);
+        self.stage.apply(frame);
+        self.next_frame += 1;
+        Ok(())
+    }
+}

@@ -1,0 +1,315 @@
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, channel};
+use std::sync::{Arc, Mutex};
+
+use ejecta_shared::dice::Dice;
+use ejecta_shared::flight::{Axis, Controls};
+use ejecta_shared::pilot::{Event, Observation};
+use ejecta_shared::rules::{Mode, Rules};
+use ejecta_shared::state::Crew;
+use ejecta_shared::time::ticks;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use super::block::{Block, Index, Writer};
+use super::{Pace, Problem, Recorder, Replay};
+use crate::config::RulesArgs;
+use crate::game::Game;
+use crate::minds::autopilot::Skill;
+
+/// What the coarsest stored place may be out by, beam and all.
+const TOLERANCE: f64 = 0.07;
+const BUSY: &[(&str, &str)] = &[
+    ("ship.lives", "99"),
+    ("pursuer.planner", "straight"),
+    ("rocks.collisions", "bounce"),
+    ("saucer.count", "2"),
+    ("place.pursuer", "[{ pos = [10, 10] }]"),
+];
+
+fn game(settings: &[(&str, &str)]) -> Game {
+    let rules = RulesArgs::default().load_over(settings).unwrap().rules;
+    Game::new(Arc::new(rules), 7, &[("Ada", Crew::Pilot)])
+}
+
+fn observe(game: &Game) -> Observation {
+    let mut seen = Observation::default();
+    game.world().observe(&mut seen);
+    seen
+}
+
+fn shown(replay: &Replay) -> Observation {
+    let mut seen = Observation::default();
+    replay.observe(|_| true, &mut seen);
+    seen
+}
+
+struct Recording {
+    _folder: TempDir,
+    path: PathBuf,
+    /// What the world showed at each position.
+    truth: Vec<Observation>,
+}
+
+/// Flies every ship at random, with `meddle` called before each step.
+fn record(length: u32, mut meddle: impl FnMut(&mut Game, u32)) -> Recording {
+    let (folder, mut game, mut dice) = (TempDir::new().unwrap(), game(BUSY), Dice::new(1, 0));
+    let path = folder.path().join("game.ejr");
+    let mut recorder = Recorder::create(&path, game.world(), Pace::Complete).unwrap();
+    let mut truth = vec![observe(&game)];
+    for tick in 0..length {
+        meddle(&mut game, tick);
+        let mut axis = || Axis::new(dice.between(-0.7..1.0));
+        let (thrust, turn) = (axis(), axis());
+        let held = Controls { thrust, turn, fire: true, hyperspace: true, invincible: false };
+        game.step(&game.world().ships().iter().map(|ship| (ship.id, held)).collect::<Vec<_>>());
+        recorder.record(game.world()).unwrap();
+        truth.push(observe(&game));
+    }
+    recorder.finish().unwrap();
+    Recording { _folder: folder, path, truth }
+}
+
+/// Numbers may be a whole lap or turn apart, since rounding may carry one across the seam.
+fn alike(a: &Value, b: &Value) -> bool {
+    match (a, b) {
+        (Value::Number(x), Value::Number(y)) if x.is_f64() => {
+            let gap = (x.as_f64().unwrap() - y.as_f64().unwrap()).abs();
+            [0.0, 360.0, 900.0, 1600.0].iter().any(|lap| (gap - lap).abs() <= TOLERANCE)
+        }
+        (Value::Array(a), Value::Array(b)) => {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| alike(a, b))
+        }
+        (Value::Object(a), Value::Object(b)) => a.iter().all(|(key, a)| alike(a, &b[key])),
+        _ => a == b,
+    }
+}
+
+fn assert_shows(replay: &Replay, events: Vec<Event>, truth: &Observation) {
+    let mut seen = shown(replay);
+    seen.events = events;
+    let (seen, truth) = (json!(seen), json!(truth));
+    assert!(alike(&seen, &truth), "at {}:\n{seen}\n{truth}", replay.position());
+}
+
+fn assert_seeks(replay: &mut Replay, position: usize, truth: &[Observation]) {
+    replay.seek(position as f64).unwrap();
+    assert_shows(replay, truth[position].events.clone(), &truth[position]);
+}
+
+fn assert_plays_through(recording: &Recording) -> Replay {
+    let mut replay = Replay::open(&recording.path).unwrap();
+    assert_eq!(replay.length() + 1, recording.truth.len() as u64);
+    for (position, truth) in recording.truth.iter().enumerate() {
+        let events = replay.play_to(position as f64).unwrap();
+        assert_shows(&replay, events, truth);
+    }
+    replay
+}
+
+#[test]
+fn a_replay_shows_every_tick_and_event_of_its_game() {
+    let recording = record(ticks(25.0), |_, _| {});
+    let events = json!(recording.truth.iter().flat_map(|it| &it.events).collect::<Vec<_>>());
+    for kind in ["laser", "break", "shot", "death", "spawn", "jump", "score"] {
+        assert!(events.as_array().unwrap().iter().any(|event| event["kind"] == kind), "{kind}");
+    }
+    assert!(!assert_plays_through(&recording).is_cut());
+}
+
+#[test]
+fn pilots_come_and_go_and_rules_change_within_one_replay() {
+    let recording = record(400, |game, tick| match tick {
+        50 | 60 | 90 => drop(game.join(&format!("Late {tick}"), Crew::Pilot)),
+        80 => drop(game.leave(game.world().ships()[1].id)),
+        150 => game.restart(game.world().rules().clone()),
+        250 => game.restart(Arc::new(Rules { mode: Mode::Sandbox, ..Rules::default() })),
+        _ => {}
+    });
+    let mut replay = assert_plays_through(&recording);
+    assert_eq!(replay.rules().mode, Mode::Sandbox);
+    assert!((replay.round().seconds - 2.5).abs() < 1e-9);
+    let seats: Vec<_> = replay.roster().iter().map(|it| (it.name.to_string(), it.seat)).collect();
+    assert_eq!(seats, [("Ada".into(), 0), ("Late 60".into(), 2), ("Late 90".into(), 1)]);
+    replay.seek(100.0).unwrap();
+    assert_eq!(replay.rules().mode, Mode::Waves);
+}
+
+#[test]
+fn a_seek_lands_on_the_same_state_from_anywhere() {
+    let recording = record(ticks(15.0), |game, tick| {
+        if tick < 40 {
+            game.join("Crowd", Crew::Pilot);
+        }
+    });
+    let index = Index::scan(&mut std::fs::File::open(&recording.path).unwrap()).unwrap();
+    assert!(index.entries.iter().filter(|entry| entry.key).count() >= 3);
+    let (mut replay, mut dice) = (Replay::open(&recording.path).unwrap(), Dice::new(2, 0));
+    for _ in 0..60 {
+        assert_seeks(&mut replay, dice.whole(0..=ticks(15.0)) as usize, &recording.truth);
+    }
+    for (wild, nearest) in [(f64::NAN, 0.0), (1e300, 900.0), (-3.0, 0.0)] {
+        replay.seek(wild).unwrap();
+        assert_eq!(replay.position(), nearest);
+    }
+}
+
+#[test]
+fn between_ticks_things_are_part_of_the_way() {
+    let recording = record(20, |_, _| {});
+    let mut replay = Replay::open(&recording.path).unwrap();
+    replay.seek(10.25).unwrap();
+    let (seen, torus) = (shown(&replay), replay.rules().torus());
+    let (from, to) = (&recording.truth[10], &recording.truth[11]);
+    let is_between = |seen, from, to| torus.distance(seen, torus.lerp(from, to, 0.25)) < 0.001;
+    assert!(is_between(seen.ships[0].pos, from.ships[0].pos, to.ships[0].pos));
+    assert!(is_between(seen.rocks[0].pos, from.rocks[0].pos, to.rocks[0].pos));
+    assert!(is_between(seen.pursuers[0].pos, from.pursuers[0].pos, to.pursuers[0].pos));
+    let heading = 0.75 * from.ships[0].heading + 0.25 * to.ships[0].heading;
+    assert!((seen.ships[0].heading - heading).abs() < 1e-9);
+}
+
+#[test]
+fn a_minute_of_one_pilot_takes_under_100_kb() {
+    let folder = TempDir::new().unwrap();
+    let mut game = game(&[("ship.lives", "99"), ("rocks.count", "40"), ("pursuer.effort", "100")]);
+    game.engage_autopilot(game.world().ships()[0].id, Skill::default());
+    let path = folder.path().join("game.ejr");
+    let mut recorder = Recorder::create(&path, game.world(), Pace::Complete).unwrap();
+    for _ in 0..ticks(60.0) {
+        game.step(&[]);
+        recorder.record(game.world()).unwrap();
+    }
+    recorder.finish().unwrap();
+    let bytes = path.metadata().unwrap().len();
+    assert!(bytes < 100_000, "{bytes}");
+}
+
+fn reopen(path: &Path, bytes: &[u8]) -> Result<Replay, Problem> {
+    std::fs::write(path, bytes).unwrap();
+    Replay::open(path).map_err(|error| error.problem)
+}
+
+#[test]
+fn a_file_cut_anywhere_plays_up_to_the_cut() {
+    let recording = record(200, |_, _| {});
+    let bytes = std::fs::read(&recording.path).unwrap();
+    let mut lengths = vec![];
+    for cut in (16..bytes.len()).step_by(13) {
+        match reopen(&recording.path, &bytes[..cut]) {
+            Ok(mut replay) => {
+                lengths.push(replay.length());
+                assert_seeks(&mut replay, lengths[lengths.len() - 1] as usize, &recording.truth);
+            }
+            Err(problem) => assert!(lengths.is_empty() && matches!(problem, Problem::Empty)),
+        }
+    }
+    lengths.dedup();
+    assert_eq!(lengths, [0, 60, 120, 180]);
+    assert!(reopen(&recording.path, &bytes[..bytes.len() - 1]).unwrap().is_cut());
+}
+
+#[test]
+fn any_damaged_byte_is_refused_when_the_file_is_opened() {
+    let recording = record(70, |_, _| {});
+    let bytes = std::fs::read(&recording.path).unwrap();
+    for at in 0..bytes.len() {
+        let mut damaged = bytes.clone();
+        damaged[at] ^= 0x10;
+        match (at, Index::scan(&mut damaged.as_slice()).unwrap_err()) {
+            (..14, Problem::Foreign) | (14..16, Problem::TooNew(_)) => {}
+            (16.., Problem::Damaged { sound_bytes, .. }) => assert!(sound_bytes <= at as u64),
+            (_, other) => panic!("byte {at}: {other}"),
+        }
+    }
+    for foreign in [&b""[..], b"mode = \"classic\"\n", &[0; 999]] {
+        assert!(matches!(reopen(&recording.path, foreign), Err(Problem::Foreign)));
+    }
+}
+
+#[test]
+fn fuzzed_frames_under_sound_checksums_play_in_range_or_are_refused() {
+    let recording = record(130, |_, _| {});
+    let mut file = io::Cursor::new(std::fs::read(&recording.path).unwrap());
+    let entries = Index::scan(&mut file).unwrap().entries;
+    let (mut dice, mut played) = (Dice::new(3, 0), 0);
+    for _ in 0..1_000 {
+        let mut forged = Vec::new();
+        let mut writer = Writer::new(&mut forged).unwrap();
+        let victim = dice.whole(0..=entries.len() as u32 - 1) as usize;
+        for (number, entry) in entries.iter().enumerate() {
+            let mut bytes = entry.load(&mut file).unwrap();
+            if number == victim {
+                let at = dice.whole(0..=bytes.len() as u32 - 1) as usize;
+                let wide = [&[253][..], &dice.bits().to_le_bytes(), &dice.bits().to_le_bytes()];
+                let forgeries =
+                    [vec![dice.bits() as u8], wide.concat(), [&[252], wide[1]].concat()];
+                bytes.splice(at..=at, forgeries[dice.whole(0..=2) as usize].clone());
+            }
+            writer.write(&Block { key: entry.key, frames: entry.frames, bytes }).unwrap();
+        }
+        let Ok(mut replay) = reopen(&recording.path, &forged) else { continue };
+        if replay.play_to(129.5).is_ok() {
+            played += 1;
+            let (seen, size) = (shown(&replay), replay.rules().torus().size());
+            let places =
+                seen.rocks.iter().map(|it| it.pos).chain(seen.ships.iter().map(|it| it.pos));
+            assert!(
+                places.into_iter().all(|pos| pos.min_element() >= 0.0 && pos.cmplt(size).all())
+            );
+            assert!(replay.round().seconds >= 0.0);
+        }
+    }
+    assert!((100..900).contains(&played), "{played}");
+}
+
+/// Takes nothing until its gate is dropped.
+struct StalledDisk {
+    gate: Receiver<()>,
+    bytes: Arc<Mutex<Vec<u8>>>,
+}
+
+impl Write for StalledDisk {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let _ = self.gate.recv();
+        self.bytes.lock().unwrap().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+#[test]
+fn a_stalled_disk_costs_a_stretch_of_the_replay_and_no_tick() {
+    let (folder, mut game) = (TempDir::new().unwrap(), game(&[("pursuer.count", "0")]));
+    let ((opener, gate), bytes) = (channel(), Arc::default());
+    let disk = StalledDisk { gate, bytes: Arc::clone(&bytes) };
+    let mut recorder = Recorder::onto(disk, Path::new("slow"), game.world(), Pace::Live).unwrap();
+    for _ in 0..ticks(40.5) {
+        game.step(&[]);
+        recorder.record(game.world()).unwrap();
+    }
+    drop(opener);
+    recorder.finish().unwrap();
+    let mut replay = reopen(&folder.path().join("game.ejr"), &bytes.lock().unwrap()).unwrap();
+    assert!(replay.length() < ticks(35.0).into());
+    let last = observe(&game);
+    replay.seek(f64::MAX).unwrap();
+    assert_shows(&replay, last.events.clone(), &last);
+}
+
+#[test]
+fn a_full_disk_is_told_once_and_the_game_goes_on() {
+    let (mut game, disk) = (game(&[("pursuer.count", "0")]), io::Cursor::new([0; 4_000]));
+    let mut recorder =
+        Recorder::onto(disk, Path::new("full"), game.world(), Pace::Complete).unwrap();
+    let step = |_| {
+        game.step(&[]);
+        recorder.record(game.world()).err()
+    };
+    let errors: Vec<_> = (0..ticks(90.0)).filter_map(step).collect();
+    assert_eq!(errors.len(), 1);
+    assert!(errors[0].to_string().starts_with("full: cannot write the replay"));
+}
