@@ -56,9 +56,15 @@ impl Beam {
 
     #[inline]
     fn meet(&mut self, id: Id, pos: Vec2, radius: f64, cast: impl Fn(Vec2) -> Option<f64>) {
-        let (middle, half) = self.bounds();
-        for image in self.torus.images(pos, middle, half + radius) {
-            let found = cast(image - self.span / 2.0).map(|fraction| (fraction, id));
+        // Nothing beyond the nearest hit so far matters, which keeps a beam of many laps cheap.
+        let half = self.nearest.map_or(1.0, |(fraction, _)| fraction) / 2.0;
+        let (middle, reach) = (self.from + self.span * half, self.range * half + radius + 1.0);
+        if !self.torus.is_within(pos, middle, reach) {
+            return;
+        }
+        let to_middle = self.span * half;
+        for image in self.torus.images(pos, middle, reach) {
+            let found = cast(image - to_middle).map(|fraction| (fraction, id));
             // Ids break ties, so that the order of asking does not matter.
             if found.is_some() && (self.nearest.is_none() || found < self.nearest) {
                 self.nearest = found;

@@ -4,6 +4,7 @@
 //! break, and knows the server's pieces again by their seeds.
 
 use std::f64::consts::TAU;
+use std::ops::Range;
 
 use arrayvec::ArrayVec;
 
@@ -20,8 +21,16 @@ pub const STEPS_PER_DEGREE: f64 = 16.0;
 pub const MAX_NEW_SPIN_DEGREES: f64 = 30.0;
 
 const MAX_PIECE_SPEED: f64 = 150.0;
+const PIECE_PUSH: Range<f64> = 25.0..55.0;
+const MAX_PIECE_SPIN_DEGREES: f64 = 45.0;
+/// The width of an outline's ellipse, as a share of its length.
+const SQUASH: Range<f64> = 0.72..1.0;
+/// How far a corner strays from its even place, in steps between corners.
+const STRAY: Range<f64> = -0.3..0.3;
 const OUTLINE_STREAM: u64 = 1;
 const PIECES_STREAM: u64 = 2;
+const MERGER_STREAM: u64 = 3;
+const MERGER_OUTLINES: u32 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RockSize {
@@ -73,14 +82,27 @@ impl Shape {
         let radius = nearest_whole(radius * STEPS_PER_UNIT) / STEPS_PER_UNIT;
         let mut dice = Dice::new(seed.into(), OUTLINE_STREAM);
         let count = dice.whole(4..=MAX_CORNERS as u32);
-        let squash = Vec2::new(1.0, dice.between(0.72..1.0));
+        let squash = Vec2::new(1.0, dice.between(SQUASH));
         let (phase, tilt) = (dice.between(0.0..TAU), dice.direction());
         let outline = Polygon::new((0..count).map(|corner| {
-            let step = f64::from(corner) + dice.between(-0.3..0.3);
+            let step = f64::from(corner) + dice.between(STRAY);
             direction(phase + step * TAU / f64::from(count)) * squash
         }));
         let outline = outline.turned(tilt * (radius / outline.radius()));
         Shape { radius, seed, seeded: true, outline }
+    }
+
+    /// The roundest of a few seeded outlines, at the radius that gives it this area.
+    pub fn of_area(seed: u32, area: f64) -> Shape {
+        let mut dice = Dice::new(seed.into(), MERGER_STREAM);
+        let (mut roundest, mut unit_area) = (seed, 0.0);
+        for _ in 0..MERGER_OUTLINES {
+            let shape = Shape::seeded(dice.bits(), 1.0);
+            if shape.outline.area() > unit_area {
+                (roundest, unit_area) = (shape.seed, shape.outline.area());
+            }
+        }
+        Shape::seeded(roundest, (area / unit_area).sqrt())
     }
 
     pub fn given(seed: u32, outline: &Polygon) -> Shape {
@@ -149,9 +171,9 @@ impl Rock {
         let top_speed = self.trajectory.vel.length().max(MAX_PIECE_SPEED) - 1.0 / STEPS_PER_UNIT;
         for away in [apart, -apart].into_iter().take(count) {
             let vel =
-                (self.trajectory.vel + away * dice.between(25.0..55.0)).clamp_length_max(top_speed);
+                (self.trajectory.vel + away * dice.between(PIECE_PUSH)).clamp_length_max(top_speed);
             let trajectory = Trajectory::new(torus, centre + away * room, vel, tick);
-            let spin = dice.between(-1.5..1.5) * MAX_NEW_SPIN_DEGREES.to_radians();
+            let spin = dice.between(-1.0..1.0) * MAX_PIECE_SPIN_DEGREES.to_radians();
             let shape = Shape::seeded(dice.bits(), self.radius() * share);
             pieces.push(Rock::new(new_id(), trajectory, spin, shape));
         }

@@ -5,6 +5,9 @@ use ejecta_shared::state::PURSUER_RADIUS;
 
 use super::World;
 
+/// Things looked at in one tick's search for places, which bounds its cost in a crowded arena.
+const SEARCH_EFFORT: f64 = 600_000.0;
+
 /// The seconds, up to `horizon`, until a point at `pos` that moves at `vel` comes within `radius`
 /// of `centre`, on any lap of the torus.
 pub fn time_to_touch(
@@ -15,8 +18,12 @@ pub fn time_to_touch(
     radius: f64,
     horizon: f64,
 ) -> Option<f64> {
+    let distance = vel.length() * horizon;
+    if !torus.is_within(centre, pos, radius + distance) {
+        return None;
+    }
     // In legs shorter than the arena, the work grows with the distance and not with its square.
-    let legs = (vel.length() * horizon / torus.size().min_element()) as u32 + 1;
+    let legs = (distance / torus.size().min_element()) as u32 + 1;
     let seconds = horizon / f64::from(legs);
     let motion = vel * seconds;
     (0..legs).map(f64::from).find_map(|leg| {
@@ -71,6 +78,15 @@ impl World {
         present.map(|ship| self.torus.distance(ship.flight.pos, pos)).fold(f64::INFINITY, f64::min)
     }
 
+    /// As many of `tries` as the effort allows each of several `searches`.
+    pub(super) fn affordable(&self, tries: u32, searches: usize) -> u32 {
+        let rocks_in_view = self.field.rocks().len() as f64 / self.rules.views().max(1.0);
+        let others =
+            self.ships.len() + self.saucers.len() + self.missiles.len() + self.pursuers.len();
+        ((SEARCH_EFFORT / (searches as f64 * (rocks_in_view + others as f64))) as u32)
+            .clamp(1, tries)
+    }
+
     /// The first of up to `tries` places whose merit reaches `enough`, or else the best of them.
     pub(super) fn best_place(
         &mut self,
@@ -79,6 +95,9 @@ impl World {
         mut propose: impl FnMut(&mut World, u32) -> Vec2,
         merit: impl Fn(&World, Vec2) -> f64,
     ) -> Vec2 {
+        if tries == 1 {
+            return propose(self, 0);
+        }
         let mut best = (f64::NEG_INFINITY, Vec2::ZERO);
         for attempt in 0..tries {
             let pos = propose(self, attempt);

@@ -1,12 +1,11 @@
 //! The phase `sweep`: finds everything that touches during the coming move, and when.
 
-use ejecta_shared::flight::{Flight, HULL_RADIUS};
-use ejecta_shared::geometry::{Polygon, Torus, Vec2, sweep};
-use ejecta_shared::rock::Rock;
-use ejecta_shared::state::{Cause, Id, PURSUER_RADIUS, Ship};
-use ejecta_shared::time::{TICK_SECONDS, Tick};
+use ejecta_shared::geometry::{Polygon, Vec2, sweep};
+use ejecta_shared::state::{Cause, Id, Saucer};
+use ejecta_shared::time::TICK_SECONDS;
 
 use super::World;
+use super::mover::{Crowd, Mover};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Contact {
@@ -16,184 +15,155 @@ pub(super) struct Contact {
 }
 
 /// A `usize` is an index into that kind's list.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Pair {
-    ShipAnd { ship: usize, cause: Cause, by: Id },
-    MissileAndRock { missile: Id, rock: Id },
-    MissileAndPursuer { missile: Id },
+    ShipAndRock { ship: usize, rock: Id },
+    ShipAndMissile { ship: usize, missile: usize },
+    ShipAndSaucer { ship: usize, saucer: usize },
+    ShipAndPursuer { ship: usize, pursuer: Id },
+    MissileAndRock { missile: usize, rock: Id },
+    MissileAndPursuer { missile: usize },
     SaucerAndRock { saucer: usize, rock: Id },
     SaucerAndPursuer { saucer: usize, pursuer: Id },
     PursuerAndRock { pursuer: Id, rock: Id },
 }
 
-/// A bounding circle over one tick.
-#[derive(Clone, Copy)]
-struct Mover {
-    pos: Vec2,
-    stride: Vec2,
-    radius: f64,
-}
-
-impl Mover {
-    /// The first touch with `other`. Circles reject; `exact` decides from the start and the motion
-    /// of `self` relative to `other`.
-    #[inline]
-    fn meets(
-        self,
-        other: Mover,
-        torus: Torus,
-        exact: impl Fn(Vec2, Vec2) -> Option<f64>,
-    ) -> Option<f64> {
-        let (motion, radii) = (self.stride - other.stride, self.radius + other.radius);
-        let reach = radii + motion.abs().element_sum();
-        if torus.offset(other.pos, self.pos).length_squared() > reach * reach {
-            return None;
-        }
-        let circles_touch = |&start: &Vec2| sweep::point_into_disc(start, motion, radii).is_some();
-        let starts = torus.images(other.pos, self.pos, reach).filter(circles_touch);
-        starts.filter_map(|start| exact(start, motion)).reduce(f64::min)
-    }
-
-    fn meets_disc(self, other: Mover, torus: Torus) -> Option<f64> {
-        let radii = self.radius + other.radius;
-        self.meets(other, torus, |start, motion| sweep::point_into_disc(start, motion, radii))
-    }
-
-    fn meets_hull(self, ship: &Flight, torus: Torus) -> Option<f64> {
-        self.meets(Mover::ship(ship), torus, |start, motion| self.cast(start, motion, &ship.hull()))
-    }
-
-    fn cast(self, start: Vec2, motion: Vec2, outline: &Polygon) -> Option<f64> {
-        if self.radius == 0.0 {
-            sweep::point_into_polygon(start, motion, outline)
-        } else {
-            sweep::disc_into_polygon(self.radius, start, motion, outline)
-        }
-    }
-
-    fn ship(flight: &Flight) -> Mover {
-        Mover { pos: flight.pos, stride: flight.stride(), radius: HULL_RADIUS }
-    }
+/// The buffers of a sweep.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Sweep {
+    contacts: Vec<Contact>,
+    ships: Crowd,
+    pursuers: Crowd,
 }
 
 impl World {
     pub(super) fn sweep(&mut self) {
-        let mut contacts = std::mem::take(&mut self.contacts);
+        self.collide_rocks();
+        let mut contacts = std::mem::take(&mut self.sweep.contacts);
         let mut found = |time, between| contacts.push(Contact { time, between });
-        for (index, ship) in self.ships.iter().enumerate() {
-            self.sweep_ship(index, ship, &mut found);
+        self.sweep_ships(&mut found);
+        if !(self.missiles.is_empty() && self.saucers.is_empty() && self.pursuers.is_empty()) {
+            self.gather_crowds();
+            self.sweep_missiles(&mut found);
+            self.sweep_saucers(&mut found);
+            self.sweep_pursuers(&mut found);
         }
-        self.sweep_missiles(&mut found);
-        self.sweep_saucers(&mut found);
-        self.sweep_pursuers(&mut found);
-
-        contacts.sort_by(|a, b| a.time.total_cmp(&b.time));
-        for contact in contacts.drain(..) {
+        contacts.sort_unstable_by(|a, b| a.time.total_cmp(&b.time).then(a.between.cmp(&b.between)));
+        for &contact in &contacts {
             self.settle(contact);
         }
-        self.contacts = contacts;
+        contacts.clear();
+        self.sweep.contacts = contacts;
     }
 
-    fn sweep_ship(&self, index: usize, ship: &Ship, found: &mut impl FnMut(f64, Pair)) {
-        if !ship.can_die_of(Cause::Rock) {
-            return;
+    pub(super) fn saucer_mover(&self, saucer: &Saucer) -> Mover {
+        Mover::on_line(&saucer.trajectory, saucer.size.radius(), self.torus, self.tick)
+    }
+
+    fn gather_crowds(&mut self) {
+        let ships = self.ships.iter().map(|ship| Mover::ship(&ship.flight));
+        self.sweep.ships.gather(self.torus, 1.0, ships);
+        let pursuers = self.pursuers.iter().map(|pursuer| Mover::pursuer(&pursuer.motion));
+        self.sweep.pursuers.gather(self.torus, 1.0, pursuers);
+    }
+
+    fn sweep_ships(&self, found: &mut impl FnMut(f64, Pair)) {
+        for (index, ship) in self.ships.iter().enumerate() {
+            if !ship.can_die_of(Cause::Rock) {
+                continue;
+            }
+            let exact = |start, motion, outline: &Polygon| {
+                sweep::polygon_into_polygon(&ship.flight.hull(), start, motion, outline)
+            };
+            self.against_rocks(Mover::ship(&ship.flight), true, exact, |time, rock| {
+                found(time, Pair::ShipAndRock { ship: index, rock });
+            });
         }
-        let exact = |start, motion, outline: &Polygon| {
-            sweep::polygon_into_polygon(&ship.flight.hull(), start, motion, outline)
-        };
-        self.sweep_rocks(Mover::ship(&ship.flight), exact, |time, by| {
-            found(time, Pair::ShipAnd { ship: index, cause: Cause::Rock, by });
-        });
     }
 
     fn sweep_missiles(&self, found: &mut impl FnMut(f64, Pair)) {
-        for shot in &self.missiles {
-            let (missile, line) = (shot.id, shot.trajectory);
-            let mover =
-                Mover { pos: line.at(self.torus, self.tick), stride: line.stride(), radius: 0.0 };
-            self.sweep_ships(mover, Cause::Missile, missile, found);
-            self.sweep_disc_on_rocks(mover, |time, rock| {
-                found(time, Pair::MissileAndRock { missile, rock })
+        for (missile, shot) in self.missiles.iter().enumerate() {
+            let point = Mover::on_line(&shot.trajectory, 0.0, self.torus, self.tick);
+            self.against_ships(point, Cause::Missile, |time, ship| {
+                found(time, Pair::ShipAndMissile { ship, missile });
             });
-            for (_, pursuer) in self.pursuer_movers().filter(|&(id, _)| id != shot.by) {
-                if let Some(time) = mover.meets_disc(pursuer, self.torus) {
+            self.disc_against_rocks(point, true, |time, rock| {
+                found(time, Pair::MissileAndRock { missile, rock });
+            });
+            self.against_pursuers(point, |time, pursuer| {
+                if pursuer != shot.by {
                     found(time, Pair::MissileAndPursuer { missile });
                 }
-            }
+            });
         }
     }
 
     fn sweep_saucers(&self, found: &mut impl FnMut(f64, Pair)) {
-        for (saucer, craft) in self.saucers.iter().enumerate() {
-            let (line, radius) = (craft.trajectory, craft.size.radius());
-            let mover =
-                Mover { pos: line.at(self.torus, self.tick), stride: line.stride(), radius };
-            self.sweep_ships(mover, Cause::Saucer, craft.id, found);
-            self.sweep_disc_on_rocks(mover, |time, rock| {
-                found(time, Pair::SaucerAndRock { saucer, rock })
+        for (saucer, disc) in self.saucers.iter().map(|it| self.saucer_mover(it)).enumerate() {
+            self.against_ships(disc, Cause::Saucer, |time, ship| {
+                found(time, Pair::ShipAndSaucer { ship, saucer });
             });
-            for (pursuer, hunter) in self.pursuer_movers() {
-                if let Some(time) = mover.meets_disc(hunter, self.torus) {
-                    found(time, Pair::SaucerAndPursuer { saucer, pursuer });
-                }
-            }
+            self.disc_against_rocks(disc, true, |time, rock| {
+                found(time, Pair::SaucerAndRock { saucer, rock });
+            });
+            self.against_pursuers(disc, |time, pursuer| {
+                found(time, Pair::SaucerAndPursuer { saucer, pursuer });
+            });
         }
     }
 
     fn sweep_pursuers(&self, found: &mut impl FnMut(f64, Pair)) {
-        for (pursuer, mover) in self.pursuer_movers() {
-            self.sweep_ships(mover, Cause::Pursuer, pursuer, found);
-            self.sweep_disc_on_rocks(mover, |time, rock| {
-                found(time, Pair::PursuerAndRock { pursuer, rock })
+        for (pursuer, disc) in self.pursuers.iter().map(|it| (it.id, Mover::pursuer(&it.motion))) {
+            self.against_ships(disc, Cause::Pursuer, |time, ship| {
+                found(time, Pair::ShipAndPursuer { ship, pursuer });
+            });
+            self.disc_against_rocks(disc, false, |time, rock| {
+                found(time, Pair::PursuerAndRock { pursuer, rock });
             });
         }
     }
 
-    fn pursuer_movers(&self) -> impl Iterator<Item = (Id, Mover)> {
-        self.pursuers.iter().map(|pursuer| {
-            let motion = pursuer.motion;
-            (pursuer.id, Mover { pos: motion.pos, stride: motion.stride(), radius: PURSUER_RADIUS })
-        })
-    }
-
-    fn sweep_ships(&self, disc: Mover, cause: Cause, by: Id, found: &mut impl FnMut(f64, Pair)) {
-        for (index, ship) in
-            self.ships.iter().enumerate().filter(|(_, ship)| ship.can_die_of(cause))
-        {
-            if let Some(time) = disc.meets_hull(&ship.flight, self.torus) {
-                found(time, Pair::ShipAnd { ship: index, cause, by });
-            }
-        }
-    }
-
-    fn sweep_disc_on_rocks(&self, disc: Mover, found: impl FnMut(f64, Id)) {
-        self.sweep_rocks(disc, |start, motion, outline| disc.cast(start, motion, outline), found);
-    }
-
-    #[inline]
-    fn sweep_rocks(
-        &self,
-        mover: Mover,
-        exact: impl Fn(Vec2, Vec2, &Polygon) -> Option<f64>,
-        mut found: impl FnMut(f64, Id),
-    ) {
-        let closing = mover.stride.abs().element_sum() + self.field.max_speed() * TICK_SECONDS;
-        self.field.near(mover.pos, mover.radius + closing, |rock, pos| {
-            if let Some(time) = meets_rock(mover, rock, pos, self.torus, self.tick, &exact) {
-                found(time, rock.id);
+    fn against_ships(&self, disc: Mover, cause: Cause, mut found: impl FnMut(f64, usize)) {
+        self.sweep.ships.near(disc.pos, disc.reach(1.0), |index, _| {
+            let ship = &self.ships[index];
+            if ship.can_die_of(cause)
+                && let Some(time) = disc.meets_hull(&ship.flight, self.torus)
+            {
+                found(time, index);
             }
         });
     }
-}
 
-fn meets_rock(
-    mover: Mover,
-    rock: &Rock,
-    pos: Vec2,
-    torus: Torus,
-    tick: Tick,
-    exact: impl Fn(Vec2, Vec2, &Polygon) -> Option<f64>,
-) -> Option<f64> {
-    let bounds = Mover { pos, stride: rock.trajectory.stride(), radius: rock.radius() };
-    mover.meets(bounds, torus, |start, motion| exact(start, motion, &rock.outline_at(tick)))
+    fn against_pursuers(&self, disc: Mover, mut found: impl FnMut(f64, Id)) {
+        self.sweep.pursuers.near(disc.pos, disc.reach(1.0), |index, pursuer| {
+            if let Some(time) = disc.meets_disc(pursuer, self.torus) {
+                found(time, self.pursuers[index].id);
+            }
+        });
+    }
+
+    fn disc_against_rocks(&self, disc: Mover, fragile: bool, found: impl FnMut(f64, Id)) {
+        let exact = |start, motion, outline: &Polygon| disc.cast(start, motion, outline);
+        self.against_rocks(disc, fragile, exact, found);
+    }
+
+    /// A `fragile` thing ends at its first rock, so once it is found inside one the search is over.
+    #[inline]
+    fn against_rocks(
+        &self,
+        mover: Mover,
+        fragile: bool,
+        exact: impl Fn(Vec2, Vec2, &Polygon) -> Option<f64>,
+        mut found: impl FnMut(f64, Id),
+    ) {
+        let reach = mover.reach(1.0) + self.field.max_speed() * TICK_SECONDS;
+        let mut over = false;
+        self.field.near(mover.pos, reach, |rock, pos| {
+            let exact = |start, motion| exact(start, motion, &rock.outline_at(self.tick));
+            if !over && let Some(time) = mover.meets(Mover::rock(rock, pos), self.torus, exact) {
+                found(time, rock.id);
+                over = fragile && time == 0.0;
+            }
+        });
+    }
 }

@@ -9,13 +9,15 @@ use super::contacts::{Contact, Pair};
 /// The time of a laser's hit, which comes before every contact.
 pub(super) const BEFORE_THE_SWEEP: f64 = -1.0;
 
-/// What this tick has destroyed so far.
+/// What this tick has destroyed so far. Both lists are in the order of their ids.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Damage {
     /// They stay solid until the tick ends.
     broken_rocks: Vec<Id>,
     /// Missiles, saucers and withdrawn pursuers, with the time at which each went.
     gone: Vec<(Id, f64)>,
+    /// Lists from past `Break` events, kept so that new ones allocate nothing.
+    spare_lists: Vec<Vec<Id>>,
 }
 
 impl Damage {
@@ -25,36 +27,64 @@ impl Damage {
         }
     }
 
+    pub fn is_broken(&self, rock: Id) -> bool {
+        self.broken_rocks.binary_search(&rock).is_ok()
+    }
+
+    fn take_away(&mut self, id: Id, time: f64) {
+        if let Err(place) = self.find(id) {
+            self.gone.insert(place, (id, time));
+        }
+    }
+
     /// A thing still acts at the instant that it goes, so a tie favours nobody.
     fn went_before(&self, id: Id, time: f64) -> bool {
-        self.gone.iter().any(|&(gone, at)| gone == id && at < time)
+        self.find(id).is_ok_and(|index| self.gone[index].1 < time)
     }
 
     fn is_gone(&self, id: Id) -> bool {
-        self.went_before(id, f64::INFINITY)
+        self.find(id).is_ok()
+    }
+
+    fn find(&self, id: Id) -> Result<usize, usize> {
+        self.gone.binary_search_by_key(&id, |&(gone, _)| gone)
     }
 }
 
 impl World {
-    pub(super) fn settle(&mut self, Contact { time, between }: Contact) {
-        let actor = match between {
-            Pair::ShipAnd { by, .. } => by,
-            Pair::MissileAndRock { missile, .. } | Pair::MissileAndPursuer { missile } => missile,
-            Pair::SaucerAndRock { saucer, .. } | Pair::SaucerAndPursuer { saucer, .. } => {
-                self.saucers[saucer].id
+    pub(super) fn clear_events(&mut self) {
+        while let Some(event) = self.events.pop() {
+            if let Event::Break { mut into, .. } = event {
+                into.clear();
+                self.damage.spare_lists.push(into);
             }
-            Pair::PursuerAndRock { pursuer, .. } => pursuer,
-        };
+        }
+    }
+
+    pub(super) fn settle(&mut self, Contact { time, between }: Contact) {
+        let actor = self.actor(between);
         if self.damage.went_before(actor, time) {
             return;
         }
         match between {
-            Pair::ShipAnd { ship, cause, by } => self.strike_ship(ship, cause, by, time),
-            Pair::MissileAndRock { missile, rock } => {
-                self.damage.gone.push((missile, time));
+            Pair::ShipAndRock { ship, .. } => _ = self.strike(ship, Cause::Rock, actor, time),
+            Pair::ShipAndSaucer { ship, .. } => _ = self.strike(ship, Cause::Saucer, actor, time),
+            Pair::ShipAndMissile { ship, missile } => {
+                if self.strike(ship, Cause::Missile, actor, time) {
+                    self.damage.take_away(actor, time);
+                    self.credit_kill(self.missiles[missile].by, time);
+                }
+            }
+            Pair::ShipAndPursuer { ship, pursuer } => {
+                if self.strike(ship, Cause::Pursuer, pursuer, time) {
+                    self.credit_kill(pursuer, time);
+                }
+            }
+            Pair::MissileAndRock { rock, .. } => {
+                self.damage.take_away(actor, time);
                 self.damage.break_rock(rock);
             }
-            Pair::MissileAndPursuer { missile } => self.damage.gone.push((missile, time)),
+            Pair::MissileAndPursuer { .. } => self.damage.take_away(actor, time),
             Pair::SaucerAndRock { saucer, rock } => {
                 self.down_saucer(saucer, rock, time);
                 self.damage.break_rock(rock);
@@ -70,60 +100,76 @@ impl World {
     pub(super) fn down_saucer(&mut self, index: usize, by: Id, time: f64) {
         let saucer = &self.saucers[index];
         if !self.damage.is_gone(saucer.id) {
-            self.damage.gone.push((saucer.id, time));
+            self.damage.take_away(saucer.id, time);
             let pos = saucer.trajectory.at(self.torus, self.tick);
             self.events.push(Event::Downed { saucer: saucer.id, by, pos });
         }
     }
 
     pub(super) fn break_up(&mut self) {
-        self.break_rocks();
-        self.field.advance(self.tick);
-
-        let (damage, tick, saucers) = (&self.damage, self.tick, self.saucers.len());
+        self.replace_rocks();
+        let (damage, tick) = (&self.damage, self.tick);
         self.missiles.retain(|missile| !damage.is_gone(missile.id) && tick < missile.expires_at());
         self.pursuers.retain(|pursuer| !damage.is_gone(pursuer.id));
         self.saucers.retain(|saucer| {
             !damage.is_gone(saucer.id) && saucer.crossing.is_none_or(|visit| tick < visit.leaves_at)
         });
-        if self.saucers.len() < saucers {
-            self.expect_next_saucer();
-        }
         self.damage.gone.clear();
     }
 
-    fn strike_ship(&mut self, index: usize, cause: Cause, by: Id, time: f64) {
-        if !self.ships[index].alive || self.round.outcome != Outcome::Open {
-            return;
-        }
-        self.kill(index, cause, by, time);
-        let mut killer = by;
-        if let Some(missile) = self.missiles.iter().find(|missile| missile.id == by) {
-            self.damage.gone.push((by, time));
-            killer = missile.by;
-        }
-        if !self.damage.is_gone(killer) && self.rest_after_kill(killer) {
-            self.damage.gone.push((killer, time));
+    /// The one of a pair that may be gone by the time of the contact.
+    fn actor(&self, pair: Pair) -> Id {
+        match pair {
+            Pair::ShipAndRock { rock, .. } => rock,
+            Pair::ShipAndMissile { missile, .. }
+            | Pair::MissileAndRock { missile, .. }
+            | Pair::MissileAndPursuer { missile } => self.missiles[missile].id,
+            Pair::ShipAndSaucer { saucer, .. }
+            | Pair::SaucerAndRock { saucer, .. }
+            | Pair::SaucerAndPursuer { saucer, .. } => self.saucers[saucer].id,
+            Pair::ShipAndPursuer { pursuer, .. } | Pair::PursuerAndRock { pursuer, .. } => pursuer,
         }
     }
 
-    fn break_rocks(&mut self) {
-        if self.damage.broken_rocks.is_empty() {
-            return;
+    /// Says whether the ship dies of it. Nobody dies once the round is over.
+    fn strike(&mut self, ship: usize, cause: Cause, by: Id, time: f64) -> bool {
+        let dies = self.ships[ship].alive && self.round.outcome == Outcome::Open;
+        if dies {
+            self.kill(ship, cause, by, time);
         }
-        for &id in &self.damage.broken_rocks {
-            let Some(index) = self.field.index_of(id) else { continue };
-            let rock = &self.field.rocks()[index];
-            let pieces = rock.pieces(self.torus, self.tick, || self.ids.next());
-            self.events.push(Event::Break {
-                rock: id,
-                into: pieces.iter().map(|piece| piece.id).collect(),
-                pos: rock.trajectory.at(self.torus, self.tick),
-                radius: rock.radius(),
-            });
-            pieces.into_iter().for_each(|piece| self.field.add(piece));
+        dies
+    }
+
+    fn credit_kill(&mut self, killer: Id, time: f64) {
+        if !self.damage.is_gone(killer) && self.rest_after_kill(killer) {
+            self.damage.take_away(killer, time);
         }
-        self.field.remove(&self.damage.broken_rocks);
-        self.damage.broken_rocks.clear();
+    }
+
+    /// Broken rocks give way to their pieces, and merging ones to their sum.
+    fn replace_rocks(&mut self) {
+        for broken in 0..self.damage.broken_rocks.len() {
+            self.scatter_pieces(self.damage.broken_rocks[broken]);
+        }
+        while let Some(merger) = self.impacts.next_merger() {
+            if !merger.rocks.iter().any(|&rock| self.damage.is_broken(rock)) {
+                self.merge(merger);
+                merger.rocks.into_iter().for_each(|rock| self.damage.break_rock(rock));
+            }
+        }
+        if !self.damage.broken_rocks.is_empty() {
+            self.field.remove(&self.damage.broken_rocks);
+            self.damage.broken_rocks.clear();
+        }
+    }
+
+    fn scatter_pieces(&mut self, id: Id) {
+        let Some(index) = self.field.index_of(id) else { return };
+        let (rock, pos) = (&self.field.rocks()[index], self.field.pos(index));
+        let pieces = rock.pieces(self.torus, self.tick, || self.ids.next());
+        let mut into = self.damage.spare_lists.pop().unwrap_or_else(|| Vec::with_capacity(2));
+        into.extend(pieces.iter().map(|piece| piece.id));
+        self.events.push(Event::Break { rock: id, into, pos, radius: rock.radius() });
+        pieces.into_iter().for_each(|piece| self.field.add(piece));
     }
 }

@@ -1,21 +1,33 @@
 //! The rocks, where they are now, and which are near a place.
+//!
+//! A rock's place follows from its trajectory, so a tick moves nothing. The broad phase searches a
+//! chart that is some ticks old, and widens each search by how far a rock may have gone since.
 
 use ejecta_shared::geometry::{Grid, Torus, Vec2};
 use ejecta_shared::rock::Rock;
 use ejecta_shared::state::Id;
-use ejecta_shared::time::Tick;
+use ejecta_shared::time::{TICK_SECONDS, Tick};
+use ejecta_shared::trajectory::{STEPS_PER_UNIT, Trajectory};
 
 /// With fewer rocks, looking at each costs less than sorting them.
-const GRID_FROM: usize = 96;
-const MIN_CELL: f64 = 100.0;
+const GRID_FROM: usize = 64;
+const MIN_CELL: f64 = 60.0;
+/// The chart is drawn again once a rock may be this far from its mark.
+const MAX_DRIFT: f64 = 30.0;
+/// More than the rounding of a tick's redirections can move a rock.
+const ROUNDING: f64 = 8.0 / STEPS_PER_UNIT;
 
 #[derive(Clone, Debug)]
 pub struct Field {
     torus: Torus,
+    tick: Tick,
     rocks: Vec<Rock>,
-    /// One for each rock, packed for the broad phase.
-    discs: Vec<Disc>,
-    /// Covers the first `sorted` rocks. Those born since are searched one by one.
+    revision: u64,
+    /// One for each rock.
+    chart: Vec<Mark>,
+    /// No rock is farther than this from its mark.
+    drift: f64,
+    /// Covers the first `sorted` marks. Those made since are searched one by one.
     grid: Grid,
     sorted: usize,
     max_radius: f64,
@@ -23,19 +35,34 @@ pub struct Field {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Disc {
+struct Mark {
     pos: Vec2,
     radius: f64,
 }
 
 impl Field {
     pub(super) fn new(torus: Torus) -> Field {
-        let (rocks, discs, grid) = Default::default();
-        Field { torus, rocks, discs, grid, sorted: 0, max_radius: 0.0, max_speed: 0.0 }
+        Field {
+            torus,
+            tick: Tick::default(),
+            rocks: Vec::new(),
+            revision: 0,
+            chart: Vec::new(),
+            drift: 0.0,
+            grid: Grid::default(),
+            sorted: 0,
+            max_radius: 0.0,
+            max_speed: 0.0,
+        }
     }
 
     pub fn rocks(&self) -> &[Rock] {
         &self.rocks
+    }
+
+    /// Changes whenever a rock is added, removed or redirected.
+    pub fn revision(&self) -> u64 {
+        self.revision
     }
 
     pub fn index_of(&self, id: Id) -> Option<usize> {
@@ -43,8 +70,9 @@ impl Field {
     }
 
     /// Where the rock at `index` is now.
+    #[inline]
     pub fn pos(&self, index: usize) -> Vec2 {
-        self.discs[index].pos
+        self.rocks[index].trajectory.at(self.torus, self.tick)
     }
 
     /// No rock is faster.
@@ -52,49 +80,102 @@ impl Field {
         self.max_speed
     }
 
+    pub(super) fn max_radius(&self) -> f64 {
+        self.max_radius
+    }
+
     /// Visits each rock whose bounding circle comes within `reach` of `centre`, with its place.
     #[inline]
     pub fn near(&self, centre: Vec2, reach: f64, mut visit: impl FnMut(&Rock, Vec2)) {
-        let mut consider = |index: usize| {
-            let Disc { pos, radius } = self.discs[index];
-            if self.torus.offset(centre, pos).length_squared()
-                <= (reach + radius) * (reach + radius)
-            {
-                visit(&self.rocks[index], pos);
+        self.candidates(centre, reach, self.max_radius, |index| {
+            let (rock, pos) = (&self.rocks[index], self.pos(index));
+            if self.torus.is_within(centre, pos, reach + rock.radius()) {
+                visit(rock, pos);
+            }
+        });
+    }
+
+    /// Visits the index of each rock no larger than `largest` that may be within `reach`.
+    #[inline]
+    pub(super) fn candidates(
+        &self,
+        centre: Vec2,
+        reach: f64,
+        largest: f64,
+        mut visit: impl FnMut(usize),
+    ) {
+        let (torus, reach) = (self.torus, reach + self.drift);
+        let mut consider = |index: usize, &Mark { pos, radius }: &Mark| {
+            if torus.is_within(centre, pos, reach + radius) && radius <= largest {
+                visit(index);
             }
         };
         if self.sorted > 0 {
-            self.grid.near(centre, Vec2::splat(reach + self.max_radius), &mut consider);
+            let reach = Vec2::splat(reach + largest);
+            self.grid.near(centre, reach, |index| consider(index, &self.chart[index]));
         }
-        (self.sorted..self.discs.len()).for_each(consider);
+        for (index, mark) in (self.sorted..).zip(&self.chart[self.sorted..]) {
+            consider(index, mark);
+        }
+    }
+
+    /// Empties the field for a new round.
+    pub(super) fn clear(&mut self, torus: Torus) {
+        *self = Field { tick: self.tick, revision: self.revision + 1, ..Field::new(torus) };
     }
 
     /// Adds a rock that is born now, and has the highest id so far.
     pub(super) fn add(&mut self, rock: Rock) {
         self.max_radius = self.max_radius.max(rock.radius());
         self.max_speed = self.max_speed.max(rock.trajectory.vel.length());
-        self.discs.push(Disc { pos: rock.trajectory.origin, radius: rock.radius() });
+        self.chart.push(Mark { pos: rock.trajectory.origin, radius: rock.radius() });
         self.rocks.push(rock);
-    }
-
-    /// Takes out the rocks whose ids are in the sorted list `gone`. Call `advance` next.
-    pub(super) fn remove(&mut self, gone: &[Id]) {
-        self.rocks.retain(|rock| gone.binary_search(&rock.id).is_err());
-        self.discs.clear();
-        self.discs
-            .extend(self.rocks.iter().map(|rock| Disc { pos: Vec2::ZERO, radius: rock.radius() }));
-        let speeds = self.rocks.iter().map(|rock| rock.trajectory.vel.length_squared());
-        self.max_speed = speeds.fold(0.0, f64::max).sqrt();
-        self.max_radius = self.rocks.iter().map(Rock::radius).fold(0.0, f64::max);
-    }
-
-    pub(super) fn advance(&mut self, tick: Tick) {
-        for (disc, rock) in self.discs.iter_mut().zip(&self.rocks) {
-            disc.pos = rock.trajectory.at(self.torus, tick);
+        self.revision += 1;
+        // This many balances the cost of searching the new ones against that of sorting them all.
+        if self.rocks.len() - self.sorted > GRID_FROM + 4 * self.sorted.isqrt() {
+            self.draw_chart();
         }
+    }
+
+    /// Takes out the rocks whose ids are in the sorted list `gone`.
+    pub(super) fn remove(&mut self, gone: &[Id]) {
+        let mut gone = gone.iter().peekable();
+        self.rocks.retain(|rock| gone.next_if_eq(&&rock.id).is_none());
+        self.revision += 1;
+        self.draw_chart();
+    }
+
+    /// Gives a rock a new velocity from where it is, before a move. Its trajectory starts at the
+    /// end of that move, which is the first tick at which anyone can see the change.
+    pub(super) fn redirect(&mut self, index: usize, vel: Vec2) {
+        let origin = self.pos(index) + vel * TICK_SECONDS;
+        let trajectory = Trajectory::new(self.torus, origin, vel, self.tick + 1);
+        self.max_speed = self.max_speed.max(trajectory.vel.length());
+        self.rocks[index].redirect(trajectory);
+        self.revision += 1;
+    }
+
+    pub(super) fn advance(&mut self) {
+        self.tick += 1;
+        self.drift += self.max_speed * TICK_SECONDS + ROUNDING;
+        if self.drift > MAX_DRIFT {
+            self.draw_chart();
+        }
+    }
+
+    fn draw_chart(&mut self) {
+        let (mut radius, mut speed_squared) = (0.0, 0.0);
+        let larger = |a: f64, b: f64| if a > b { a } else { b };
+        self.chart.clear();
+        self.chart.extend(self.rocks.iter().map(|rock| {
+            radius = larger(rock.radius(), radius);
+            speed_squared = larger(rock.trajectory.vel.length_squared(), speed_squared);
+            Mark { pos: rock.trajectory.at(self.torus, self.tick), radius: rock.radius() }
+        }));
+        (self.max_radius, self.max_speed, self.drift) = (radius, speed_squared.sqrt(), ROUNDING);
         self.sorted = if self.rocks.len() < GRID_FROM { 0 } else { self.rocks.len() };
         if self.sorted > 0 {
-            self.grid.fill(self.torus, MIN_CELL, self.discs.iter().map(|disc| disc.pos));
+            self.grid.fill(self.torus, MIN_CELL, self.chart.iter().map(|mark| mark.pos));
         }
     }
 }

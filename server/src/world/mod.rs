@@ -6,13 +6,17 @@ mod commands;
 mod contacts;
 mod damage;
 mod digest;
+mod dodging;
 mod field;
 mod fire;
+mod impacts;
 mod motion;
+mod mover;
 mod observe;
 mod round;
 mod scenario;
 mod ships;
+mod visitors;
 
 use std::sync::Arc;
 
@@ -45,7 +49,10 @@ pub struct World {
     missiles: Vec<Missile>,
     pursuers: Vec<Pursuer>,
     events: Vec<Event>,
-    contacts: Vec<contacts::Contact>,
+    bystanders: mover::Crowd,
+    dodging: dodging::Dodging,
+    impacts: impacts::Impacts,
+    sweep: contacts::Sweep,
     damage: damage::Damage,
 }
 
@@ -65,7 +72,10 @@ impl World {
             missiles: Vec::new(),
             pursuers: Vec::new(),
             events: Vec::new(),
-            contacts: Vec::new(),
+            bystanders: mover::Crowd::default(),
+            dodging: dodging::Dodging::default(),
+            impacts: impacts::Impacts::default(),
+            sweep: contacts::Sweep::default(),
             damage: damage::Damage::default(),
         };
         world.place_ships();
@@ -78,7 +88,9 @@ impl World {
 
     /// A new round for the same pilots. Ticks and ids run on.
     pub fn restart(&mut self, rules: Arc<Rules>) {
-        (self.torus, self.field) = (rules.torus(), Field::new(rules.torus()));
+        self.torus = rules.torus();
+        self.field.clear(self.torus);
+        self.clear_events();
         self.rules = rules;
         self.ships.retain(|ship| !matches!(ship.crew, Crew::Placed(_)));
         self.saucers.clear();
@@ -89,7 +101,7 @@ impl World {
     }
 
     pub fn step(&mut self, commands: &Commands) {
-        self.events.clear();
+        self.clear_events();
         self.steer(commands);
         self.fire(commands);
         self.sweep();

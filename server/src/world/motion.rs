@@ -18,11 +18,13 @@ impl World {
         self.steer_ships(commands);
         self.steer_saucers(commands);
         self.steer_pursuers(commands);
+        self.steer_rocks();
     }
 
-    /// Rocks move in `break_up`, once it is known which are left.
+    /// Whatever has a trajectory moves with the tick.
     pub(super) fn advance(&mut self) {
         self.tick += 1;
+        self.field.advance();
         for ship in self.ships.iter_mut().filter(|ship| ship.alive) {
             ship.flight.advance(self.torus);
         }

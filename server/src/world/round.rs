@@ -1,12 +1,15 @@
 //! A round and its waves: how they begin, and when they are won or lost.
 
+use std::ops::RangeInclusive;
+
 use ejecta_shared::pilot::Event;
-use ejecta_shared::rules::Mode;
+use ejecta_shared::rules::{MAX_ROCKS, Mode};
 use ejecta_shared::state::{Crew, Outcome};
 use ejecta_shared::time::{Tick, ticks};
 
 use super::World;
 
+const CLASSIC_FIELD: RangeInclusive<u32> = 20..=40;
 const FIRST_FIELD: u32 = 12;
 const FIELD_GROWTH: u32 = 4;
 const FULL_FIELD: u32 = 40;
@@ -15,7 +18,6 @@ const SPEED_GROWTH: f64 = 1.05;
 /// Keeps the speeds of an endless round finite.
 const MAX_SPEED_FACTOR: f64 = 50.0;
 const BREAK_BETWEEN_WAVES_TICKS: u32 = ticks(2.0);
-const FIRST_SAUCER_TICKS: u32 = ticks(10.0);
 
 #[derive(Clone, Debug, Default)]
 pub struct Round {
@@ -32,15 +34,9 @@ pub struct Round {
     /// How many fields' worth this wave holds.
     fields: u32,
     next_wave_at: Option<Tick>,
-    pub(super) next_saucer_at: Tick,
+    pub(super) rock_speed_factor: f64,
+    pub(super) saucers_due: Vec<Tick>,
     pub(super) pursuers_due: Vec<Tick>,
-}
-
-impl Round {
-    pub(super) fn rock_speed_factor(&self) -> f64 {
-        libm::pow(SPEED_GROWTH, self.wave.saturating_sub(LAST_GROWING_WAVE).into())
-            .min(MAX_SPEED_FACTOR)
-    }
 }
 
 impl World {
@@ -50,11 +46,11 @@ impl World {
     }
 
     pub(super) fn begin_round(&mut self) {
-        let next_saucer_at = self.tick + FIRST_SAUCER_TICKS;
-        self.round = Round { started: self.tick, next_saucer_at, ..Round::default() };
+        self.round = Round { started: self.tick, ..Round::default() };
         self.place_the_rest();
         self.launch_pilots();
         self.begin_wave();
+        self.bring_saucers();
         self.bring_pursuers();
     }
 
@@ -117,16 +113,16 @@ impl World {
         self.round.wave += 1;
         let per_view = match self.rules.mode {
             Mode::Waves => FULL_FIELD.min(FIRST_FIELD + FIELD_GROWTH * (self.round.wave - 1)),
-            Mode::Classic => self.dice.whole(20..=40),
+            Mode::Classic => self.dice.whole(CLASSIC_FIELD),
             Mode::Sandbox => 0,
         };
         let by_area = (f64::from(per_view) * self.rules.views()).ceil() as u32;
         let round = &mut self.round;
-        round.field_size = self.rules.rocks.count.unwrap_or(by_area);
+        round.field_size = self.rules.rocks.count.unwrap_or(by_area.min(MAX_ROCKS));
+        let growth = libm::pow(SPEED_GROWTH, round.wave.saturating_sub(LAST_GROWING_WAVE).into());
+        round.rock_speed_factor = growth.min(MAX_SPEED_FACTOR);
         (round.reserve, round.fields, round.next_wave_at) = (round.field_size, 1, None);
-        for _ in 0..self.round.field_size {
-            self.release_rock();
-        }
+        self.release_rocks(self.round.field_size);
         if self.rules.mode == Mode::Waves {
             self.hold_a_field_for_each_pilot();
         }

@@ -15,8 +15,9 @@ const NOTICE_TICKS: u32 = ticks(0.5);
 const POINTS_PER_LIFE: u32 = 10_000;
 const SPAWN_HEADING_DEGREES: f64 = 90.0;
 const SPAWN_ROOM: f64 = HULL_RADIUS + 4.0;
-/// Rocks looked at in the search for one place, which bounds its cost in a crowded field.
-const SPAWN_EFFORT: f64 = 300_000.0;
+const SPAWN_TRIES: u32 = 2_000;
+/// The search for a spawn covers one view after this many tries.
+const TRIES_TO_COVER_A_VIEW: f64 = 50.0;
 
 impl World {
     /// The ship spawns in half a second.
@@ -136,11 +137,13 @@ impl World {
         let views = self.rules.views();
         let company = ((self.ships.len() - 1) as f64 / views).sqrt() / 2.0;
         let propose = |world: &mut World, attempt: u32| {
-            let spread = (company + f64::from(attempt) * 0.02 / views.sqrt()).min(1.0);
+            let outward = f64::from(attempt) / (TRIES_TO_COVER_A_VIEW * views.sqrt());
+            let spread = (company + outward).min(1.0);
             (world.torus.size() / 2.0).lerp(world.dice.place(world.torus), spread).floor()
         };
-        let rocks_per_view = self.field.rocks().len() as f64 / views.max(1.0);
-        let tries = (SPAWN_EFFORT / rocks_per_view).clamp(10.0, 2_000.0) as u32;
+        let spawn_at = self.ships[index].spawn_at;
+        let together = self.ships.iter().filter(|ship| !ship.alive && ship.spawn_at == spawn_at);
+        let tries = self.affordable(SPAWN_TRIES, together.count().max(1));
         let safety = |world: &World, pos| world.time_safe(pos, SPAWN_ROOM, horizon);
         self.ships[index].flight.pos = self.best_place(tries, horizon, propose, safety);
     }

@@ -79,6 +79,8 @@ fn span(low: f64, high: f64, count: i32) -> (i32, i32) {
     if high - low >= f64::from(count) {
         return (0, count);
     }
-    let floor = |value: f64| value as i32 - i32::from(value < 0.0);
-    (floor(low).rem_euclid(count), (floor(high) - floor(low) + 1).min(count))
+    let floor = |value: f64| value as i32 - i32::from(value < f64::from(value as i32));
+    let first = floor(low);
+    let wrapped = if (0..count).contains(&first) { first } else { first.rem_euclid(count) };
+    (wrapped, (floor(high) - first + 1).min(count))
 }

@@ -37,7 +37,7 @@ impl Window {
     ) -> bool {
         polygon.edges().all(|(from, to)| {
             let outward = (from - to).perp();
-            let deepest = corners.iter().map(|c| outward.dot(*c)).fold(f64::INFINITY, f64::min);
+            let deepest = least_along(outward, corners);
             self.narrow(deepest + outward.dot(start - from), outward.dot(motion))
         })
     }
@@ -94,4 +94,24 @@ pub fn disc_into_polygon(radius: f64, start: Vec2, motion: Vec2, polygon: &Polyg
     let into_corner = |corner: &Vec2| point_into_disc(start - *corner, motion, radius);
     let edges = polygon.edges().filter_map(into_edge);
     edges.chain(polygon.iter().filter_map(into_corner)).reduce(f64::min)
+}
+
+/// The unit vector along which `moving`, placed `at`, is soonest clear of `still`. Where they just
+/// touch, it is the normal of the contact.
+pub fn way_apart(moving: &Polygon, at: Vec2, still: &Polygon) -> Vec2 {
+    let widest_gap = |polygon: &Polygon, corners: &[Vec2], at: Vec2| {
+        let gaps = polygon.edges().map(|(from, to)| {
+            let outward = (from - to).perp().normalize_or(Vec2::X);
+            (least_along(outward, corners) + outward.dot(at - from), outward)
+        });
+        gaps.fold((f64::NEG_INFINITY, Vec2::X), |best, gap| if gap.0 > best.0 { gap } else { best })
+    };
+    let (off_still, off_moving) = (widest_gap(still, moving, at), widest_gap(moving, still, -at));
+    if off_still.0 >= off_moving.0 { off_still.1 } else { -off_moving.1 }
+}
+
+#[inline]
+fn least_along(axis: Vec2, corners: &[Vec2]) -> f64 {
+    let lengths = corners.iter().map(|corner| axis.dot(*corner));
+    lengths.fold(f64::INFINITY, |least, length| if length < least { length } else { least })
 }

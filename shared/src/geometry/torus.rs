@@ -46,6 +46,13 @@ impl Torus {
         self.offset(from, to).length()
     }
 
+    /// Whether [`Torus::distance`] is at most `reach`.
+    #[doc(hidden)]
+    #[inline]
+    pub fn is_within(self, from: Vec2, to: Vec2, reach: f64) -> bool {
+        self.offset(from, to).length_squared() <= reach * reach
+    }
+
     /// The place `fraction` of the way from one place to another, the short way round.
     pub fn lerp(self, from: Vec2, to: Vec2, fraction: f64) -> Vec2 {
         self.wrap(from + self.offset(from, to) * fraction)

@@ -122,7 +122,7 @@ impl Autopilot {
     /// Leaves the stick where it is, or lets go of it, whenever that is good enough.
     fn turn(&self, cockpit: Cockpit) -> f64 {
         let Some(Bearing { turn, tolerance }) = self.bearing(cockpit) else { return 0.0 };
-        let full_turn = cockpit.briefing.turn_rate * cockpit.hold;
+        let full_turn = (cockpit.briefing.turn_rate * cockpit.hold).max(f64::EPSILON);
         let good_enough = |stick: &f64| (turn - stick * full_turn).abs() <= tolerance;
         let steady = [self.last_input.turn, 0.0].into_iter().find(good_enough);
         steady.unwrap_or_else(|| (turn / full_turn).clamp(-1.0, 1.0))
