@@ -4,4 +4,8 @@
 //! benchmarks, and changes freely.
 
 #[doc(hidden)]
+pub mod audio;
+#[doc(hidden)]
+pub mod render;
+#[doc(hidden)]
 pub mod scene;

@@ -1,0 +1,179 @@
+//! The recipe of every sound.
+
+use ejecta_shared::rock::RockSize;
+
+use super::Cue;
+use super::synth::Tone;
+use super::synth::Wave::{self, Brass, Noise, Reed, Sine};
+
+const A3: f32 = 220.0;
+const C4: f32 = 261.63;
+const E4: f32 = 329.63;
+const A4: f32 = 440.0;
+const C5: f32 = 523.25;
+const E5: f32 = 659.26;
+const G5: f32 = 783.99;
+const C6: f32 = 1_046.5;
+const E6: f32 = 1_318.5;
+const G6: f32 = 1_568.0;
+
+/// A sound that plays once.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sound {
+    Laser,
+    Shot,
+    Break(RockSize),
+    Merge,
+    Downed,
+    Death,
+    Spawn,
+    Jump,
+    LowBeat,
+    HighBeat,
+    Alarm,
+    Wave,
+    ExtraLife,
+    Won,
+    Lost,
+    Cue(Cue),
+}
+
+impl Sound {
+    pub fn tones(self) -> &'static [Tone] {
+        match self {
+            Sound::Laser => LASER,
+            Sound::Shot => SHOT,
+            Sound::Break(RockSize::Large) => LARGE_BREAK,
+            Sound::Break(RockSize::Medium) => MEDIUM_BREAK,
+            Sound::Break(RockSize::Small) => SMALL_BREAK,
+            Sound::Merge => MERGE,
+            Sound::Downed => DOWNED,
+            Sound::Death => DEATH,
+            Sound::Spawn => SPAWN,
+            Sound::Jump => JUMP,
+            Sound::LowBeat => LOW_BEAT,
+            Sound::HighBeat => HIGH_BEAT,
+            Sound::Alarm => ALARM,
+            Sound::Wave => WAVE,
+            Sound::ExtraLife => EXTRA_LIFE,
+            Sound::Won => WON,
+            Sound::Lost => LOST,
+            Sound::Cue(Cue::Move) => MOVE,
+            Sound::Cue(Cue::Accept) => ACCEPT,
+            Sound::Cue(Cue::Back) => BACK,
+            Sound::Cue(Cue::Refuse) => REFUSE,
+            Sound::Cue(Cue::Chat) => CHAT,
+        }
+    }
+
+    /// Whether it comes so often that it is tuned a little differently each time.
+    pub fn varies(self) -> bool {
+        matches!(self, Sound::Laser | Sound::Shot | Sound::Break(_) | Sound::Merge)
+    }
+}
+
+const LASER: &[Tone] = &[
+    Tone::glide(Brass, [1_900.0, 240.0], 0.17, 0.17),
+    Tone::glide(Noise, [6_000.0, 1_500.0], 0.04, 0.08),
+];
+const SHOT: &[Tone] = &[
+    Tone::glide(Reed, [380.0, 1_100.0], 0.06, 0.14),
+    Tone::glide(Reed, [1_100.0, 520.0], 0.14, 0.14).after(0.04),
+];
+const LARGE_BREAK: &[Tone] =
+    &[Tone::glide(Noise, [900.0, 50.0], 1.0, 0.45), Tone::glide(Sine, [105.0, 34.0], 0.5, 0.45)];
+const MEDIUM_BREAK: &[Tone] = &[
+    Tone::glide(Noise, [1_900.0, 140.0], 0.55, 0.35),
+    Tone::glide(Sine, [170.0, 60.0], 0.25, 0.3),
+];
+const SMALL_BREAK: &[Tone] = &[
+    Tone::glide(Noise, [4_200.0, 500.0], 0.28, 0.28),
+    Tone::glide(Sine, [330.0, 130.0], 0.12, 0.18),
+];
+const MERGE: &[Tone] = &[Tone::glide(Sine, [70.0, 150.0], 0.3, 0.3)];
+const DOWNED: &[Tone] = &[
+    Tone::glide(Noise, [3_000.0, 100.0], 0.9, 0.4),
+    Tone::glide(Reed, [1_400.0, 90.0], 0.7, 0.16),
+];
+const DEATH: &[Tone] = &[
+    Tone::glide(Noise, [3_500.0, 40.0], 1.8, 0.55),
+    Tone::glide(Sine, [120.0, 28.0], 0.9, 0.55),
+    Tone::glide(Brass, [620.0, 45.0], 1.2, 0.18),
+];
+const SPAWN: &[Tone] =
+    &[Tone::glide(Sine, [A3, A4 * 2.0], 0.4, 0.18), Tone::note(Sine, E6, 0.4, 0.1).after(0.2)];
+const JUMP: &[Tone] = &[
+    Tone::glide(Brass, [140.0, 3_000.0], 0.35, 0.18),
+    Tone::glide(Noise, [300.0, 6_000.0], 0.35, 0.14),
+];
+const LOW_BEAT: &[Tone] = &[Tone::glide(Reed, [78.0, 58.0], 0.16, 0.2)];
+const HIGH_BEAT: &[Tone] = &[Tone::glide(Reed, [88.0, 65.0], 0.16, 0.2)];
+const ALARM: &[Tone] =
+    &[Tone::note(Brass, 622.0, 0.3, 0.2), Tone::note(Brass, A4, 0.45, 0.2).after(0.2)];
+const WAVE: &[Tone] = &[
+    Tone::note(Reed, A3, 0.5, 0.12),
+    Tone::note(Reed, E4, 0.5, 0.12).after(0.12),
+    Tone::note(Reed, A4, 0.9, 0.12).after(0.24),
+];
+const EXTRA_LIFE: &[Tone] = &[
+    Tone::note(Sine, C6, 0.25, 0.18),
+    Tone::note(Sine, E6, 0.25, 0.18).after(0.08),
+    Tone::note(Sine, G6, 0.6, 0.18).after(0.16),
+];
+const WON: &[Tone] = &[
+    Tone::note(Reed, C5, 0.4, 0.14).after(0.3),
+    Tone::note(Reed, E5, 0.4, 0.14).after(0.45),
+    Tone::note(Reed, G5, 1.4, 0.12).after(0.6),
+    Tone::note(Reed, C6, 1.4, 0.12).after(0.75),
+];
+const LOST: &[Tone] = &[
+    Tone::note(Reed, E4, 0.6, 0.15).after(0.7),
+    Tone::note(Reed, C4, 0.6, 0.15).after(1.05),
+    Tone::glide(Reed, [A3, 200.0], 1.6, 0.17).after(1.4),
+];
+const MOVE: &[Tone] = &[Tone::note(Sine, G5, 0.06, 0.14)];
+const ACCEPT: &[Tone] =
+    &[Tone::note(Sine, G5, 0.1, 0.18), Tone::note(Sine, C6, 0.2, 0.18).after(0.06)];
+const BACK: &[Tone] =
+    &[Tone::note(Sine, G5, 0.1, 0.16), Tone::note(Sine, C5, 0.16, 0.16).after(0.06)];
+const REFUSE: &[Tone] =
+    &[Tone::note(Brass, 150.0, 0.12, 0.2), Tone::note(Brass, 140.0, 0.2, 0.2).after(0.11)];
+const CHAT: &[Tone] =
+    &[Tone::note(Sine, E6, 0.12, 0.1), Tone::note(Sine, G6, 0.2, 0.1).after(0.07)];
+
+/// A sound that lasts for as long as its cause.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Drone {
+    Thrust,
+    LargeSiren,
+    SmallSiren,
+    Pursuer,
+}
+
+/// A steady pitch with a wobble.
+pub struct Timbre {
+    pub wave: Wave,
+    pub hertz: f32,
+    pub gain: f32,
+    pub wobble_hertz: f32,
+    /// How far the wobble moves the pitch, as a share of it.
+    pub vibrato: f32,
+    /// How far the wobble lowers the gain, as a share of it.
+    pub tremolo: f32,
+}
+
+impl Drone {
+    /// In the order of their discriminants.
+    pub const ALL: [Drone; 4] =
+        [Drone::Thrust, Drone::LargeSiren, Drone::SmallSiren, Drone::Pursuer];
+
+    pub fn timbre(self) -> Timbre {
+        let (wave, hertz, gain, wobble_hertz, vibrato, tremolo) = match self {
+            Drone::Thrust => (Noise, 240.0, 0.17, 21.0, 0.1, 0.25),
+            Drone::LargeSiren => (Reed, 390.0, 0.035, 3.2, 0.2, 0.0),
+            Drone::SmallSiren => (Reed, 940.0, 0.03, 6.5, 0.17, 0.0),
+            Drone::Pursuer => (Brass, 98.0, 0.15, 2.5, 0.01, 0.7),
+        };
+        Timbre { wave, hertz, gain, wobble_hertz, vibrato, tremolo }
+    }
+}

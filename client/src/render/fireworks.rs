@@ -1,0 +1,252 @@
+//! What each event looks like: the particles that it throws, and how hard it shakes the view.
+
+use std::ops::Range;
+
+use ejecta_shared::dice::Dice;
+use ejecta_shared::flight::HULL;
+use ejecta_shared::geometry::{Vec2 as Place, direction};
+use ejecta_shared::pilot::{Event, Id, SaucerSize};
+use macroquad::prelude::{Color, Vec2, vec2};
+
+use super::frame::Frame;
+use super::palette;
+use super::particles::{Kind, Particle, Particles};
+use super::rocks::Rocks;
+use super::threats::SAUCER_HULL;
+
+/// The farthest that the view is thrown, in world units.
+const MAX_SHAKE: f32 = 11.0;
+const SHAKE_SECONDS: f32 = 0.6;
+/// What happens farther than this outside the view throws no particles.
+const MARGIN: f64 = 500.0;
+const EXHAUST_PER_SECOND: f64 = 70.0;
+const WAKE_PER_SECOND: f64 = 30.0;
+
+/// A saucer or a pursuer, as it was in the last frame.
+#[derive(Clone, Copy)]
+struct Visitor {
+    id: Id,
+    pos: Place,
+    color: Color,
+}
+
+pub struct Fireworks {
+    pub particles: Particles,
+    /// From 0 to 1. The shake goes with its square, so small knocks stay small.
+    trauma: f32,
+    visitors: Vec<Visitor>,
+    dice: Dice,
+}
+
+impl Fireworks {
+    pub fn new() -> Fireworks {
+        let particles = Particles::default();
+        Fireworks { particles, trauma: 0.0, visitors: Vec::new(), dice: Dice::new(0, 1) }
+    }
+
+    pub fn shake(&self, clock: f64) -> Vec2 {
+        let wobble = vec2((clock * 71.0).sin() as f32, (clock * 53.0).cos() as f32);
+        wobble * MAX_SHAKE * self.trauma * self.trauma
+    }
+
+    /// `rocks` are still those of the last frame. After a `cut`, nothing has just arrived or left.
+    pub fn advance(&mut self, frame: &Frame, rocks: &Rocks, seconds: f32, cut: bool) {
+        self.particles.advance(frame.camera.view.torus, seconds);
+        self.trauma = (self.trauma - seconds / SHAKE_SECONDS).max(0.0);
+        for event in &frame.scene.world.events {
+            self.show(frame, rocks, event);
+        }
+        self.greet_visitors(frame, cut);
+        self.leave_trails(frame, seconds.into());
+    }
+
+    fn show(&mut self, frame: &Frame, rocks: &Rocks, event: &Event) {
+        let world = &frame.scene.world;
+        match *event {
+            Event::Laser { ship, from, to, hit } => {
+                self.laser(frame, ship, [from, to], hit.is_some())
+            }
+            Event::Break { rock, pos, radius, .. } => {
+                if let Some(rock) = rocks.last_seen(rock) {
+                    self.shatter(frame, pos, rock.vel, rock.corners(), palette::ROCK, 0.55);
+                }
+                self.explode(frame, pos, palette::DEBRIS, radius.min(100.0) as f32 / 64.0);
+            }
+            Event::Shot { pos, .. } => {
+                self.add(
+                    frame,
+                    Particle::new(Kind::Flash { radius: 30.0 }, pos, palette::DANGER, 0.15),
+                );
+            }
+            Event::Merge { into, .. } => {
+                if let Some(rock) = world.rocks.iter().find(|rock| rock.id == into) {
+                    let radius = rock.radius as f32;
+                    let ring = Kind::Ring { from: radius * 1.8, to: radius };
+                    self.add(
+                        frame,
+                        Particle::new(ring, rock.pos, palette::ROCK, 0.5).moving(rock.vel),
+                    );
+                }
+            }
+            Event::Downed { pos, .. } => {
+                let radius = SaucerSize::Large.radius();
+                let hull = SAUCER_HULL.map(|at| Place::new(at.x.into(), (-at.y).into()) * radius);
+                self.shatter(frame, pos, Place::ZERO, &hull, palette::SAUCER, 1.0);
+                self.explode(frame, pos, palette::SAUCER, 1.3);
+            }
+            Event::Death { ship, pos, .. } => self.wreck(frame, ship, pos),
+            Event::Spawn { ship } => {
+                if let Some(view) = world.ship(ship) {
+                    self.converge(frame, view.pos, frame.color_of(ship), frame.is_featured(ship));
+                }
+            }
+            Event::Jump { ship, from, to } => {
+                self.vanish(frame, from, frame.color_of(ship));
+                self.converge(frame, to, frame.color_of(ship), frame.is_featured(ship));
+            }
+            Event::Score { ship, points, pos } => {
+                let opacity = if frame.is_featured(ship) { 1.0 } else { 0.55 };
+                let color = frame.color_of(ship).with_alpha(opacity);
+                let score = Particle::new(Kind::Score { points }, pos, color, 1.1);
+                self.add(frame, score.moving(Place::Y * 55.0));
+            }
+            _ => {}
+        }
+    }
+
+    /// The beam keeps up with its ship while it fades, and its far end stays on what it hit.
+    fn laser(&mut self, frame: &Frame, ship: Id, [from, to]: [Place; 2], hit: bool) {
+        let color = frame.color_of(ship);
+        let vel = frame.scene.world.ship(ship).map_or(Place::ZERO, |ship| ship.vel);
+        let nose = from + (to - from).clamp_length_max(HULL[0].x);
+        let beam = Kind::Beam { span: to - nose, stretch: if hit { -vel } else { Place::ZERO } };
+        self.particles.add(Particle::new(beam, nose, color, 0.16).moving(vel));
+        self.add(frame, Particle::new(Kind::Flash { radius: 26.0 }, nose, color, 0.12).moving(vel));
+        if hit {
+            self.add(frame, Particle::new(Kind::Flash { radius: 44.0 }, to, color, 0.2));
+            self.sparks(frame, to, color, 8.0, 120.0..380.0);
+        }
+    }
+
+    fn wreck(&mut self, frame: &Frame, ship: Id, pos: Place) {
+        let color = frame.color_of(ship);
+        let view = frame.scene.world.ship(ship);
+        let (heading, vel) = view.map_or((0.0, Place::ZERO), |ship| (ship.heading, ship.vel));
+        let hull = HULL.map(|corner| corner.rotate(direction(heading)));
+        self.shatter(frame, pos, vel * 0.3, &hull, color, 2.0);
+        self.explode(frame, pos, color, 2.0);
+        self.sparks(frame, pos, palette::TEXT, 24.0, 30.0..220.0);
+        if frame.is_featured(ship) {
+            self.trauma = 1.0;
+        }
+    }
+
+    /// A `force` of 1 is a large rock's.
+    fn explode(&mut self, frame: &Frame, pos: Place, color: Color, force: f32) {
+        let size = 40.0 + 70.0 * force;
+        let ripple = Kind::Ripple { radius: size * 2.0, strength: 0.4 + 0.5 * force };
+        self.add(frame, Particle::new(ripple, pos, color, 0.6 + 0.3 * force));
+        self.add(frame, Particle::new(Kind::Flash { radius: size * 1.2 }, pos, color, 0.28));
+        let ring = Kind::Ring { from: size * 0.2, to: size };
+        self.add(frame, Particle::new(ring, pos, color.with_alpha(0.7), 0.3 + 0.15 * force));
+        let fastest = f64::from(260.0 + 240.0 * force);
+        self.sparks(frame, pos, color, 12.0 + 30.0 * force, 50.0..fastest);
+        if frame.camera.view.distance_outside(pos) == 0.0 {
+            self.trauma = self.trauma.max(0.15 + 0.3 * force);
+        }
+    }
+
+    fn sparks(&mut self, frame: &Frame, pos: Place, color: Color, count: f32, speed: Range<f64>) {
+        for _ in 0..(count * if frame.is_rich() { 2.0 } else { 1.0 }) as u32 {
+            let vel = self.dice.direction() * self.dice.between(speed.clone());
+            let life = self.dice.between(0.35..0.95) as f32;
+            self.add(frame, Particle::new(Kind::Spark, pos + vel * 0.03, color, life).moving(vel));
+        }
+    }
+
+    /// Each edge of `outline` flies off in two halves.
+    fn shatter(
+        &mut self,
+        frame: &Frame,
+        pos: Place,
+        vel: Place,
+        outline: &[Place],
+        color: Color,
+        life: f32,
+    ) {
+        for (&from, &to) in outline.iter().zip(outline.iter().cycle().skip(1)) {
+            for middle in [from.lerp(to, 0.25), from.lerp(to, 0.75)] {
+                let shard =
+                    Kind::Shard { half: (to - from) / 4.0, spin: self.dice.between(-5.0..5.0) };
+                let push = middle.normalize_or_zero() * self.dice.between(35.0..110.0);
+                self.add(frame, Particle::new(shard, pos + middle, color, life).moving(vel + push));
+            }
+        }
+    }
+
+    /// Rings close in on a newcomer: from far off, if the viewer has to find it.
+    fn converge(&mut self, frame: &Frame, pos: Place, color: Color, important: bool) {
+        let rings: &[(f32, f32)] =
+            if important { &[(150.0, 0.6), (300.0, 0.9), (480.0, 1.2)] } else { &[(90.0, 0.6)] };
+        for &(from, life) in rings {
+            self.add(frame, Particle::new(Kind::Ring { from, to: 24.0 }, pos, color, life));
+        }
+        self.add(frame, Particle::new(Kind::Flash { radius: 90.0 }, pos, color, 0.45));
+    }
+
+    fn vanish(&mut self, frame: &Frame, pos: Place, color: Color) {
+        self.add(frame, Particle::new(Kind::Ring { from: 50.0, to: 0.0 }, pos, color, 0.45));
+        self.add(frame, Particle::new(Kind::Flash { radius: 60.0 }, pos, color, 0.3));
+    }
+
+    /// No event tells of a saucer or a pursuer that arrives or leaves.
+    fn greet_visitors(&mut self, frame: &Frame, cut: bool) {
+        let world = &frame.scene.world;
+        let saucers = world.saucers.iter().map(|it| (it.id, it.pos, palette::SAUCER));
+        let pursuers = world.pursuers.iter().map(|it| (it.id, it.pos, palette::PURSUER));
+        let now: Vec<Visitor> =
+            saucers.chain(pursuers).map(|(id, pos, color)| Visitor { id, pos, color }).collect();
+        let before = std::mem::take(&mut self.visitors);
+        let is_news = |visitor: &Visitor, others: &[Visitor]| {
+            !cut && frame.camera.view.distance_outside(visitor.pos) == 0.0
+                && others.iter().all(|other| other.id != visitor.id)
+        };
+        for visitor in now.iter().filter(|visitor| is_news(visitor, &before)) {
+            self.converge(frame, visitor.pos, visitor.color, visitor.color == palette::PURSUER);
+        }
+        for visitor in before.iter().filter(|visitor| is_news(visitor, &now)) {
+            self.vanish(frame, visitor.pos, visitor.color);
+        }
+        self.visitors = now;
+    }
+
+    fn leave_trails(&mut self, frame: &Frame, seconds: f64) {
+        let world = &frame.scene.world;
+        let due = |rate: f64| (frame.clock * rate) as u64 - ((frame.clock - seconds) * rate) as u64;
+        for ship in world.ships.iter().filter(|ship| ship.alive && ship.thrust > 0.0) {
+            let (back, color) = (-direction(ship.heading), frame.color_of(ship.id));
+            for _ in 0..due(EXHAUST_PER_SECOND) {
+                let jet = back * self.dice.between(120.0..260.0) + self.dice.direction() * 30.0;
+                let pos = ship.pos + back * self.dice.between(16.0..26.0);
+                let ember =
+                    Particle::new(Kind::Ember { radius: 8.0 }, pos, color.with_alpha(0.7), 0.5);
+                self.add(frame, ember.moving(ship.vel + jet * ship.thrust));
+            }
+        }
+        for pursuer in &world.pursuers {
+            for _ in 0..due(WAKE_PER_SECOND) {
+                let color = palette::PURSUER.with_alpha(0.45);
+                self.add(
+                    frame,
+                    Particle::new(Kind::Ember { radius: 17.0 }, pursuer.pos, color, 1.2),
+                );
+            }
+        }
+    }
+
+    fn add(&mut self, frame: &Frame, particle: Particle) {
+        if frame.camera.view.distance_outside(particle.pos) < MARGIN {
+            self.particles.add(particle);
+        }
+    }
+}

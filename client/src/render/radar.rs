@@ -1,0 +1,131 @@
+//! What lies outside the view of a large arena: a radar, and markers along the edge.
+
+use ejecta_shared::geometry::Vec2 as Place;
+use macroquad::prelude::{Color, Rect, Vec2, vec2};
+
+use super::camera::flipped;
+use super::frame::Frame;
+use super::hud::MARGIN;
+use super::shapes::{self, Pose};
+use super::{Align, Canvas, Stroke, TextStyle, palette, ships};
+use crate::scene::{Blip, BlipKind};
+
+const MAX_RADAR: Vec2 = vec2(196.0, 126.0);
+/// A long thin arena is stretched to this on the radar, to leave its blips room.
+const MIN_RADAR_SIDE: f32 = 36.0;
+const MARKER_INSET: f32 = 16.0;
+/// For each kind: how many of the nearest are marked, and how far outside the view.
+const MARKED: [(BlipKind, usize, f64); 4] = [
+    (BlipKind::Rock, 3, f64::INFINITY),
+    (BlipKind::Ship, 5, f64::INFINITY),
+    (BlipKind::Saucer, 3, 1_200.0),
+    (BlipKind::Pursuer, 4, 2_400.0),
+];
+/// A marker is at its faintest this far outside the view.
+const FAINTEST_AT: f64 = 2_400.0;
+
+pub fn draw(canvas: &mut Canvas, frame: &Frame) {
+    if !frame.camera.view.scrolls() {
+        return;
+    }
+    let arena = flipped(frame.camera.view.torus.size()).abs();
+    let size = (arena * (MAX_RADAR / arena).min_element()).max(Vec2::splat(MIN_RADAR_SIDE));
+    let corner = canvas.size() - size - MARGIN;
+    draw_radar(canvas, frame, Rect::new(corner.x, corner.y, size.x, size.y), size / arena);
+    for (blip, distance) in marked(frame) {
+        draw_marker(canvas, frame, blip, distance);
+    }
+}
+
+/// The whole arena, with the view at its centre, so that the way to a blip is the short one.
+fn draw_radar(canvas: &mut Canvas, frame: &Frame, rect: Rect, scale: Vec2) {
+    let view = frame.camera.view;
+    canvas.fill(rect, palette::GLASS.with_alpha(0.7));
+    canvas.frame(rect, Stroke::new(palette::ACCENT, 1.0).glow(5.0).faded(0.4));
+    let seen = flipped(view.extent).abs() * scale;
+    let corner = rect.center() - seen / 2.0;
+    let outline = Stroke::new(palette::DIM.with_alpha(0.5), 1.0);
+    canvas.frame(Rect::new(corner.x, corner.y, seen.x, seen.y), outline);
+    for (kind, ..) in MARKED {
+        for blip in frame.scene.radar.iter().filter(|blip| blip.kind == kind) {
+            let at = rect.center() + flipped(view.offset(position(frame, blip))) * scale;
+            let stroke = Stroke::new(color(frame, blip), 1.3);
+            match kind {
+                BlipKind::Ship if frame.is_featured(blip.id) => {
+                    canvas.dot(at, stroke.scaled(3.5).glow(9.0))
+                }
+                BlipKind::Ship => canvas.dot(at, stroke.scaled(2.3)),
+                BlipKind::Saucer => {
+                    canvas.line(at - Vec2::X * 2.5, at + Vec2::X * 2.5, stroke.scaled(1.6))
+                }
+                BlipKind::Pursuer => canvas.outline(&shapes::star::<8>(at, 4.5, 0.35, 0.0), stroke),
+                BlipKind::Rock => canvas.outline(&shapes::regular::<4>(at, 2.5, 0.0), stroke),
+            }
+        }
+    }
+}
+
+/// The blips that get a marker, each with its distance outside the view.
+pub fn marked(frame: &Frame) -> Vec<(Blip, f64)> {
+    let mut chosen = Vec::new();
+    for (kind, most, range) in MARKED {
+        let blips = frame.scene.radar.iter().filter(|blip| blip.kind == kind);
+        let mut outside: Vec<(Blip, f64)> = blips
+            .map(|blip| Blip { pos: position(frame, blip), ..*blip })
+            .map(|blip| (blip, frame.camera.view.distance_outside(blip.pos)))
+            .filter(|&(_, distance)| distance > 0.0 && distance < range)
+            .collect();
+        outside.sort_by(|(_, a), (_, b)| a.total_cmp(b));
+        chosen.extend(outside.into_iter().take(most));
+    }
+    chosen
+}
+
+/// An arrow at the edge, with a small picture of what it points to.
+fn draw_marker(canvas: &mut Canvas, frame: &Frame, blip: Blip, distance: f64) {
+    let port = frame.camera.port;
+    let way = flipped(frame.camera.view.offset(blip.pos)).normalize_or_zero();
+    let room = (port.size() / 2.0 - MARKER_INSET).max(Vec2::ONE);
+    let tip = port.center() + way * (room / way.abs()).min_element();
+    let opacity = 1.0 - 0.45 * (distance / FAINTEST_AT).min(1.0) as f32;
+    let stroke = Stroke::new(color(frame, &blip), 1.4).glow(5.0).faded(opacity);
+    let arrow = Pose { at: tip, ahead: way * 1.2 };
+    canvas.path(&shapes::CHEVRON.map(|point| arrow.place(point)), stroke.scaled(1.5));
+    let at = tip - way * 17.0;
+    match blip.kind {
+        BlipKind::Pursuer => {
+            canvas.outline(&shapes::star::<12>(at, 9.0, 0.55, frame.spin(0.5)), stroke)
+        }
+        BlipKind::Saucer => {
+            canvas.outline(&super::threats::SAUCER_HULL.map(|point| at + point * 8.0), stroke)
+        }
+        BlipKind::Rock => canvas.outline(&shapes::regular::<5>(at, 6.5, 0.0), stroke),
+        BlipKind::Ship => {
+            let Some(pilot) = frame.pilot(blip.id) else { return };
+            let style = TextStyle::new(ships::NAME_SIZE, stroke.color).align(Align::Centre);
+            let half = vec2(canvas.measure(&pilot.name, style), style.size) / 2.0;
+            canvas.text(&pilot.name, tip - way * (half + 10.0), style);
+        }
+    }
+}
+
+/// A blip is coarse, so the thing itself is used when it is near enough to be known.
+fn position(frame: &Frame, blip: &Blip) -> Place {
+    let (world, id) = (&frame.scene.world, blip.id);
+    let exact = match blip.kind {
+        BlipKind::Ship => world.ship(id).map(|ship| ship.pos),
+        BlipKind::Saucer => world.saucers.iter().find(|it| it.id == id).map(|it| it.pos),
+        BlipKind::Pursuer => world.pursuers.iter().find(|it| it.id == id).map(|it| it.pos),
+        BlipKind::Rock => world.rocks.iter().find(|it| it.id == id).map(|it| it.pos),
+    };
+    exact.unwrap_or(blip.pos)
+}
+
+fn color(frame: &Frame, blip: &Blip) -> Color {
+    match blip.kind {
+        BlipKind::Ship => frame.color_of(blip.id),
+        BlipKind::Saucer => palette::SAUCER,
+        BlipKind::Pursuer => palette::PURSUER,
+        BlipKind::Rock => palette::ROCK,
+    }
+}
