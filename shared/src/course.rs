@@ -18,17 +18,19 @@ pub const MAX_COURSE: usize = 64;
 pub struct Thrust(pub [i8; 2]);
 
 impl Thrust {
+    const STEPS: f64 = 127.0;
+
     /// The nearest to `fraction` of top thrust.
     #[inline]
     pub fn new(fraction: Vec2) -> Thrust {
-        let steps = (fraction.clamp_length_max(1.0) * 127.0).map(nearest_whole);
+        let steps = (fraction.clamp_length_max(1.0) * Self::STEPS).map(nearest_whole);
         Thrust([steps.x as i8, steps.y as i8])
     }
 
     /// Never longer than 1.
     #[inline]
     pub fn fraction(self) -> Vec2 {
-        (Vec2::new(self.0[0].into(), self.0[1].into()) / 127.0).clamp_length_max(1.0)
+        (Vec2::new(self.0[0].into(), self.0[1].into()) / Self::STEPS).clamp_length_max(1.0)
     }
 }
 
@@ -42,9 +44,7 @@ impl Motion {
     /// The first half of a tick.
     #[inline]
     pub fn steer(&mut self, thrust: Thrust, rules: &PursuerRules) {
-        let vel = self.vel + thrust.fraction() * (rules.thrust * TICK_SECONDS);
-        // One placed above its top speed must brake like anything else.
-        self.vel = vel.clamp_length_max(rules.max_speed.max(self.vel.length()));
+        self.push(thrust.fraction() * (rules.thrust * TICK_SECONDS), rules);
     }
 
     /// The second half of a tick.
@@ -64,6 +64,33 @@ impl Motion {
     pub fn stride(&self) -> Vec2 {
         self.vel * TICK_SECONDS
     }
+
+    /// Where a timeframe of steps leads, not wrapped. `fraction` is a [`Thrust::fraction`].
+    #[inline]
+    pub fn after_timeframe(mut self, fraction: Vec2, rules: &PursuerRules) -> Motion {
+        const TICKS: f64 = TIMEFRAME_TICKS as f64;
+        let push = fraction * (rules.thrust * TICK_SECONDS);
+        let vel = self.vel + push * TICKS;
+        let fastest = vel.length_squared().max(self.vel.length_squared());
+        if fastest <= rules.max_speed * rules.max_speed || push == Vec2::ZERO {
+            let mean_vel = self.vel + push * ((TICKS + 1.0) / 2.0);
+            return Motion { pos: self.pos + mean_vel * TIMEFRAME_SECONDS, vel };
+        }
+        for _ in 0..TIMEFRAME_TICKS {
+            self.push(push, rules);
+            self.pos += self.stride();
+        }
+        self
+    }
+
+    #[inline]
+    fn push(&mut self, push: Vec2, rules: &PursuerRules) {
+        let vel = self.vel + push;
+        // One placed above its top speed must brake like anything else.
+        let limit = (rules.max_speed * rules.max_speed).max(self.vel.length_squared());
+        let squared = vel.length_squared();
+        self.vel = if squared > limit { vel * (limit / squared).sqrt() } else { vel };
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -79,5 +106,35 @@ impl Course {
         let timeframe = (tick - self.start).div_euclid(TIMEFRAME_TICKS.into());
         let index = usize::try_from(timeframe).ok();
         index.and_then(|index| self.thrusts.get(index)).copied().unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::dice::Dice;
+
+    #[test]
+    fn a_timeframe_is_three_steps_at_any_speed() {
+        let (rules, torus) = (PursuerRules::default(), Torus::new(1600.0, 900.0));
+        let mut dice = Dice::new(1, 0);
+        for _ in 0..2_000 {
+            let vel = dice.direction() * dice.between(0.0..rules.max_speed * 1.2);
+            let thrust = Thrust::new(dice.direction() * dice.between(-0.2..1.5).max(0.0));
+            let mut stepped = Motion { pos: dice.place(torus), vel };
+            let leapt = stepped.after_timeframe(thrust.fraction(), &rules);
+            (0..TIMEFRAME_TICKS).for_each(|_| stepped.step(thrust, &rules, torus));
+            assert!(torus.distance(stepped.pos, leapt.pos) < 1e-9);
+            assert!(stepped.vel.distance(leapt.vel) < 1e-9);
+            assert!(stepped.vel.length() <= rules.max_speed.max(vel.length()) + 1e-9);
+        }
+    }
+
+    #[test]
+    fn a_pursuer_coasts_off_either_end_of_its_course() {
+        let push = Thrust::new(Vec2::X);
+        let course = Course { start: Tick(6), thrusts: [push].into_iter().collect() };
+        let pushed = (0..12).filter(|&tick| course.thrust_at(Tick(tick)) == push);
+        assert_eq!(pushed.collect::<Vec<_>>(), [6, 7, 8]);
     }
 }

@@ -22,6 +22,8 @@ pub mod rules;
 #[doc(hidden)]
 pub mod state;
 #[doc(hidden)]
+pub mod targeting;
+#[doc(hidden)]
 pub mod text;
 #[doc(hidden)]
 pub mod time;

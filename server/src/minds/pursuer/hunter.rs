@@ -1,0 +1,210 @@
+//! One pursuer's mind: when it plans, and what it goes for.
+
+use ejecta_shared::course::{Course, Motion, TIMEFRAME_SECONDS, TIMEFRAME_TICKS};
+use ejecta_shared::dice::Dice;
+use ejecta_shared::flight::Axis;
+use ejecta_shared::geometry::Vec2;
+use ejecta_shared::pilot::Event;
+use ejecta_shared::rock::Rock;
+use ejecta_shared::rules::{Planner, Prediction};
+use ejecta_shared::state::{Id, Pursuer, Ship};
+use ejecta_shared::time::{Tick, ticks};
+
+use super::detour::Detour;
+use super::forecast::Forecast;
+use super::gun::Gunner;
+use super::plan::{Mark, Plan, REACTION_TIMEFRAMES, Request};
+use super::tree::Tree;
+use super::{hazards, tune};
+use crate::minds::motion_of;
+use crate::world::{Shot, World};
+
+/// No pursuer plans more often.
+pub const LEAST_GAP_TICKS: u32 = ticks(0.1);
+/// The gap after a plan that no rock delays, and after any other.
+const SETTLED_GAP_TICKS: u32 = ticks(0.5);
+const UNSETTLED_GAP_TICKS: u32 = ticks(0.2);
+/// A pursuer earns `pursuer.effort` steps in this long, so planning more often costs no more.
+const EFFORT_TICKS: u32 = ticks(0.4);
+/// A target that is this far from where it would have drifted, or this much faster, has moved.
+const SURPRISE: f64 = 1.0;
+/// A change to the field this far beyond the pursuer's reach may still cross its path.
+const NEWS_MARGIN: f64 = 150.0;
+/// `reach` takes a ship that has not thrust for this long to be drifting.
+const RESTLESS_SECONDS: f64 = 3.0;
+/// A plan that loses this share of its timeframes to the rocks is getting nowhere.
+const STALLED_SHARE: f64 = 0.6;
+const STALL_TICKS: u32 = ticks(0.5);
+/// An unarmed pursuer that is walled in for this long smashes its way out.
+const PATIENCE_TICKS: u32 = ticks(5.0);
+
+#[derive(Clone, Debug, Default)]
+pub struct Hunter {
+    pub id: Id,
+    pub target: Option<Id>,
+    pub tree: Tree,
+    pub goal: Option<Vec2>,
+    last: Option<LastPlan>,
+    /// The field has changed somewhere since it last looked.
+    rumour: bool,
+    /// The field has changed near its path.
+    news: bool,
+    target_thrust_at: Option<Tick>,
+    stalled_since: Option<Tick>,
+    detour: Option<Detour>,
+    gunner: Gunner,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct LastPlan {
+    at: Tick,
+    target: Option<(Id, Motion)>,
+    expires_at: Tick,
+}
+
+impl Hunter {
+    pub fn new(id: Id) -> Hunter {
+        Hunter { id, ..Hunter::default() }
+    }
+
+    pub fn hunt(&mut self, target: Option<Id>) {
+        if target != self.target {
+            self.target = target;
+            (self.target_thrust_at, self.stalled_since, self.detour) = (None, None, None);
+        }
+    }
+
+    /// Notes what the last step did. Call it every tick.
+    pub fn watch(&mut self, world: &World, pursuer: &Pursuer, field_changed: bool) {
+        if self.ship(world).is_some_and(|ship| ship.controls.thrust != Axis::default()) {
+            self.target_thrust_at = Some(world.tick());
+        }
+        if !field_changed {
+            return;
+        }
+        self.rumour = true;
+        for event in world.events() {
+            match *event {
+                Event::Break { pos, .. } => {
+                    self.news |= world.torus().distance(pos, pursuer.motion.pos) < earshot(world);
+                }
+                Event::Smash { pursuer, .. } if pursuer == self.id => self.detour = None,
+                _ => {}
+            }
+        }
+    }
+
+    pub fn wants_to_plan(&mut self, world: &World, pursuer: &Pursuer) -> bool {
+        let (now, Some(last)) = (world.tick(), self.last) else { return true };
+        if now < last.at + LEAST_GAP_TICKS {
+            return false;
+        }
+        if std::mem::take(&mut self.rumour) {
+            world.field().near(pursuer.motion.pos, earshot(world), |rock, _| {
+                self.news |= rock.trajectory.start > last.at;
+            });
+        }
+        let surprised = self.ship(world).zip(last.target).is_some_and(|(ship, (_, then))| {
+            let drifted = then.pos + then.vel * now.seconds_since(last.at);
+            let off_course = world.torus().offset(drifted, ship.flight.pos).length_squared();
+            off_course.max(then.vel.distance_squared(ship.flight.vel)) > SURPRISE * SURPRISE
+        });
+        last.expires_at <= now
+            || self.news
+            || self.target != last.target.map(|(id, _)| id)
+            || (surprised && world.rules().pursuer.planner != Planner::Classic)
+    }
+
+    pub fn plan(
+        &mut self,
+        world: &World,
+        pursuer: &Pursuer,
+        forecast: &mut Forecast,
+        dice: &mut Dice,
+    ) -> Plan {
+        let (now, rules, pos) = (world.tick(), &world.rules().pursuer, pursuer.motion.pos);
+        let ship = self.ship(world);
+        let mark = ship.map_or(Mark::Nothing, |ship| self.mark(world, pos, ship));
+        let own_mark = self.wall_to_shoot(world, pos);
+        let rams = own_mark.is_none() && self.shut_since().is_some_and(|at| at + PATIENCE_TICKS <= now);
+        let effort_ticks = tune(40, EFFORT_TICKS as f64) as u32;
+        let waited = self.last.map_or(u32::MAX.into(), |last| now - last.at);
+        let request = Request {
+            world,
+            pursuer,
+            planner: if rams { Planner::Straight } else { rules.planner },
+            mark,
+            hazards: &hazards::near(world, pos, own_mark),
+            allowance: (i64::from(rules.effort) * waited.min(effort_ticks as i64 * 2 / 3) / i64::from(effort_ticks)) as u32,
+        };
+        let plan = request.plan(forecast, &mut self.tree, dice);
+
+        let horizon = f64::from(rules.depth) * TIMEFRAME_SECONDS;
+        let stalled = plan.delay.is_some_and(|delay| delay > horizon * STALLED_SHARE);
+        self.stalled_since = self.stalled_since.or(Some(now)).filter(|_| stalled);
+        self.goal = plan.goal.map(|goal| world.torus().wrap(goal));
+        let target = ship.map(|ship| (ship.id, motion_of(ship)));
+        self.last = Some(LastPlan { at: now, target, expires_at: self.expiry(world, &plan) });
+        (self.rumour, self.news) = (false, false);
+        plan
+    }
+
+    /// `course` is the one that the pursuer is about to fly.
+    pub fn fire(&mut self, world: &World, pursuer: &Pursuer, course: &Course) -> Option<Shot> {
+        let ship = self.ship(world).filter(|_| self.gunner.is_ready(world.tick()))?;
+        let mut from = pursuer.motion;
+        from.steer(course.thrust_at(world.tick()), &world.rules().pursuer);
+        self.gunner.fire(world, (pursuer, from), ship, self.wall_to_shoot(world, from.pos))
+    }
+
+    fn ship<'a>(&self, world: &'a World) -> Option<&'a Ship> {
+        world.ship(self.target?)
+    }
+
+    fn mark<'a>(&mut self, world: &World, pos: Vec2, ship: &'a Ship) -> Mark<'a> {
+        let (now, ship_pos) = (world.tick(), ship.flight.pos);
+        self.detour.take_if(|detour| detour.obstacle(world, pos, ship_pos).is_none());
+        if self.detour.is_none() && self.stalled_since.is_some_and(|at| at + tune(41, STALL_TICKS as f64) as u32 <= now) {
+            self.detour = Detour::begin(world, pos, ship_pos);
+        }
+        if let Some(detour) = &mut self.detour {
+            detour.survey(world, pos, ship_pos);
+            if let Some(waypoint) = detour.waypoint(world, pos) {
+                return Mark::Waypoint(waypoint);
+            }
+        }
+        let reach = world.rules().pursuer.predict == Prediction::Reach;
+        let calm = self.target_thrust_at.filter(|_| reach).map(|at| now.seconds_since(at));
+        Mark::Ship { ship, restlessness: calm.map_or(0.0, |calm| 1.0 - calm / RESTLESS_SECONDS) }
+    }
+
+    fn shut_since(&self) -> Option<Tick> {
+        self.detour.as_ref()?.shut_since()
+    }
+
+    fn wall_to_shoot<'a>(&self, world: &'a World, pos: Vec2) -> Option<&'a Rock> {
+        self.shut_since().filter(|_| world.rules().pursuer.armed)?;
+        self.detour.as_ref()?.obstacle(world, pos, self.ship(world)?.flight.pos)
+    }
+
+    /// When to plan again if nothing happens.
+    fn expiry(&self, world: &World, plan: &Plan) -> Tick {
+        let (now, rules) = (world.tick(), &world.rules().pursuer);
+        let flown = (plan.course.thrusts.len() as u32).saturating_sub(REACTION_TIMEFRAMES + 1);
+        let used_up = plan.course.start + flown * TIMEFRAME_TICKS;
+        let gap = match (plan.delay, &self.detour) {
+            _ if rules.planner == Planner::Classic => return used_up,
+            (Some(f64::INFINITY), _) => LEAST_GAP_TICKS,
+            (_, Some(detour)) if detour.is_surveying() => LEAST_GAP_TICKS,
+            (None, None) => tune(42, SETTLED_GAP_TICKS as f64) as u32,
+            _ => tune(43, UNSETTLED_GAP_TICKS as f64) as u32,
+        };
+        used_up.min(now + gap.min(rules.depth * TIMEFRAME_TICKS / 2))
+    }
+}
+
+/// How far from a pursuer a change to the field matters to it.
+fn earshot(world: &World) -> f64 {
+    let rules = &world.rules().pursuer;
+    rules.max_speed * f64::from(rules.depth) * TIMEFRAME_SECONDS + NEWS_MARGIN
+}

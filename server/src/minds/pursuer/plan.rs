@@ -1,0 +1,166 @@
+//! One plan: from the pursuer's present course and what it is after, to its next course.
+
+use ejecta_shared::course::{Course, MAX_COURSE, Motion, TIMEFRAME_TICKS};
+use ejecta_shared::dice::Dice;
+use ejecta_shared::geometry::Vec2;
+use ejecta_shared::rules::Planner;
+use ejecta_shared::state::{Pursuer, Ship};
+use ejecta_shared::time::Tick;
+
+use super::forecast::Forecast;
+use super::rendezvous::Quarry;
+use super::rrt::{Goal, Search};
+use super::tree::{Growth, Hazard, NodeId, ROOT, Sight, Tree};
+use super::{baseline, predict};
+use crate::world::World;
+
+/// A new course keeps this much of the old, so what a client has already drawn stays true.
+pub const REACTION_TIMEFRAMES: u32 = 4;
+
+/// What a pursuer is after.
+#[derive(Clone, Copy, Debug)]
+pub enum Mark<'a> {
+    /// With no restlessness, it is taken to drift.
+    Ship { ship: &'a Ship, restlessness: f64 },
+    Waypoint(Motion),
+    Nothing,
+}
+
+pub struct Request<'a> {
+    pub world: &'a World,
+    pub pursuer: &'a Pursuer,
+    pub planner: Planner,
+    pub mark: Mark<'a>,
+    pub hazards: &'a [Hazard],
+    /// The steps to spend on bettering a safe path. Finding one may take all of `pursuer.effort`.
+    pub allowance: u32,
+}
+
+pub struct Plan {
+    pub course: Course,
+    /// Where it expects to meet what it is after. Not wrapped.
+    pub goal: Option<Vec2>,
+    /// The seconds that the rocks cost it; infinite if no path is safe, and `None` if none is better.
+    pub delay: Option<f64>,
+    pub steps: u32,
+}
+
+/// What a planner answers.
+struct Choice {
+    end: NodeId,
+    goal: Option<Vec2>,
+    delay: Option<f64>,
+}
+
+impl Request<'_> {
+    pub fn plan(&self, forecast: &mut Forecast, tree: &mut Tree, dice: &mut Dice) -> Plan {
+        let (world, rules) = (self.world, &self.world.rules().pursuer);
+        self.plant(tree);
+        let sight = match self.planner {
+            Planner::Straight => Sight::Blind,
+            Planner::Classic => Sight::EndInPlane,
+            Planner::Rrt => Sight::SweptOnTorus,
+        };
+        let (hazards, steps_left) = (self.hazards, rules.effort);
+        let mut growth = Growth { world, rules, forecast, tree, sight, hazards, steps_left };
+        let fork = self.keep_the_start(&mut growth);
+        let Choice { end, goal, delay } = match self.quarry(growth.tree) {
+            Some(quarry) if self.planner != Planner::Rrt => {
+                let end = if self.planner == Planner::Classic {
+                    baseline::classic(&mut growth, fork, &quarry, dice)
+                } else {
+                    baseline::straight(&mut growth, fork, &quarry)
+                };
+                Choice { end, goal: Some(quarry.at(growth.tree[end].seconds())), delay: None }
+            }
+            _ => self.search(&mut growth, fork, dice),
+        };
+        let steps = rules.effort - growth.steps_left;
+        Plan { course: self.course_to(tree, end), goal, delay, steps }
+    }
+
+    /// Roots the tree at the start of the next timeframe, or of this one if it starts now.
+    fn plant(&self, tree: &mut Tree) {
+        let (now, rules) = (self.world.tick(), &self.world.rules().pursuer);
+        let start = Tick(now.0.next_multiple_of(TIMEFRAME_TICKS.into()));
+        let mut motion = self.pursuer.motion;
+        for _ in 0..start - now {
+            motion.step(self.pursuer.course.thrust_at(now), rules, self.world.torus());
+        }
+        tree.replant(start, motion);
+    }
+
+    /// The node from which the new course may differ.
+    fn keep_the_start(&self, growth: &mut Growth) -> NodeId {
+        let course = &self.pursuer.course;
+        if course.thrusts.is_empty() {
+            return ROOT;
+        }
+        let kept = (0..REACTION_TIMEFRAMES).try_fold(ROOT, |node, depth| {
+            growth.extend(node, course.thrust_at(growth.tree.tick_at(depth)))
+        });
+        kept.unwrap_or_else(|| {
+            growth.tree.replant(growth.tree.tick_at(0), growth.tree[ROOT].motion);
+            ROOT
+        })
+    }
+
+    fn quarry(&self, tree: &Tree) -> Option<Quarry> {
+        let Motion { pos, vel } = match self.mark {
+            Mark::Ship { ship, .. } => crate::minds::motion_of(ship),
+            Mark::Waypoint(motion) => motion,
+            Mark::Nothing => return None,
+        };
+        let wait = tree.tick_at(0).seconds_since(self.world.tick());
+        Some(Quarry::coasting(Motion { pos: pos + vel * wait, vel }))
+    }
+
+    fn goal(&self, tree: &Tree, fork: NodeId) -> Goal {
+        let Some(drift) = self.quarry(tree) else { return Goal::Rest };
+        let quarry = match self.mark {
+            Mark::Ship { ship, restlessness } if restlessness > 0.0 => {
+                predict::reach(self.world, &tree[fork], ship, drift, restlessness)
+            }
+            _ => drift,
+        };
+        predict::meet(self.world, &tree[fork], quarry)
+    }
+
+    fn search(&self, growth: &mut Growth, fork: NodeId, dice: &mut Dice) -> Choice {
+        let (goal, effort) = (self.goal(growth.tree, fork), growth.rules.effort);
+        let mut search = Search::new(growth, fork, goal, &self.pursuer.course);
+        search.explore(effort - self.allowance.min(effort), dice);
+        if search.best().is_none() && fork != ROOT {
+            // A rock forbids the old course, so this one turns at once.
+            search = Search::new(growth, ROOT, goal, &self.pursuer.course);
+        }
+        if search.best().is_none() {
+            search.explore(0, dice);
+        }
+        let (best, delay) = (search.best(), (!search.is_settled()).then(|| search.delay()));
+        let longest_lived = || {
+            let depths = growth.tree.nodes().iter().map(|node| node.depth);
+            depths.zip(0..).max().map_or(ROOT, |(_, node)| node)
+        };
+        let goal = match goal {
+            Goal::Meet { quarry, seconds } => {
+                Some(quarry.at(seconds + delay.filter(|delay| delay.is_finite()).unwrap_or(0.0)))
+            }
+            Goal::Rest => None,
+        };
+        Choice { end: best.map_or_else(longest_lived, |path| path.end), goal, delay }
+    }
+
+    /// The course starts with the timeframe that is under way.
+    fn course_to(&self, tree: &Tree, end: NodeId) -> Course {
+        let now = self.world.tick();
+        let start = Tick(now.0 - now.0 % u64::from(TIMEFRAME_TICKS));
+        let under_way = (start < now).then(|| self.pursuer.course.thrust_at(now));
+        let depth = tree[end].depth as usize;
+        let too_deep = (depth + usize::from(under_way.is_some())).saturating_sub(MAX_COURSE);
+        let backward = tree.lineage(end).take(depth).skip(too_deep).map(|node| tree[node].thrust);
+        let mut course = Course { start, thrusts: backward.chain(under_way).collect() };
+        course.thrusts.reverse();
+        course
+    }
+}
