@@ -18,4 +18,6 @@ pub mod minds;
 #[doc(hidden)]
 pub mod replay;
 #[doc(hidden)]
+pub mod self_test;
+#[doc(hidden)]
 pub mod world;

@@ -3,6 +3,7 @@
 pub mod autopilot;
 mod pursuer;
 mod saucer;
+pub mod trials;
 
 use ejecta_shared::course::Motion;
 use ejecta_shared::dice::Dice;

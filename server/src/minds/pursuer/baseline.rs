@@ -60,7 +60,12 @@ fn run_at(
 }
 
 /// Among the nodes from `fork` on that are shallower than `max_depth`.
-fn nearest(growth: &Growth, fork: NodeId, max_depth: u32, offset: impl Fn(&Node) -> Vec2) -> NodeId {
+fn nearest(
+    growth: &Growth,
+    fork: NodeId,
+    max_depth: u32,
+    offset: impl Fn(&Node) -> Vec2,
+) -> NodeId {
     let nodes = growth.tree.nodes().iter().enumerate().skip(fork);
     let open = nodes.filter(|(_, node)| node.depth < max_depth);
     let distances = open.map(|(id, node)| (offset(node).length_squared(), id));

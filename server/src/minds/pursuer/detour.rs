@@ -38,7 +38,8 @@ impl Detour {
         if inside.first_rock(world, |_| true).is_some() {
             return None;
         }
-        let wall = Wall { vel: sightline(world, from, ship).first_rock(world, |_| true)?.trajectory.vel };
+        let wall =
+            Wall { vel: sightline(world, from, ship).first_rock(world, |_| true)?.trajectory.vel };
         let survey = Some(Survey::new(world, wall, from, ship));
         Some(Detour { wall, survey, surveyed: world.tick(), route: Vec::new(), shut_since: None })
     }

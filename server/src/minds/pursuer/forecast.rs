@@ -198,7 +198,8 @@ impl Passer {
 /// Whether a point that starts at `start` and moves by `motion` comes within `radius` of the origin.
 #[inline]
 fn comes_within(start: Vec2, motion: Vec2, radius: f64) -> bool {
-    let nearest = (-start.dot(motion) / motion.length_squared()).max(0.0).min(1.0);
+    let nearest = -start.dot(motion) / (motion.length_squared() + f64::MIN_POSITIVE);
+    let nearest = nearest.clamp(0.0, 1.0);
     (start + motion * nearest).length_squared() < radius * radius
 }
 

@@ -126,7 +126,8 @@ impl Hunter {
         let ship = self.ship(world);
         let mark = ship.map_or(Mark::Nothing, |ship| self.mark(world, pos, ship));
         let own_mark = self.wall_to_shoot(world, pos);
-        let rams = own_mark.is_none() && self.shut_since().is_some_and(|at| at + PATIENCE_TICKS <= now);
+        let rams =
+            own_mark.is_none() && self.shut_since().is_some_and(|at| at + PATIENCE_TICKS <= now);
         let effort_ticks = tune(40, EFFORT_TICKS as f64) as u32;
         let waited = self.last.map_or(u32::MAX.into(), |last| now - last.at);
         let request = Request {
@@ -135,7 +136,8 @@ impl Hunter {
             planner: if rams { Planner::Straight } else { rules.planner },
             mark,
             hazards: &hazards::near(world, pos, own_mark),
-            allowance: (i64::from(rules.effort) * waited.min(effort_ticks as i64 * 2 / 3) / i64::from(effort_ticks)) as u32,
+            allowance: (i64::from(rules.effort) * waited.min(effort_ticks as i64 * 2 / 3)
+                / i64::from(effort_ticks)) as u32,
         };
         let plan = request.plan(forecast, &mut self.tree, dice);
 
@@ -164,7 +166,9 @@ impl Hunter {
     fn mark<'a>(&mut self, world: &World, pos: Vec2, ship: &'a Ship) -> Mark<'a> {
         let (now, ship_pos) = (world.tick(), ship.flight.pos);
         self.detour.take_if(|detour| detour.obstacle(world, pos, ship_pos).is_none());
-        if self.detour.is_none() && self.stalled_since.is_some_and(|at| at + tune(41, STALL_TICKS as f64) as u32 <= now) {
+        if self.detour.is_none()
+            && self.stalled_since.is_some_and(|at| at + tune(41, STALL_TICKS as f64) as u32 <= now)
+        {
             self.detour = Detour::begin(world, pos, ship_pos);
         }
         if let Some(detour) = &mut self.detour {

@@ -21,7 +21,10 @@ pub const REACTION_TIMEFRAMES: u32 = 4;
 #[derive(Clone, Copy, Debug)]
 pub enum Mark<'a> {
     /// With no restlessness, it is taken to drift.
-    Ship { ship: &'a Ship, restlessness: f64 },
+    Ship {
+        ship: &'a Ship,
+        restlessness: f64,
+    },
     Waypoint(Motion),
     Nothing,
 }

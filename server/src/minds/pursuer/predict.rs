@@ -23,7 +23,8 @@ pub fn meet(world: &World, node: &Node, quarry: Quarry) -> Goal {
         return Goal::Meet { quarry, seconds: meeting.seconds };
     }
     let trail = Quarry::coasting(Motion { pos: quarry.at(FOLLOW_SECONDS), vel: Vec2::ZERO });
-    from(&trail).map_or(Goal::Rest, |meeting| Goal::Meet { quarry: trail, seconds: meeting.seconds })
+    from(&trail)
+        .map_or(Goal::Rest, |meeting| Goal::Meet { quarry: trail, seconds: meeting.seconds })
 }
 
 /// Of the ways that the ship may fly, the one to head for: that which does best over them all.

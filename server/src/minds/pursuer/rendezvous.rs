@@ -93,7 +93,11 @@ impl Rendezvous<'_> {
             }
             let next = self.attempt((last.seconds + last.gap / closing).max(soonest));
             if next.gap.abs() > TOLERANCE && (next.gap > 0.0) != (last.gap > 0.0) {
-                return if last.gap > 0.0 { self.narrow(last, next) } else { self.narrow(next, last) };
+                return if last.gap > 0.0 {
+                    self.narrow(last, next)
+                } else {
+                    self.narrow(next, last)
+                };
             }
             let slope = (last.gap - next.gap) / (next.seconds - last.seconds);
             (last, closing) = (next, slope.max(top_speed * LEAST_CLOSING));

@@ -129,7 +129,8 @@ impl<'a, 'b> Search<'a, 'b> {
         let point = centre + in_unit_disc(dice) * range * tune(3, 1.0);
         let distance = |node: NodeId| {
             let Motion { pos, vel } = tree[node].motion;
-            point.distance(pos + vel * tune(4, 0.3)) + tree[node].seconds() * top_speed * tune(5, 1.0)
+            point.distance(pos + vel * tune(4, 0.3))
+                + tree[node].seconds() * top_speed * tune(5, 1.0)
         };
         let (first, last) = (self.fork as u32, tree.nodes().len() as u32 - 1);
         let mut nearest = (distance(self.fork), self.fork);
@@ -152,7 +153,8 @@ impl<'a, 'b> Search<'a, 'b> {
         let later = self.spine[dice.whole(0..=from) as usize];
         let top_speed = self.growth.rules.max_speed;
         let spread = dice.between(0.0..1.0);
-        let vel = self.growth.tree[later].motion.vel + in_unit_disc(dice) * top_speed * spread * tune(9, 0.8);
+        let vel = self.growth.tree[later].motion.vel
+            + in_unit_disc(dice) * top_speed * spread * tune(9, 0.8);
         let wanted = if dice.chance(tune(10, 0.8)) {
             vel.normalize_or_zero() * top_speed
         } else {
@@ -246,7 +248,8 @@ impl<'a, 'b> Search<'a, 'b> {
         let (vel, top_speed) = (node.motion.vel, self.growth.rules.max_speed);
         let aside = vel.normalize_or(Vec2::X).perp() * top_speed;
         let swerve = if node.depth < self.max_depth { 0.0 } else { tune(12, SWERVE_SECONDS) };
-        for (wanted, price) in [(vel, 0.0), (Vec2::ZERO, swerve), (aside, swerve), (-aside, swerve)] {
+        for (wanted, price) in [(vel, 0.0), (Vec2::ZERO, swerve), (aside, swerve), (-aside, swerve)]
+        {
             if !self.beats_best(leaf, cost + price) {
                 return;
             }
@@ -261,7 +264,8 @@ impl<'a, 'b> Search<'a, 'b> {
 
     fn escape(&mut self, from: NodeId, wanted: Vec2) -> Option<NodeId> {
         let rules = self.growth.rules;
-        let timeframes = ((rules.max_speed / kick(rules)) as u32).saturating_add(tune(13, ESCAPE_EXTRA as f64) as u32);
+        let timeframes = ((rules.max_speed / kick(rules)) as u32)
+            .saturating_add(tune(13, ESCAPE_EXTRA as f64) as u32);
         let burn = Burn::new(self.growth.tree[from].motion.vel, wanted, rules);
         (0..timeframes.min(MAX_ESCAPE)).try_fold(from, |node, timeframe| {
             let thrust = burn.thrust(timeframe, self.growth.tree[node].motion.vel, rules);

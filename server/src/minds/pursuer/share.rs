@@ -33,7 +33,12 @@ struct Bid {
 
 impl Shares {
     /// Calls `assign` with the index of each pursuer and its target.
-    pub fn deal(&mut self, world: &World, dice: &mut Dice, mut assign: impl FnMut(usize, Option<Id>)) {
+    pub fn deal(
+        &mut self,
+        world: &World,
+        dice: &mut Dice,
+        mut assign: impl FnMut(usize, Option<Id>),
+    ) {
         self.free.clear();
         self.bids.extend((0..world.pursuers().len()).map(|pursuer| Bid { pursuer, choice: None }));
         while !self.bids.is_empty() {

@@ -23,13 +23,15 @@ impl Sightline {
         field.near(self.from + self.span / 2.0, reach, |rock, pos| {
             let motion = self.span - rock.trajectory.vel * self.seconds;
             let bound = rock.radius() + self.radius;
-            let middles = torus.images(pos, self.from + motion / 2.0, bound + motion.length() / 2.0);
+            let middles =
+                torus.images(pos, self.from + motion / 2.0, bound + motion.length() / 2.0);
             for start in middles.map(|middle| middle - motion / 2.0) {
                 if sweep::point_into_disc(start, motion, bound).is_some() && counts(rock) {
                     let outline = rock.outline_at(world.tick());
                     let hit = sweep::disc_into_polygon(self.radius, start, motion, &outline);
                     let hit = hit.map(|fraction| (fraction, rock.id));
-                    first = if hit.is_some() && (first.is_none() || hit < first) { hit } else { first };
+                    first =
+                        if hit.is_some() && (first.is_none() || hit < first) { hit } else { first };
                 }
             }
         });

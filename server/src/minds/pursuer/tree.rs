@@ -44,7 +44,13 @@ impl Tree {
     pub fn replant(&mut self, start: Tick, motion: Motion) {
         self.start = start;
         self.nodes.clear();
-        self.nodes.push(Node { motion, depth: 0, parent: 0, thrust: Thrust::default(), exposure: 0 });
+        self.nodes.push(Node {
+            motion,
+            depth: 0,
+            parent: 0,
+            thrust: Thrust::default(),
+            exposure: 0,
+        });
     }
 
     #[inline]

@@ -1,0 +1,93 @@
+//! Runs chases through the real world step, and keeps their figures.
+
+use std::sync::Arc;
+
+use cpu_time::ThreadTime;
+use ejecta_server::minds::Minds;
+use ejecta_server::world::{Commands, World};
+use ejecta_shared::pilot::Event;
+use ejecta_shared::rules::Rules;
+use ejecta_shared::time::{seconds, ticks};
+
+use crate::referee::{self, Before};
+
+const CHASE_SECONDS: f64 = 20.0;
+/// A turn of the nose is a reversal if it follows one the other way within this many ticks.
+const REVERSAL_TICKS: u32 = ticks(0.1);
+const VISIBLE_TURN_DEGREES: f64 = 2.0;
+
+#[derive(Default)]
+pub struct Samples(pub Vec<f64>);
+
+impl Samples {
+    pub fn quantile(&mut self, share: f64) -> f64 {
+        self.0.sort_by(f64::total_cmp);
+        let rank = (self.0.len() as f64 * share).ceil() as usize;
+        self.0.get(rank.max(1) - 1).copied().unwrap_or(f64::NAN)
+    }
+}
+
+/// A ship that is not caught has an infinite time and delay.
+#[derive(Default)]
+pub struct Record {
+    pub caught: u32,
+    pub with_a_smash: u32,
+    pub capture_seconds: Samples,
+    pub delays: Samples,
+    pub plan_seconds: Samples,
+    pub cpu_seconds: f64,
+    pub game_seconds: f64,
+    pub reversals: u32,
+}
+
+impl Record {
+    pub fn of(seeds: impl Iterator<Item = u64>, scene: impl Fn(u64) -> Rules) -> Record {
+        let mut record = Record::default();
+        seeds.for_each(|seed| record.chase(scene(seed), seed));
+        record
+    }
+
+    pub fn percent_of_a_core(&self) -> f64 {
+        100.0 * self.cpu_seconds / self.game_seconds
+    }
+
+    fn chase(&mut self, rules: Rules, seed: u64) {
+        let least = referee::least_seconds(&rules);
+        let mut world = World::new(Arc::new(rules), seed, &[]);
+        let (mut minds, mut commands) = (Minds::new(seed), Commands::default());
+        let (mut smashed, mut last_turn, mut tick) = (false, None, 0);
+        while world.ships()[0].alive && tick < ticks(CHASE_SECONDS) {
+            self.think(&mut minds, &world, &mut commands);
+            let before = Before::new(&world);
+            world.step(&commands);
+            let ruling = before.judge(&world);
+            let smash = world.events().iter().any(|event| matches!(event, Event::Smash { .. }));
+            smashed |= smash || ruling.touched_a_rock;
+            if ruling.turn.abs().to_degrees() > VISIBLE_TURN_DEGREES {
+                let left = ruling.turn > 0.0;
+                let reverses = |(at, was_left)| was_left != left && tick <= at + REVERSAL_TICKS;
+                self.reversals += u32::from(last_turn.replace((tick, left)).is_some_and(reverses));
+            }
+            tick += 1;
+        }
+        let caught = !world.ships()[0].alive && referee::confirms_capture(&world);
+        let taken = if caught { seconds(tick) } else { f64::INFINITY };
+        self.caught += u32::from(caught);
+        self.with_a_smash += u32::from(smashed);
+        self.capture_seconds.0.push(taken);
+        self.delays.0.push(taken / least);
+        self.game_seconds += seconds(tick);
+    }
+
+    /// Times the minds' part of one tick.
+    pub fn think(&mut self, minds: &mut Minds, world: &World, commands: &mut Commands) {
+        commands.clear();
+        let (plans, began) = (minds.effort().plans, ThreadTime::now());
+        minds.think(world, commands);
+        let spent = began.elapsed().as_secs_f64();
+        self.cpu_seconds += spent;
+        if minds.effort().plans > plans {
+            self.plan_seconds.0.push(spent);
+        }
+    }
+}
