@@ -16,6 +16,8 @@ pub mod geometry;
 #[doc(hidden)]
 pub mod laser;
 #[doc(hidden)]
+pub mod protocol;
+#[doc(hidden)]
 pub mod rock;
 #[doc(hidden)]
 pub mod rules;

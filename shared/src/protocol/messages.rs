@@ -1,0 +1,196 @@
+//! What goes on the ordered stream. A tag, once released, keeps its meaning for ever.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::VERSION;
+use super::codec::{DecodeError, body, put_frame};
+use crate::rules::{Placements, Rules};
+use crate::state::{Id, Outcome};
+use crate::time::Tick;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ToServer {
+    Hello(Hello),
+    /// A hello in another version, of which only the number can be read.
+    ForeignHello(u16),
+    Say(String),
+    /// Asks for the view of a ship or a pursuer, while the client has no ship to fly.
+    Follow(Id),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Hello {
+    pub name: String,
+    pub password: String,
+    pub spectate: bool,
+    /// A secret that the client makes up, by which it is known again after a lost connection.
+    pub key: [u8; 16],
+}
+
+impl ToServer {
+    pub fn encode(&self, out: &mut Vec<u8>) {
+        match self {
+            ToServer::Hello(hello) => put_frame(out, 1, &(VERSION, hello)),
+            ToServer::ForeignHello(version) => put_frame(out, 1, version),
+            ToServer::Say(text) => put_frame(out, 2, text),
+            ToServer::Follow(id) => put_frame(out, 3, id),
+        }
+    }
+
+    /// `None` for a tag that this release does not know.
+    pub fn decode(tag: u8, bytes: &[u8]) -> Result<Option<ToServer>, DecodeError> {
+        Ok(Some(match tag {
+            1 => match body(bytes)? {
+                VERSION => ToServer::Hello(body::<(u16, Hello)>(bytes)?.1),
+                other => ToServer::ForeignHello(other),
+            },
+            2 => ToServer::Say(body(bytes)?),
+            3 => ToServer::Follow(body(bytes)?),
+            _ => return Ok(None),
+        }))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ToClient {
+    /// Comes before the welcome, and again whenever the rules change.
+    Rules(Arc<Rules>),
+    Welcome(Welcome),
+    Joined(Vec<Joined>),
+    Left(Id),
+    Standings(Vec<Standing>),
+    Round(RoundState),
+    Chat(Chat),
+    HighScores(Vec<HighScore>),
+    Radar(Vec<Blip>),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Welcome {
+    /// A spectator has no ship.
+    pub ship: Option<Id>,
+    pub tick: Tick,
+    pub seed: u64,
+    pub server_name: String,
+    pub greeting: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Joined {
+    pub ship: Id,
+    pub seat: u16,
+    pub name: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Standing {
+    pub ship: Id,
+    pub score: u32,
+    pub lives: u32,
+    pub deaths: u32,
+    pub shots: u32,
+    pub hits: u32,
+    pub cheated: bool,
+    pub ping_ms: Option<u16>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct RoundState {
+    pub wave: u32,
+    pub outcome: Outcome,
+    pub started: Tick,
+    pub ended: Option<Tick>,
+    pub pursuer_at: Option<Tick>,
+    pub next_round_at: Option<Tick>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Chat {
+    /// `None` when the server itself speaks.
+    pub from: Option<String>,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct HighScore {
+    pub name: String,
+    pub score: u32,
+    pub wave: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Blip {
+    pub id: Id,
+    pub kind: BlipKind,
+    /// In 256ths of the arena's sides.
+    pub cell: [u8; 2],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum BlipKind {
+    Ship,
+    Saucer,
+    Pursuer,
+    /// Sent once only a few are left, so that the last rocks of a wave can be found.
+    Rock,
+}
+
+impl ToClient {
+    pub fn encode(&self, out: &mut Vec<u8>) {
+        match self {
+            ToClient::Rules(rules) => put_frame(out, 1, &rules_to_json(rules)),
+            ToClient::Welcome(welcome) => put_frame(out, 2, welcome),
+            ToClient::Joined(pilots) => put_frame(out, 3, pilots),
+            ToClient::Left(ship) => put_frame(out, 4, ship),
+            ToClient::Standings(standings) => put_frame(out, 5, standings),
+            ToClient::Round(round) => put_frame(out, 6, round),
+            ToClient::Chat(chat) => put_frame(out, 7, chat),
+            ToClient::HighScores(scores) => put_frame(out, 8, scores),
+            ToClient::Radar(blips) => put_frame(out, 9, blips),
+        }
+    }
+
+    /// `None` for a tag that this release does not know.
+    pub fn decode(tag: u8, bytes: &[u8]) -> Result<Option<ToClient>, DecodeError> {
+        Ok(Some(match tag {
+            1 => ToClient::Rules(Arc::new(rules_from_json(&body::<String>(bytes)?)?)),
+            2 => ToClient::Welcome(body(bytes)?),
+            3 => ToClient::Joined(body(bytes)?),
+            4 => ToClient::Left(body(bytes)?),
+            5 => ToClient::Standings(body(bytes)?),
+            6 => ToClient::Round(body(bytes)?),
+            7 => ToClient::Chat(body(bytes)?),
+            8 => ToClient::HighScores(body(bytes)?),
+            9 => ToClient::Radar(body(bytes)?),
+            _ => return Ok(None),
+        }))
+    }
+}
+
+/// JSON has names, so keys can be added. What is placed reaches a client in snapshots instead.
+fn rules_to_json(rules: &Rules) -> String {
+    let rules = Rules { place: Placements::default(), ..rules.clone() };
+    serde_json::to_string(&rules).unwrap_or_default()
+}
+
+/// A value that this release does not know, such as a later mode, is read as the default.
+fn rules_from_json(json: &str) -> Result<Rules, DecodeError> {
+    let refuse = |error: &dyn std::error::Error| {
+        DecodeError::Rules(crate::text::clean_line(&error.to_string(), 200))
+    };
+    let mut tables: serde_json::Map<String, Value> =
+        serde_json::from_str(json).map_err(|error| refuse(&error))?;
+    let is_known = |part: Value| Rules::deserialize(part).is_ok();
+    tables.retain(|table, value| {
+        if let Value::Object(keys) = value {
+            keys.retain(|key, value| is_known(serde_json::json!({ table: { key: value } })));
+        }
+        is_known(serde_json::json!({ table: value }))
+    });
+    let rules = Rules::deserialize(Value::Object(tables)).map_err(|error| refuse(&error))?;
+    rules.check().map_err(|error| refuse(&error))?;
+    Ok(rules)
+}

@@ -1,0 +1,41 @@
+//! What a client and a server say to each other.
+//!
+//! Inputs and snapshots travel as datagrams, everything else on one ordered stream. Both are made
+//! of frames that a reader skips when it does not know their tag, which is how the protocol grows.
+
+mod acks;
+mod bits;
+mod codec;
+mod farewell;
+mod input;
+mod messages;
+mod report;
+mod snapshot;
+mod things;
+
+pub use acks::{AckLog, Acks, ShortTick};
+pub use codec::{DecodeError, FrameReader};
+pub use farewell::{Farewell, Reason};
+pub use input::{InputPacket, MAX_INPUTS_PER_PACKET};
+pub use messages::{
+    Blip, BlipKind, Chat, Hello, HighScore, Joined, RoundState, Standing, ToClient, ToServer,
+    Welcome,
+};
+pub use report::{Happening, Report};
+pub use snapshot::{Echo, Header, Progress, Snapshot, entry_bytes};
+pub use things::{
+    Origin, OtherShip, OwnShip, Packed, PursuerPlan, WireMissile, WirePursuer, WireRock, WireSaucer,
+};
+
+/// Covers the encodings and the predicted arithmetic: flight, trajectories, outlines and pieces.
+pub const VERSION: u16 = 1;
+pub const ALPN: &[u8] = b"ejecta";
+pub const DEFAULT_PORT: u16 = 4747;
+
+pub const TICKS_PER_SNAPSHOT: u32 = 2;
+/// Fits the smallest packet that QUIC allows.
+pub const MAX_SNAPSHOT_BYTES: usize = 1_100;
+pub const MAX_INPUT_BYTES: usize = 256;
+pub const MAX_TO_SERVER_BYTES: usize = 2_048;
+pub const MAX_TO_CLIENT_BYTES: usize = 256 * 1_024;
+pub const MAX_PASSWORD_BYTES: usize = 512;

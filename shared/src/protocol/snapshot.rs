@@ -1,0 +1,160 @@
+//! The datagram that a server sends: a header, then a frame for each part that has news.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::codec::{self, DecodeError, body, put_frame};
+use super::{
+    Origin, OwnShip, Packed, Report, ShortTick, WireMissile, WirePursuer, WireRock, WireSaucer,
+};
+use crate::state::Id;
+
+const HEADER: u8 = 1;
+const OWN: u8 = 2;
+const FOLLOWING: u8 = 3;
+const PROGRESS: u8 = 4;
+const SHIPS: u8 = 5;
+const PURSUERS: u8 = 6;
+const GONE: u8 = 7;
+const ROCKS: u8 = 8;
+const MISSILES: u8 = 9;
+const SAUCERS: u8 = 10;
+const REPORTS: u8 = 11;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Snapshot {
+    pub header: Header,
+    pub own: Option<OwnShip>,
+    /// Whose view this is, when it is not the client's own ship's.
+    pub following: Option<Id>,
+    pub progress: Option<Progress>,
+    /// Every other living ship in view.
+    pub ships: Vec<(Id, Packed<6>)>,
+    /// Every pursuer in view, or `None` when the last list stands.
+    pub pursuers: Option<Vec<(Id, WirePursuer)>>,
+    /// Rocks, missiles and saucers to forget: destroyed, or merely out of view.
+    pub gone: Vec<(Id, ())>,
+    pub rocks: Vec<(Id, WireRock)>,
+    pub missiles: Vec<(Id, WireMissile)>,
+    pub saucers: Vec<(Id, WireSaucer)>,
+    pub reports: Vec<Report>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Header {
+    pub tick: ShortTick,
+    pub origin: Origin,
+    /// Asks for an input datagram every other tick, which spares a crowded server half its packets.
+    pub crowded: bool,
+    pub echo: Option<Echo>,
+}
+
+/// The last input datagram to arrive, if one has since the last snapshot.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Echo {
+    pub sequence: u8,
+    /// How long before this snapshot it arrived.
+    pub held_ms: u8,
+    /// How many have arrived in all, modulo 256.
+    pub received: u8,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Progress {
+    pub rocks_left: u32,
+    pub score: u32,
+    pub lives: u32,
+}
+
+/// The most that `entry` adds to a snapshot.
+pub fn entry_bytes<T: Serialize>(entry: &T) -> usize {
+    codec::size_of(entry)
+}
+
+impl Snapshot {
+    /// The most that the heads of all frames, the header and the parts of fixed size take.
+    pub const FIXED_BYTES: usize = 100;
+
+    /// Empties it, and keeps its buffers.
+    pub fn clear(&mut self) {
+        (self.own, self.following, self.progress, self.pursuers) = (None, None, None, None);
+        self.ships.clear();
+        self.gone.clear();
+        self.rocks.clear();
+        self.missiles.clear();
+        self.saucers.clear();
+        self.reports.clear();
+    }
+
+    /// Sorts each list by id, since ids are written as differences.
+    pub fn encode(&mut self, out: &mut Vec<u8>) {
+        put_frame(out, HEADER, &self.header);
+        put_if_any(out, OWN, self.own.map(|own| own.pack()));
+        put_if_any(out, FOLLOWING, self.following);
+        put_if_any(out, PROGRESS, self.progress);
+        put_list_if_any(out, SHIPS, &mut self.ships);
+        if let Some(pursuers) = &mut self.pursuers {
+            put_list(out, PURSUERS, pursuers);
+        }
+        put_list_if_any(out, GONE, &mut self.gone);
+        put_list_if_any(out, ROCKS, &mut self.rocks);
+        put_list_if_any(out, MISSILES, &mut self.missiles);
+        put_list_if_any(out, SAUCERS, &mut self.saucers);
+        put_if_any(out, REPORTS, Some(&self.reports).filter(|reports| !reports.is_empty()));
+    }
+
+    /// `None` for a datagram that is not a snapshot, and so comes from a later release.
+    pub fn decode(mut bytes: &[u8]) -> Result<Option<Snapshot>, DecodeError> {
+        let (HEADER, header) = codec::take_frame(&mut bytes)? else { return Ok(None) };
+        let mut snapshot = Snapshot { header: body(header)?, ..Snapshot::default() };
+        while !bytes.is_empty() {
+            match codec::take_frame(&mut bytes)? {
+                (OWN, part) => snapshot.own = Some(OwnShip::unpack(body(part)?)),
+                (FOLLOWING, part) => snapshot.following = Some(body(part)?),
+                (PROGRESS, part) => snapshot.progress = Some(body(part)?),
+                (SHIPS, part) => snapshot.ships = take_list(part)?,
+                (PURSUERS, part) => snapshot.pursuers = Some(take_list(part)?),
+                (GONE, part) => snapshot.gone = take_list(part)?,
+                (ROCKS, part) => snapshot.rocks = take_list(part)?,
+                (MISSILES, part) => snapshot.missiles = take_list(part)?,
+                (SAUCERS, part) => snapshot.saucers = take_list(part)?,
+                (REPORTS, part) => snapshot.reports = body(part)?,
+                _ => {}
+            }
+        }
+        Ok(Some(snapshot))
+    }
+}
+
+fn put_if_any<T: Serialize>(out: &mut Vec<u8>, tag: u8, part: Option<T>) {
+    if let Some(part) = part {
+        put_frame(out, tag, &part);
+    }
+}
+
+fn put_list_if_any<T: Serialize>(out: &mut Vec<u8>, tag: u8, list: &mut [(Id, T)]) {
+    if !list.is_empty() {
+        put_list(out, tag, list);
+    }
+}
+
+fn put_list<T: Serialize>(out: &mut Vec<u8>, tag: u8, list: &mut [(Id, T)]) {
+    list.sort_unstable_by_key(|&(id, _)| id);
+    codec::put_frame_with(out, tag, |out| {
+        let mut previous = 0;
+        for (id, entry) in list.iter() {
+            codec::put(out, &(id.0 - previous, entry));
+            previous = id.0;
+        }
+    });
+}
+
+fn take_list<T: DeserializeOwned>(mut bytes: &[u8]) -> Result<Vec<(Id, T)>, DecodeError> {
+    let (mut list, mut id) = (Vec::new(), 0_u64);
+    while !bytes.is_empty() {
+        let (step, entry): (u64, T) = codec::take(&mut bytes)?;
+        id = id.checked_add(step).ok_or(DecodeError::Impossible("id"))?;
+        list.push((Id(id), entry));
+    }
+    Ok(list)
+}
