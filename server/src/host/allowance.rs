@@ -1,0 +1,31 @@
+//! A rate limit on the host's own time, which in tests is not the machine's.
+
+use std::time::Duration;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Allowance {
+    interval: Duration,
+    burst: u32,
+    /// When all that has been spent will have been earned.
+    paid_off_at: Duration,
+}
+
+impl Allowance {
+    pub fn new(per_second: u32, burst: u32) -> Allowance {
+        Allowance {
+            interval: Duration::from_secs(1) / per_second,
+            burst,
+            paid_off_at: Duration::ZERO,
+        }
+    }
+
+    /// Says whether one more is allowed, and counts it if so.
+    pub fn spend(&mut self, now: Duration) -> bool {
+        let paid_off_at = self.paid_off_at.max(now) + self.interval;
+        let allowed = paid_off_at <= now + self.interval * self.burst;
+        if allowed {
+            self.paid_off_at = paid_off_at;
+        }
+        allowed
+    }
+}

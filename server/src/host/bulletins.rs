@@ -1,0 +1,160 @@
+//! What every client is told on the stream: the roster, standings, the round, the radar and scores.
+
+use std::collections::BTreeMap;
+
+use ejecta_shared::geometry::Vec2;
+use ejecta_shared::pilot::Event;
+use ejecta_shared::protocol::{Blip, BlipKind, HighScore, RoundState, Standing, ToClient};
+use ejecta_shared::state::{Id, VIEW};
+use ejecta_shared::time::ticks;
+
+use super::{ClientId, Host, HostEvent};
+
+const BREAK_BETWEEN_ROUNDS_TICKS: u32 = ticks(8.0);
+const STANDINGS_TICKS: u64 = ticks(1.0) as u64;
+/// In a crowd, standings take turns, so that a client's share does not grow with it.
+const MAX_STANDINGS: usize = 48;
+const MAX_BLIPS: usize = 128;
+const ROCKS_ON_RADAR: usize = 24;
+const MAX_HIGH_SCORES: usize = 20;
+
+#[derive(Debug, Default)]
+pub(super) struct Bulletins {
+    round: RoundState,
+    high_scores: Vec<HighScore>,
+    last_standing: Id,
+}
+
+impl Host {
+    pub fn set_high_scores(&mut self, mut scores: Vec<HighScore>) {
+        scores.truncate(MAX_HIGH_SCORES);
+        self.broadcast(&ToClient::HighScores(scores.clone()));
+        self.bulletins.high_scores = scores;
+    }
+
+    pub(super) fn broadcast(&mut self, message: &ToClient) {
+        let members = self.clients.iter().filter(|(_, client)| client.member.is_some());
+        self.outbox.send_to_all(members.map(|(&id, _)| id), message);
+    }
+
+    pub(super) fn update_roster(&mut self) {
+        let (left, joined) = self.roster.reconcile(self.game.world().ships());
+        for ship in left {
+            self.broadcast(&ToClient::Left(ship));
+        }
+        if !joined.is_empty() {
+            self.broadcast(&ToClient::Joined(joined));
+        }
+    }
+
+    /// What a newcomer has missed.
+    pub(super) fn send_state_of_play(&mut self, id: ClientId) {
+        self.outbox
+            .send(id, &ToClient::Joined(self.roster.introduce_all(self.game.world().ships())));
+        self.outbox.send(id, &ToClient::Standings(self.standings()));
+        self.outbox.send(id, &ToClient::Round(self.round_state()));
+        self.outbox.send(id, &ToClient::HighScores(self.bulletins.high_scores.clone()));
+    }
+
+    pub(super) fn post_bulletins(&mut self) {
+        let tick = self.world().tick();
+        if self.world().events().iter().any(|event| matches!(event, Event::End { .. })) {
+            self.events.push_back(HostEvent::RoundOver(self.round_result()));
+            self.post_all_standings();
+        }
+        if self.round_state().next_round_at.is_some_and(|at| at <= tick) {
+            self.restart(self.world().rules().clone());
+        }
+        if self.round_state() != self.bulletins.round {
+            self.bulletins.round = self.round_state();
+            self.broadcast(&ToClient::Round(self.bulletins.round));
+        }
+        if tick.0.is_multiple_of(STANDINGS_TICKS) {
+            self.post_changed_standings();
+            self.post_radar();
+        }
+    }
+
+    pub(super) fn post_all_standings(&mut self) {
+        let standings = self.standings();
+        standings.iter().for_each(|&standing| _ = self.roster.tell(standing));
+        self.broadcast(&ToClient::Standings(standings));
+    }
+
+    fn post_changed_standings(&mut self) {
+        let mut standings = self.standings();
+        let had_their_turn =
+            standings.partition_point(|standing| standing.ship <= self.bulletins.last_standing);
+        standings.rotate_left(had_their_turn);
+        let changed = standings.into_iter().filter(|&standing| self.roster.tell(standing));
+        let changed: Vec<Standing> = changed.take(MAX_STANDINGS).collect();
+        if let Some(last) = changed.last() {
+            self.bulletins.last_standing = last.ship;
+            self.broadcast(&ToClient::Standings(changed));
+        }
+    }
+
+    fn standings(&self) -> Vec<Standing> {
+        let pings = self
+            .members()
+            .filter_map(|(_, member)| Some((member.ship?, member.round_trip.as_millis())));
+        let pings: BTreeMap<Id, u128> = pings.collect();
+        let standings = self.world().ships().iter().map(|ship| Standing {
+            ship: ship.id,
+            score: ship.tally.score,
+            lives: ship.lives,
+            deaths: ship.tally.deaths,
+            shots: ship.tally.shots,
+            hits: ship.tally.hits,
+            cheated: ship.tally.cheated,
+            ping_ms: pings.get(&ship.id).map(|&ms| u16::try_from(ms).unwrap_or(u16::MAX)),
+        });
+        standings.collect()
+    }
+
+    fn round_state(&self) -> RoundState {
+        let round = self.world().round();
+        RoundState {
+            wave: round.wave,
+            outcome: round.outcome,
+            started: round.started,
+            ended: round.ended,
+            pursuer_at: self.world().pursuer_warning(),
+            next_round_at: round
+                .ended
+                .filter(|_| self.options.endless)
+                .map(|end| end + BREAK_BETWEEN_ROUNDS_TICKS),
+        }
+    }
+
+    fn post_radar(&mut self) {
+        let world = self.game.world();
+        let (torus, tick) = (world.torus(), world.tick());
+        if torus.size().cmple(VIEW).all() {
+            return;
+        }
+        let blip = |id, kind, pos: Vec2| Blip {
+            id,
+            kind,
+            cell: (pos / torus.size() * 256.0).to_array().map(|cell| cell as u8),
+        };
+        let rocks =
+            if world.field().rocks().len() <= ROCKS_ON_RADAR { world.field().rocks() } else { &[] };
+        let rocks =
+            rocks.iter().map(|rock| blip(rock.id, BlipKind::Rock, rock.trajectory.at(torus, tick)));
+        let pursuers = world
+            .pursuers()
+            .iter()
+            .map(|pursuer| blip(pursuer.id, BlipKind::Pursuer, pursuer.motion.pos));
+        let saucers = world
+            .saucers()
+            .iter()
+            .map(|s| blip(s.id, BlipKind::Saucer, s.trajectory.at(torus, tick)));
+        let ships = world.ships().iter().filter(|ship| ship.alive);
+        let ships = ships.map(|ship| blip(ship.id, BlipKind::Ship, ship.flight.pos));
+        let threats = pursuers.chain(saucers).take(MAX_BLIPS / 2);
+        self.broadcast(&ToClient::Radar(
+            rocks.chain(threats).chain(ships).take(MAX_BLIPS).collect(),
+        ));
+    }
+}

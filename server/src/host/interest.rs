@@ -1,0 +1,98 @@
+//! The part of the arena that one client must know: its view, and what can soon reach it.
+
+use ejecta_shared::geometry::{Torus, Vec2};
+use ejecta_shared::protocol::Origin;
+use ejecta_shared::state::{Id, Ship, VIEW};
+use ejecta_shared::time::{seconds, ticks};
+
+use super::client::Member;
+use crate::world::World;
+
+/// Beyond the client's lead, the time allowed for a snapshot to be lost and sent again.
+const SLACK_SECONDS: f64 = 0.25;
+/// A known thing is forgotten only this much farther out, so that one on the edge does not flicker.
+pub(super) const LINGER: f64 = 120.0;
+/// What is sent ahead round the end of a jump.
+const LANDING_RADIUS: f64 = 400.0;
+const LANDING_NOTICE_TICKS: u32 = ticks(1.0);
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Interest {
+    torus: Torus,
+    pub focus: Vec2,
+    /// Half the sides of the view, grown by how far the viewer can move within `horizon`.
+    half: Vec2,
+    horizon: f64,
+    /// Where the ship would come out of hyperspace, if that is out of view.
+    landing: Option<Vec2>,
+}
+
+impl Interest {
+    /// Also returns whose view it is, if not that of the member's own ship.
+    pub fn of(world: &World, member: &mut Member) -> (Interest, Option<Id>) {
+        let own = member.ship.and_then(|id| world.ship(id)).filter(|ship| ship.lives > 0);
+        let subject = own.map(subject_of).or_else(|| watched(world, member.following));
+        let (id, pos, vel) = subject.unwrap_or((Id::default(), member.focus, Vec2::ZERO));
+        member.focus = pos;
+
+        let horizon = seconds(member.lead_ticks).min(1.0) + SLACK_SECONDS;
+        let half =
+            VIEW / 2.0 + vel.abs() * horizon + world.rules().ship.thrust * horizon * horizon / 2.0;
+        let half = half.min(Vec2::splat(Origin::REACH - LINGER));
+        let scrolls = world.torus().size().cmpgt(VIEW).any();
+        let can_jump = |ship: &&Ship| {
+            scrolls
+                && world.rules().allows_hyperspace()
+                && u32::from(ship.flight.hyperspace_in) < LANDING_NOTICE_TICKS
+        };
+        let landing = own.filter(can_jump).map(|ship| ship.jump_to);
+        let following = subject.filter(|_| own.is_none()).map(|_| id);
+        (Interest { torus: world.torus(), focus: pos, half, horizon, landing }, following)
+    }
+
+    /// For ships, pursuers and events, which are sent afresh each time.
+    #[inline]
+    pub fn sees(&self, pos: Vec2) -> bool {
+        self.torus.offset(self.focus, pos).abs().cmple(self.half + LINGER).all()
+    }
+
+    #[inline]
+    pub fn distance_squared(&self, pos: Vec2) -> f64 {
+        self.torus.offset(self.focus, pos).length_squared()
+    }
+
+    /// How far a moving disc is from mattering: zero or less if it does.
+    #[inline]
+    pub fn remoteness(&self, pos: Vec2, vel: Vec2, radius: f64) -> f64 {
+        let reach = vel.abs() * self.horizon + radius;
+        let from_view =
+            (self.torus.offset(self.focus, pos).abs() - self.half - reach).max_element();
+        match self.landing {
+            Some(landing) if from_view > 0.0 => from_view.min(
+                (self.torus.offset(landing, pos).abs() - LANDING_RADIUS - reach).max_element(),
+            ),
+            _ => from_view,
+        }
+    }
+
+    /// Circles that hold every rock's disc that is within `LINGER` of mattering.
+    pub fn circles(&self, max_speed: f64) -> impl Iterator<Item = (Vec2, f64)> {
+        let margin = max_speed * self.horizon + LINGER;
+        let landing = self.landing.map(|pos| (pos, LANDING_RADIUS + margin));
+        [(self.focus, (self.half + margin).length())].into_iter().chain(landing)
+    }
+}
+
+fn subject_of(ship: &Ship) -> (Id, Vec2, Vec2) {
+    (ship.id, ship.flight.pos, ship.flight.vel)
+}
+
+/// What a spectator has asked to follow, or else the first ship that is still in the round.
+fn watched(world: &World, wanted: Option<Id>) -> Option<(Id, Vec2, Vec2)> {
+    let pursuer = world.pursuers().iter().find(|pursuer| Some(pursuer.id) == wanted);
+    let ship = || {
+        let asked_for = wanted.and_then(|id| world.ship(id)).filter(|ship| ship.lives > 0);
+        asked_for.or_else(|| world.ships().iter().find(|ship| ship.lives > 0)).map(subject_of)
+    };
+    pursuer.map(|pursuer| (pursuer.id, pursuer.motion.pos, pursuer.motion.vel)).or_else(ship)
+}
