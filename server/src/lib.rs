@@ -14,7 +14,11 @@ pub mod game;
 #[doc(hidden)]
 pub mod headless;
 #[doc(hidden)]
+pub mod host;
+#[doc(hidden)]
 pub mod minds;
+#[doc(hidden)]
+pub mod net;
 #[doc(hidden)]
 pub mod replay;
 #[doc(hidden)]

@@ -1,0 +1,207 @@
+//! Carries a host's bytes over QUIC. It needs a tokio runtime, and one thread is enough.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use ejecta_shared::protocol::{ALPN, Farewell, Reason};
+use quinn::crypto::rustls::QuicServerConfig;
+use quinn::{Endpoint, EndpointConfig, Incoming, ServerConfig, TokioRuntime};
+use tokio::sync::mpsc;
+
+use super::doorway::Doorway;
+use super::peer::{self, Arrival, Peer};
+use super::{Identity, transport};
+use crate::host::{ClientId, Host, Output};
+
+/// With the system's default, a crowd's inputs overflow the socket during a tick.
+const SOCKET_BUFFER_BYTES: usize = 4 << 20;
+const MAX_WAITING_ARRIVALS: usize = 2_048;
+const MAX_WAITING_HANDSHAKES: usize = 1_024;
+const HANDSHAKE_BUFFER_BYTES: u64 = 16 * 1_024;
+const PING_INTERVAL: Duration = Duration::from_secs(2);
+const GOODBYE_TIMEOUT: Duration = Duration::from_secs(1);
+
+#[derive(Debug, thiserror::Error)]
+pub enum BindError {
+    #[error("cannot listen on {0}: the UDP port is already in use")]
+    InUse(SocketAddr),
+    #[error("cannot listen on {0}: {1}")]
+    Socket(SocketAddr, io::Error),
+    #[error("cannot use the server's certificate: {0}")]
+    Certificate(String),
+}
+
+pub struct Listener {
+    endpoint: Endpoint,
+    address: SocketAddr,
+    started: Instant,
+    doorway: Doorway,
+    last_id: u64,
+    peers: BTreeMap<ClientId, Peer>,
+    arrivals: mpsc::Receiver<(ClientId, Arrival)>,
+    arrivals_sender: mpsc::Sender<(ClientId, Arrival)>,
+    next_pings_at: Duration,
+}
+
+impl Listener {
+    pub fn bind(
+        address: SocketAddr,
+        identity: &Identity,
+        max_players: usize,
+    ) -> Result<Listener, BindError> {
+        let config =
+            server_config(identity).map_err(|error| BindError::Certificate(error.to_string()))?;
+        let socket_error = |error: io::Error| match error.kind() {
+            io::ErrorKind::AddrInUse => BindError::InUse(address),
+            _ => BindError::Socket(address, error),
+        };
+        let socket = transport::bind_socket(address, SOCKET_BUFFER_BYTES).map_err(socket_error)?;
+        let endpoint =
+            Endpoint::new(EndpointConfig::default(), Some(config), socket, Arc::new(TokioRuntime));
+        let endpoint = endpoint.map_err(socket_error)?;
+        let (arrivals_sender, arrivals) = mpsc::channel(MAX_WAITING_ARRIVALS);
+        Ok(Listener {
+            address: endpoint.local_addr().map_err(socket_error)?,
+            endpoint,
+            started: Instant::now(),
+            doorway: Doorway::new(max_players),
+            last_id: 0,
+            peers: BTreeMap::new(),
+            arrivals,
+            arrivals_sender,
+            next_pings_at: Duration::ZERO,
+        })
+    }
+
+    /// With the real port, when 0 was asked for.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// The time to give the host.
+    pub fn now(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    /// Sends what the host has to send, and feeds it what arrives until its next step is due.
+    /// Dropping the future loses nothing.
+    pub async fn carry_until_due(&mut self, host: &mut Host) {
+        self.flush(host);
+        // Even a host that is always behind lets the sockets have their turn.
+        tokio::task::yield_now().await;
+        loop {
+            self.take_arrivals(host);
+            let due = host.next_step_at();
+            let alarm = tokio::time::sleep_until((self.started + due.unwrap_or_default()).into());
+            tokio::pin!(alarm);
+            while host.next_step_at() == due {
+                tokio::select! {
+                    biased;
+                    Some(incoming) = self.endpoint.accept() => self.accept(incoming),
+                    () = &mut alarm, if due.is_some() => return self.take_arrivals(host),
+                    Some((id, arrival)) = self.arrivals.recv() => {
+                        self.deliver(host, self.now(), id, arrival);
+                        self.take_arrivals(host);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Tells every client why, and gives the news a moment to leave.
+    pub async fn shut_down(mut self, host: &mut Host, why: &str) {
+        host.shut_down(self.now(), why);
+        self.flush(host);
+        self.endpoint.close((Reason::Shutdown as u32).into(), why.as_bytes());
+        let _ = tokio::time::timeout(GOODBYE_TIMEOUT, self.endpoint.wait_idle()).await;
+    }
+
+    fn accept(&mut self, incoming: Incoming) {
+        // A forged address must not use up the places of the real one.
+        if !incoming.remote_address_validated() {
+            let _ = incoming.retry();
+        } else if let Some(pass) = self.doorway.enter(incoming.remote_address().ip()) {
+            self.last_id += 1;
+            tokio::spawn(peer::serve(
+                incoming,
+                pass,
+                ClientId(self.last_id),
+                self.arrivals_sender.clone(),
+            ));
+        } else {
+            incoming.refuse();
+        }
+    }
+
+    fn take_arrivals(&mut self, host: &mut Host) {
+        let now = self.now();
+        while let Ok((id, arrival)) = self.arrivals.try_recv() {
+            self.deliver(host, now, id, arrival);
+        }
+        self.flush(host);
+    }
+
+    fn deliver(&mut self, host: &mut Host, now: Duration, id: ClientId, arrival: Arrival) {
+        match arrival {
+            Arrival::Connected(peer) => {
+                host.handle_connect(now, id, peer.address());
+                self.peers.insert(id, peer);
+            }
+            Arrival::Datagram(bytes) => host.handle_datagram(now, id, &bytes),
+            Arrival::Stream(bytes) => host.handle_stream(now, id, &bytes),
+            Arrival::Closed(why) => {
+                host.handle_disconnect(now, id, why);
+                if let Some(peer) = self.peers.remove(&id) {
+                    peer.close(&Farewell::new(Reason::Misbehaved, why));
+                }
+            }
+        }
+    }
+
+    fn flush(&mut self, host: &mut Host) {
+        while let Some(output) = host.poll_output() {
+            match output {
+                Output::Datagram(id, bytes) => self
+                    .peers
+                    .get(&id)
+                    .into_iter()
+                    .for_each(|peer| peer.send_datagram(bytes.clone())),
+                Output::Stream(id, bytes) => {
+                    if self.peers.get(&id).is_some_and(|peer| !peer.send_on_stream(bytes)) {
+                        let farewell = Farewell::new(
+                            Reason::Silent,
+                            "this client does not read what it is sent",
+                        );
+                        host.dismiss(self.now(), id, farewell);
+                    }
+                }
+                Output::Close(id, farewell) => {
+                    self.peers.remove(&id).into_iter().for_each(|peer| peer.close(&farewell))
+                }
+            }
+        }
+        if self.now() >= self.next_pings_at {
+            self.next_pings_at = self.now() + PING_INTERVAL;
+            self.peers.iter().for_each(|(&id, peer)| host.set_round_trip(id, peer.round_trip()));
+        }
+    }
+}
+
+fn server_config(identity: &Identity) -> Result<ServerConfig, Box<dyn std::error::Error>> {
+    let (chain, key) = identity.chain_and_key();
+    let mut tls = rustls::ServerConfig::builder_with_provider(transport::crypto())
+        .with_protocol_versions(&[&rustls::version::TLS13])?
+        .with_no_client_auth()
+        .with_single_cert(chain, key)?;
+    tls.alpn_protocols = vec![ALPN.to_vec()];
+    tls.send_tls13_tickets = 0;
+    let mut config = ServerConfig::with_crypto(Arc::new(QuicServerConfig::try_from(tls)?));
+    config
+        .transport_config(transport::config(1))
+        .max_incoming(MAX_WAITING_HANDSHAKES)
+        .incoming_buffer_size(HANDSHAKE_BUFFER_BYTES);
+    Ok(config)
+}
