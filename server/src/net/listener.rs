@@ -86,26 +86,24 @@ impl Listener {
         self.started.elapsed()
     }
 
-    /// Sends what the host has to send, and feeds it what arrives until its next step is due.
-    /// Dropping the future loses nothing.
+    /// Sends what the host has to send, and feeds it what arrives until its next step is due, or
+    /// it wakes or falls idle. Dropping the future loses nothing.
     pub async fn carry_until_due(&mut self, host: &mut Host) {
         self.flush(host);
         // Even a host that is always behind lets the sockets have their turn.
         tokio::task::yield_now().await;
-        loop {
-            self.take_arrivals(host);
-            let due = host.next_step_at();
-            let alarm = tokio::time::sleep_until((self.started + due.unwrap_or_default()).into());
-            tokio::pin!(alarm);
-            while host.next_step_at() == due {
-                tokio::select! {
-                    biased;
-                    Some(incoming) = self.endpoint.accept() => self.accept(incoming),
-                    () = &mut alarm, if due.is_some() => return self.take_arrivals(host),
-                    Some((id, arrival)) = self.arrivals.recv() => {
-                        self.deliver(host, self.now(), id, arrival);
-                        self.take_arrivals(host);
-                    }
+        let due = host.next_step_at();
+        self.take_arrivals(host);
+        let alarm = tokio::time::sleep_until((self.started + due.unwrap_or_default()).into());
+        tokio::pin!(alarm);
+        while host.next_step_at() == due {
+            tokio::select! {
+                biased;
+                Some(incoming) = self.endpoint.accept() => self.accept(incoming),
+                () = &mut alarm, if due.is_some() => return self.take_arrivals(host),
+                Some((id, arrival)) = self.arrivals.recv() => {
+                    self.deliver(host, self.now(), id, arrival);
+                    self.take_arrivals(host);
                 }
             }
         }
