@@ -1,6 +1,8 @@
 //! The config of a run: a file and flags, laid one on another and checked.
 
 mod server;
+#[cfg(test)]
+mod tests;
 
 use std::fs::File;
 use std::hash::{BuildHasher, RandomState};
@@ -10,10 +12,10 @@ use std::path::{Path, PathBuf};
 use ejecta_shared::rules::config::{Fault, Kind, Layer, Setting, key, template};
 use ejecta_shared::rules::{KEYS, Rules};
 use ejecta_shared::text::{MAX_CHAT_CHARS, clean_line};
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
-pub use server::{LogFormat, ServerConfig};
+pub use server::{LogFormat, MAX_SHIPS, ServerArgs, ServerConfig, default_data_dir};
 
 const MAX_FILE_MEBIBYTES: u64 = 4;
 const PREAMBLE: &str = "\
@@ -109,6 +111,14 @@ impl Config {
         let mut defaults = json!(Rules::default());
         defaults["server"] = json!(ServerConfig::default());
         PREAMBLE.to_owned() + &template(&keys(), &defaults)
+    }
+}
+
+/// What the config file calls a mode, a difficulty or the like.
+pub fn word(choice: impl Serialize) -> String {
+    match serde_json::to_value(choice) {
+        Ok(Value::String(word)) => word,
+        _ => String::new(),
     }
 }
 

@@ -1,24 +1,31 @@
-//! The `[server]` table: how a server is run, as against the rules of its game.
+//! The `[server]` table and its flags: how a server is run, as against the rules of its game.
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
+use clap::builder::RangedU64ValueParser;
 use ejecta_shared::rules::config::Kind::{Address, Choice, Flag, Text, Whole};
 use ejecta_shared::rules::config::{Setting, key};
 use ejecta_shared::text::MAX_CHAT_CHARS;
 use serde::{Deserialize, Serialize};
 
+use crate::minds::autopilot::Skill;
+
+pub const MAX_SHIPS: u64 = 1_024;
+const MAX_NAME_CHARS: usize = 40;
+const MAX_PASSWORD_CHARS: usize = 128;
 const MAX_PATH_CHARS: usize = 4_096;
-const MAX_SHIPS: u64 = 1_024;
 
 pub(super) const KEYS: &[Setting] = &[
-    key("name", Text(40), "What the server is called"),
+    key("name", Text(MAX_NAME_CHARS), "What the server is called"),
     key("greeting", Text(MAX_CHAT_CHARS), "Said to each pilot who joins"),
     key("bind", Address, "Where it listens. Unset: UDP port 4747 of every address")
         .such_as("\"0.0.0.0:4747\""),
     key("bots", Whole(0, MAX_SHIPS), "Ships flown by the autopilot"),
-    key("max_players", Whole(1, MAX_SHIPS), "The most pilots at once"),
-    key("password", Text(128), "What a pilot must know to join").such_as("\"secret\""),
+    key("skill", Choice(&["novice", "regular", "ace"]), "How well those fly"),
+    key("max_players", Whole(1, MAX_SHIPS), "The most pilots and spectators at once"),
+    key("password", Text(MAX_PASSWORD_CHARS), "What a pilot must know to join")
+        .such_as("\"secret\""),
     key("data_dir", Text(MAX_PATH_CHARS), "Holds its key, high scores and bans")
         .such_as("\"/var/lib/ejecta\""),
     key("record", Text(MAX_PATH_CHARS), "A replay to write").such_as("\"game.ejr\""),
@@ -36,6 +43,7 @@ pub struct ServerConfig {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bind: Option<SocketAddr>,
     pub bots: usize,
+    pub skill: Skill,
     pub max_players: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub password: Option<String>,
@@ -57,6 +65,7 @@ impl Default for ServerConfig {
             greeting: String::new(),
             bind: None,
             bots: 0,
+            skill: Skill::default(),
             max_players: 16,
             password: None,
             data_dir: None,
@@ -69,9 +78,90 @@ impl Default for ServerConfig {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum LogFormat {
     Text,
     Json,
+}
+
+/// Where a server keeps its files unless it is told. `None` for a user with no home.
+pub fn default_data_dir() -> Option<PathBuf> {
+    Some(directories::ProjectDirs::from("", "", "ejecta")?.data_dir().join("server"))
+}
+
+/// A flag for each key of the table.
+#[derive(Clone, Debug, clap::Args)]
+#[command(next_help_heading = "Server", about = None, long_about = None)]
+pub struct ServerArgs {
+    /// The IP address and UDP port to listen on [default: port 4747 of every address]
+    #[arg(long, value_name = "ADDR")]
+    bind: Option<SocketAddr>,
+    /// What the server is called [default: Ejecta]
+    #[arg(long, value_name = "TEXT", value_parser = text::<MAX_NAME_CHARS>)]
+    name: Option<String>,
+    /// Said to each pilot who joins
+    #[arg(long, value_name = "TEXT", value_parser = text::<MAX_CHAT_CHARS>)]
+    greeting: Option<String>,
+    /// What a pilot must know to join
+    #[arg(long, value_name = "P", value_parser = text::<MAX_PASSWORD_CHARS>)]
+    #[arg(env = "EJECTA_PASSWORD", hide_env_values = true)]
+    password: Option<String>,
+    /// The most pilots and spectators at once [default: 16]
+    #[arg(long, value_name = "N", value_parser = ships_from(1))]
+    max_players: Option<usize>,
+    /// Ships flown by the autopilot [default: 0]
+    #[arg(long, value_name = "N", value_parser = ships_from(0))]
+    bots: Option<usize>,
+    /// How well those fly [default: ace]
+    #[arg(long, ignore_case = true)]
+    skill: Option<Skill>,
+    /// Holds the key, the high scores and the bans [default: the user's data directory]
+    #[arg(long, value_name = "DIR")]
+    data_dir: Option<PathBuf>,
+    /// Write a replay. An earlier file of that name is kept as FILE.old
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Serve /metrics and /healthz over HTTP
+    #[arg(long, value_name = "ADDR")]
+    metrics: Option<SocketAddr>,
+    /// Stay off the list of games on the local network
+    #[arg(long)]
+    no_announce: bool,
+    /// Report to an Agones sidecar, and end when the game has emptied
+    #[arg(long)]
+    agones: bool,
+    /// The form of a line of the log [default: text]
+    #[arg(long, value_name = "FORM", ignore_case = true)]
+    log_format: Option<LogFormat>,
+}
+
+impl ServerArgs {
+    pub fn over(self, file: ServerConfig) -> ServerConfig {
+        ServerConfig {
+            name: self.name.unwrap_or(file.name),
+            greeting: self.greeting.unwrap_or(file.greeting),
+            bind: self.bind.or(file.bind),
+            bots: self.bots.unwrap_or(file.bots),
+            skill: self.skill.unwrap_or(file.skill),
+            max_players: self.max_players.unwrap_or(file.max_players),
+            // A variable that is set but empty must not unlock a server that the file locks.
+            password: self.password.filter(|password| !password.is_empty()).or(file.password),
+            data_dir: self.data_dir.or(file.data_dir),
+            record: self.record.or(file.record),
+            metrics: self.metrics.or(file.metrics),
+            announce: file.announce && !self.no_announce,
+            agones: file.agones || self.agones,
+            log_format: self.log_format.unwrap_or(file.log_format),
+        }
+    }
+}
+
+fn ships_from(least: u64) -> RangedU64ValueParser<usize> {
+    (least..=MAX_SHIPS).into()
+}
+
+fn text<const MOST: usize>(text: &str) -> Result<String, String> {
+    let fits = text.chars().count() <= MOST;
+    fits.then(|| text.to_owned()).ok_or_else(|| format!("it must be {}", Text(MOST)))
 }

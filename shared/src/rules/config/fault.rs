@@ -26,6 +26,17 @@ impl Fault {
         Fault { line: None, path: path.to_owned(), message }
     }
 
+    /// For a dotted key that names no single value.
+    pub(super) fn unsettable(path: &str, keys: &[Setting]) -> Fault {
+        match path.rsplit_once('.').filter(|_| paths(keys, "").iter().any(|known| known == path)) {
+            Some((list, name)) => Fault::of(
+                path,
+                format!("is in a list, which is set whole: {list}=[{{ {name} = ... }}]"),
+            ),
+            None => Fault::unknown(path, keys),
+        }
+    }
+
     pub(super) fn unknown(path: &str, keys: &[Setting]) -> Fault {
         let nearest = nearest_key(&excerpt(&without_indices(path)).to_lowercase(), keys);
         Fault::of(path, format!("is an unknown key; the nearest known key is `{nearest}`"))

@@ -40,7 +40,7 @@ impl Layer {
     pub fn from_pair(key: &str, value: &str, keys: &[Setting]) -> Result<Layer, Fault> {
         let (key, value) = (key.trim(), value.trim());
         let value = match schema::find(keys, key) {
-            None => return Err(Fault::unknown(key, keys)),
+            None => return Err(Fault::unsettable(key, keys)),
             Some(Kind::Text(_)) if !value.starts_with('"') => value.into(),
             Some(_) if value.starts_with(['[', '{', '"', '\'']) => syntax::value(key, value)?,
             Some(_) => value.into(),

@@ -1,0 +1,270 @@
+use ejecta_shared::dice::Dice;
+use ejecta_shared::rules::{Collisions, Difficulty, Mode};
+use ejecta_shared::state::Crew;
+
+use super::*;
+use crate::game::Game;
+
+/// Sets every key of the first release, none to its default.
+const SAMPLE: &str = include_str!("../../fixtures/config-1.toml");
+
+fn load_with(bytes: &[u8], args: RulesArgs) -> Result<Config, String> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.toml");
+    std::fs::write(&path, bytes).unwrap();
+    RulesArgs { config: Some(path), ..args }.load().map_err(|error| error.to_string())
+}
+
+fn load(bytes: impl AsRef<[u8]>) -> Result<Config, String> {
+    load_with(bytes.as_ref(), RulesArgs::default())
+}
+
+fn setting(pairs: &[&str]) -> RulesArgs {
+    RulesArgs { set: pairs.iter().map(|&pair| pair.to_owned()).collect(), ..RulesArgs::default() }
+}
+
+#[test]
+fn every_key_of_the_first_release_reaches_the_config() {
+    fn holds(whole: &Value, part: &Value) -> bool {
+        match part {
+            Value::Object(keys) => keys.iter().all(|(key, part)| holds(&whole[key], part)),
+            Value::Array(items) => items.iter().enumerate().all(|(at, it)| holds(&whole[at], it)),
+            Value::Number(number) => whole.as_f64() == number.as_f64(),
+            _ => whole == part,
+        }
+    }
+    let config = load(SAMPLE).unwrap();
+    let mut read = json!(config.rules);
+    (read["seed"], read["server"]) = (json!(config.seed), json!(config.server));
+    assert!(holds(&read, &toml::from_str(SAMPLE).unwrap()), "{read}");
+    assert_eq!(config.rules.check(), Ok(()));
+}
+
+#[test]
+fn the_default_config_sets_nothing_and_each_of_its_lines_can_be_switched_on() {
+    let text = Config::commented_default();
+    assert_eq!(load(&text), Ok(Config::default()));
+    let switched_on = text.replace("\n# ", "\n");
+    for rival in ["\nradius", "\noutline"] {
+        let config = load(switched_on.replace(rival, "\n#")).unwrap();
+        assert_eq!(config.rules.ship, Rules::default().ship);
+        assert_eq!((config.rules.place.pursuer.len(), config.seed), (1, Some(7)));
+    }
+}
+
+#[test]
+fn set_beats_the_file_which_beats_the_callers_defaults_and_the_preset() {
+    let speed = |config: Result<Config, String>| config.unwrap().rules.pursuer.max_speed;
+    let hard = Rules::preset(Difficulty::Hard).pursuer.max_speed;
+    assert_eq!(speed(load("difficulty = 'hard'")), hard);
+    let file = b"mode = 'sandbox'\nseed = 1\n[pursuer]\nmax_speed = 55";
+    assert_eq!(speed(load_with(file, setting(&["difficulty=hard"]))), 55.0);
+    assert_eq!(
+        speed(load_with(file, setting(&["pursuer.max_speed=1", "pursuer.max_speed = 2"]))),
+        2.0
+    );
+
+    let args =
+        RulesArgs { mode: Some("Classic".into()), seed: Some(9), ..setting(&["cheats=False"]) };
+    let config = load_with(file, args.clone()).unwrap();
+    assert_eq!((config.rules.mode, config.seed), (Mode::Classic, Some(9)));
+    let rules = args.load_over(&[("cheats", "true"), ("rocks.collisions", "merge")]).unwrap().rules;
+    assert_eq!((rules.cheats, rules.rocks.collisions), (false, Collisions::Merge));
+}
+
+#[test]
+fn a_file_reads_the_same_however_it_was_saved() {
+    let marked = format!("\u{feff}{}", SAMPLE.replace('\n', "\r\n"));
+    let utf16 =
+        |text: &str, order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect();
+    let utf32 = |order: fn(u32) -> [u8; 4]| marked.chars().map(u32::from).flat_map(order).collect();
+    let retyped = [
+        ("\"sandbox\"", "\"Sandbox\""),
+        ("= 150", "= 150.0"),
+        ("= 2000", "= 2e3"),
+        ("= 5\n", "= \"5\"\n"),
+    ];
+    let mut forms: Vec<Vec<u8>> = vec![
+        marked.clone().into(),
+        SAMPLE.replace('\n', "\r").into(),
+        format!("{SAMPLE}\u{1a}").into(),
+        utf16(&marked, u16::to_le_bytes),
+        utf16(&marked, u16::to_be_bytes),
+        utf16(SAMPLE, u16::to_le_bytes),
+        utf16(SAMPLE, u16::to_be_bytes),
+        utf32(u32::to_le_bytes),
+        utf32(u32::to_be_bytes),
+        [b"# Gr\xf6\xdfe \x96 90\xb0 \x83\x5c\xe9\n", SAMPLE.as_bytes()].concat(),
+    ];
+    forms.extend(retyped.map(|(clean, typed)| SAMPLE.replace(clean, typed).into()));
+    for (number, form) in forms.iter().enumerate() {
+        assert_ne!(form, SAMPLE.as_bytes(), "form {number}");
+        assert_eq!(load(form), load(SAMPLE), "form {number}");
+    }
+}
+
+#[test]
+fn a_fault_is_named_with_its_file_line_key_and_cause() {
+    let cases = [
+        ("[ship]\nthrust = 400,5", "thrust", "decimal point"),
+        ("[ship]\nthrust = '400,5'", "ship.thrust", "decimal point"),
+        ("[[place.rock]]\npos = [400,5, 300]", "place.rock.pos", "decimal point"),
+        ("[ship]\nthrsut = 1", "ship.thrsut", "`ship.thrust`"),
+        ("\n[rock]\ncount = 1", "`rock`", "`rocks`"),
+        ("\nlives = 1", "`lives`", "`ship.lives`"),
+        ("[ship]\nMode = 'classic'", "ship.Mode", "`mode`"),
+        ("[[place.ship]]\nheadng = 1", "place.ship.headng", "`place.ship.heading`"),
+        ("[ship]\nthrust = nan", "ship.thrust", "not \"nan\""),
+        ("[laser]\nrange = 1e999", "laser.range", "from 1 to 10000"),
+        ("[rocks]\ncount = 4_000_000_000", "rocks.count", "from 0 to 100000"),
+        ("[rocks]\ncount = 1.5", "rocks.count", "whole number"),
+        ("[rocks]\ncount = -1", "rocks.count", "not -1"),
+        ("[arena]\nwidth = 199", "arena.width", "from 200 to 65536"),
+        ("[pursuer]\ndepth = 65", "pursuer.depth", "to 64"),
+        ("\nmode = 'clasic'", "`mode`", "waves, classic, sandbox"),
+        ("\nmode = classic", "mode", "quote"),
+        ("\nmode = “classic”", "mode", "curly quotes"),
+        ("\ncheats = True", "cheats", "lower case"),
+        ("\ncheats\u{a0}= true", "cheats", "no-break space"),
+        ("cheats = true\ncheats = false", "cheats", "duplicate"),
+        ("\n[place.rock]", "place.rock", "double brackets"),
+        ("[[place.rock]]\nvel = [20000, 1]", "place.rock.vel", "at most 20000"),
+        ("[[place.rock]]\noutline = [[-9, -9], [9, -9], [0, -5], [0, 9]]", "outline", "concave"),
+        ("[[place.rock]]\noutline = [[-9, -9], [0, 9], [9, -9]]", "outline", "runs clockwise"),
+        (
+            "[[place.rock]]\noutline = [[-9, -9], [9, -9], [0, 9]]\nradius = 9",
+            "outline",
+            "one or the other",
+        ),
+        ("[server]\ndata_dir = \"C:\\Users\"", "data_dir", "single quotes"),
+        ("[server]\nbind = 'here'", "server.bind", "IP address"),
+    ];
+    for (text, key, cause) in cases {
+        let message = load(text).unwrap_err();
+        let names_all = ["game.toml: line 2: ", key, cause].iter().all(|it| message.contains(it));
+        assert!(names_all && !message.contains('\n'), "{text}\n{message}");
+    }
+    let third_rock = "[[place.rock]]\nspin = 1\n".repeat(2) + "[[place.rock]]\nspin = 'x'";
+    assert!(load(third_rock).unwrap_err().contains("line 6"));
+}
+
+#[test]
+fn what_is_no_config_at_all_is_refused_by_its_kind() {
+    assert!(load(b"PK\x03\x04\x14\0\0\0").unwrap_err().contains("not a text file"));
+    assert!(load("{\\rtf1\\ansi mode").unwrap_err().contains("rich text"));
+    assert!(load(b"[server]\nname = 'Caf\xe9'").unwrap_err().contains("UTF-8"));
+    assert!(load(format!("a = {}", "[".repeat(100_000))).is_err());
+    assert!(load(format!("{}b = 1", "a.".repeat(100_000))).is_err());
+
+    let huge = tempfile::NamedTempFile::new().unwrap();
+    huge.as_file().set_len(1 << 30).unwrap();
+    let args = RulesArgs { config: Some(huge.path().into()), ..RulesArgs::default() };
+    assert!(matches!(args.load(), Err(ConfigError::TooLarge(_))));
+}
+
+#[test]
+fn a_message_holds_no_password_and_nothing_that_drives_a_terminal() {
+    for text in ["password = hunter2", "password = 'hunter2", "password = ['hunter2']"] {
+        assert!(!load(format!("[server]\n{text}")).unwrap_err().contains("hunter2"));
+    }
+    for text in ["\"\\u001b[2J\" = 1", "mode = \"\\u009b2J\"", "mode = \x1b[2J"] {
+        assert!(!load(text).unwrap_err().contains(char::is_control), "{text}");
+    }
+}
+
+#[test]
+fn a_bad_pair_is_named() {
+    let cases = [
+        ("rocks.count", "KEY=VALUE"),
+        ("rocks.cout=1", "`rocks.count`"),
+        ("rocks.count=", "whole number"),
+        ("ship.thrust=1,5", "decimal point"),
+        ("ship.thrust=inf", "a number from"),
+        ("place.rock=[{", "not valid TOML"),
+        ("place.rock.pos=[1, 2]", "place.rock=[{"),
+    ];
+    for (pair, cause) in cases {
+        let message = setting(&[pair]).load().unwrap_err().to_string();
+        assert!(message.contains(cause), "{pair}: {message}");
+    }
+}
+
+#[test]
+fn rules_from_elsewhere_are_held_to_the_same_limits() {
+    let spoilers: [fn(&mut Rules); 4] = [
+        |rules| rules.arena.width = 0,
+        |rules| rules.ship.thrust = f64::NAN,
+        |rules| rules.pursuer.depth = 65,
+        |rules| (rules.rocks.count, rules.rocks.collisions) = (Some(99_999), Collisions::Bounce),
+    ];
+    for spoil in spoilers {
+        let mut rules = Rules::default();
+        assert_eq!(rules.check(), Ok(()));
+        spoil(&mut rules);
+        assert!(rules.check().is_err(), "{rules:?}");
+    }
+}
+
+#[test]
+fn a_fuzzed_file_is_refused_in_one_line_or_gives_a_game_that_runs() {
+    const SCRAPS: &[&[u8]] = &[
+        b"",
+        b"0",
+        b"9",
+        b"99",
+        b"-",
+        b".",
+        b"e9",
+        b"e-9",
+        b"nan",
+        b",",
+        b"\"",
+        b"'",
+        b"[",
+        b"]",
+        b"{",
+        b"=",
+        b"\n",
+        b"#",
+        b"\\",
+        b"\0",
+        b"\xff",
+        b"\xe2\x80",
+        b"0x",
+        b"1979-05-27",
+        b"\n[[place.ship]]\n",
+    ];
+    let (mut dice, keys, mut games) = (Dice::new(1, 0), keys(), 0);
+    let mut below = |limit: usize| dice.whole(0..=limit as u32 - 1) as usize;
+    for _ in 0..4_000 {
+        let mut bytes = SAMPLE.as_bytes().to_vec();
+        for _ in 0..=below(3) {
+            let at = below(bytes.len() - 2);
+            bytes.splice(at..at + below(3), SCRAPS[below(SCRAPS.len())].iter().copied());
+        }
+        match Layer::from_file(&bytes, &keys).and_then(|layer| layer.rules()) {
+            Err(fault) => assert!(!fault.to_string().contains(char::is_control)),
+            Ok(rules) => {
+                assert_eq!(rules.check(), Ok(()));
+                let mut game = Game::new(rules.into(), 0, &[("Ada", Crew::Pilot)]);
+                (0..3).for_each(|_| game.step(&[]));
+                games += 1;
+            }
+        }
+    }
+    assert!(games > 100, "{games}");
+}
+
+#[test]
+fn each_server_key_has_a_flag_that_beats_it() {
+    use clap::{Args, FromArgMatches};
+
+    let flags = ServerArgs::augment_args(clap::Command::new("server"));
+    assert_eq!(flags.get_arguments().count(), server::KEYS.len());
+    let line = "server --name Rubble --greeting Welcome --bind [::1]:5000 --bots 2 --skill novice \
+        --max-players 5 --password sesame --data-dir data --record game.ejr --metrics 127.0.0.1:9747 \
+        --no-announce --agones --log-format json";
+    let args = ServerArgs::from_arg_matches(&flags.get_matches_from(line.split(' '))).unwrap();
+    let file = load("[server]\nbots = 7\npassword = 'other'").unwrap().server;
+    assert_eq!(args.over(file), load(SAMPLE).unwrap().server);
+}
