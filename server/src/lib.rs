@@ -24,4 +24,6 @@ pub mod replay;
 #[doc(hidden)]
 pub mod self_test;
 #[doc(hidden)]
+pub mod service;
+#[doc(hidden)]
 pub mod world;

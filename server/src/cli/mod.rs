@@ -1,6 +1,11 @@
 //! The `ejecta-server` command.
 
+mod admin;
 mod exit;
+mod log;
+mod serve;
+mod signals;
+mod terminal;
 
 use std::path::PathBuf;
 
@@ -10,13 +15,29 @@ pub use exit::{Failure, conclude, print, print_completions};
 
 use crate::config::{Config, RulesArgs};
 use crate::headless::{SimArgs, TournamentArgs};
+use admin::AdminArgs;
+use serve::ServeArgs;
+
+const EXAMPLES: &str = "\
+Examples:
+  ejecta-server                                   Serve on UDP port 4747
+  ejecta-server --mode classic --bots 2 --name \"Ada's rocks\"
+  ejecta-server default-config > server.toml      Then edit it, and:
+  ejecta-server --config server.toml
+  ejecta-server admin status                      From another shell
+  ejecta-server sim --bots 1 --seed 7 --record game.ejr
+
+While it runs, type `help` for the admin's commands.";
 
 /// The server of Ejecta, a multiplayer Asteroids, and its arena for bots
 #[derive(Debug, Parser)]
 #[command(name = "ejecta-server", version, args_conflicts_with_subcommands = true)]
+#[command(after_help = EXAMPLES)]
 pub struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[command(flatten)]
+    serve: ServeArgs,
 }
 
 #[derive(Debug, Subcommand)]
@@ -25,6 +46,8 @@ enum Command {
     Sim(SimArgs),
     /// Play several bots over the same seeds, and compare them
     Tournament(TournamentArgs),
+    /// Give a command to a server that is running on this machine
+    Admin(AdminArgs),
     /// Print a config with every key, its default and its limits
     DefaultConfig,
     /// Check a config, and name its first fault
@@ -35,7 +58,9 @@ enum Command {
 
 impl Cli {
     pub fn run(self) -> Result<(), Failure> {
-        match self.command {
+        let Some(command) = self.command else { return self.serve.run() };
+        match command {
+            Command::Admin(args) => args.run(),
             Command::Sim(args) => args.run(),
             Command::Tournament(args) => args.run(),
             Command::DefaultConfig => print(Config::commented_default()),

@@ -1,0 +1,44 @@
+//! `ejecta-server admin`: one command for a server that runs on this machine.
+
+use std::path::PathBuf;
+
+use super::{Failure, print};
+use crate::config::{RulesArgs, default_data_dir};
+use crate::service::admin::{Command, HELP, ask_server};
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = format!("Commands:\n  {}\n\n{EXAMPLES}", HELP.replace('\n', "\n  ")))]
+pub(super) struct AdminArgs {
+    /// The server's data directory [default: the user's]
+    #[arg(long, value_name = "DIR")]
+    data_dir: Option<PathBuf>,
+    /// The server's config, if that names its data directory
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// The server's port, if several share the directory
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// A command and its argument
+    #[arg(required = true, value_name = "COMMAND")]
+    words: Vec<String>,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  ejecta-server admin status
+  ejecta-server admin --data-dir /var/lib/ejecta say Back in five minutes";
+
+impl AdminArgs {
+    pub fn run(self) -> Result<(), Failure> {
+        let line = self.words.join(" ").replace('\n', " ");
+        if line.parse::<Command>().map_err(Failure::bad_input)? == Command::Help {
+            return print(format_args!("{HELP}\n"));
+        }
+        let file = RulesArgs { config: self.config, ..RulesArgs::default() }.load()?.server;
+        let data_dir = self.data_dir.or(file.data_dir).or_else(default_data_dir);
+        let data_dir =
+            data_dir.ok_or_else(|| Failure::bad_input("give the server's --data-dir"))?;
+        let port = self.port.or(file.bind.map(|bind| bind.port()).filter(|&port| port != 0));
+        print(format_args!("{}\n", ask_server(&data_dir, port, &line).map_err(Failure::of)?))
+    }
+}

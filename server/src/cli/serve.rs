@@ -1,0 +1,68 @@
+//! `ejecta-server` with no subcommand: a server that runs until it is told to stop.
+
+use std::future::pending;
+
+use super::log::Log;
+use super::{Failure, print, signals, terminal};
+use crate::config::{Config, RulesArgs, ServerArgs, default_data_dir};
+use crate::service::{Agones, Contact, Service, StartError, runtime};
+
+#[derive(Debug, clap::Args)]
+#[command(about = None, long_about = None)]
+pub(super) struct ServeArgs {
+    #[command(flatten)]
+    rules: RulesArgs,
+    #[command(flatten)]
+    server: ServerArgs,
+}
+
+impl ServeArgs {
+    pub fn run(self) -> Result<(), Failure> {
+        let mut config = self.rules.load()?;
+        config.server = self.server.over(config.server);
+        config.server.data_dir = config.server.data_dir.or_else(default_data_dir);
+        let agones = config.server.agones.then(Agones::from_environment);
+        let agones = agones.transpose().map_err(Failure::bad_input)?;
+        let _log = Log::install(config.server.log_format).map_err(StartError::from)?;
+        runtime().map_err(StartError::from)?.block_on(serve(config, agones))
+    }
+}
+
+impl From<StartError> for Failure {
+    fn from(error: StartError) -> Failure {
+        match error {
+            StartError::Identity(_) | StartError::Bans(_) | StartError::Replay(_) => {
+                Failure::bad_input(error)
+            }
+            _ => Failure::of(error),
+        }
+    }
+}
+
+async fn serve(config: Config, agones: Option<Agones>) -> Result<(), Failure> {
+    // Before the first line of output, which a script may answer with a signal.
+    let signalled = signals::stop_requested().map_err(StartError::from)?;
+    let service = Service::start(config).await?;
+    let Contact { address, fingerprint, metrics_address, console, players } = service.contact();
+    let metrics = metrics_address.map(|at| format!("metrics on {at}\n")).unwrap_or_default();
+    print(format_args!("listening on {address}\n{metrics}fingerprint {fingerprint}\n"))?;
+    terminal::attend(console).map_err(StartError::from)?;
+
+    let game_over = async {
+        match agones {
+            Some(agones) => agones.attend(fingerprint.to_string(), players).await,
+            None => pending().await,
+        }
+    };
+    let stop = async {
+        tokio::select! {
+            () = signalled => "the server is shutting down",
+            why = game_over => why,
+        }
+    };
+    service.run(stop).await;
+    if let Some(agones) = agones {
+        agones.shut_down().await;
+    }
+    Ok(())
+}

@@ -1,0 +1,90 @@
+//! The admin's commands, and how a line is read as one.
+
+use std::str::FromStr;
+
+use ejecta_shared::rules::config::Layer;
+use ejecta_shared::rules::{KEYS, Mode};
+use ejecta_shared::text::{MAX_CHAT_CHARS, clean_line};
+
+use crate::config::MAX_SHIPS;
+
+pub const HELP: &str = "\
+status               the round, and who is here
+kick NAME            drop a player, who may come back
+ban NAME|ADDRESS     drop an address and keep it out, across restarts too
+unban NAME|ADDRESS   let it in again
+bans                 list the bans
+mute NAME            silence a player's chat
+unmute NAME          let it be heard again
+say TEXT             speak to everyone
+bots N               set the number of the server's own ships
+mode MODE            start a round of waves, classic or sandbox
+restart              start the round again
+help                 show this list";
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Command {
+    Status,
+    Kick(String),
+    Ban(String),
+    Unban(String),
+    Bans,
+    Mute(String),
+    Unmute(String),
+    Say(String),
+    Bots(usize),
+    Mode(Mode),
+    Restart,
+    Help,
+}
+
+/// Why a command was not carried out, in words for the admin.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{0}")]
+pub struct Refusal(pub String);
+
+impl FromStr for Command {
+    type Err = Refusal;
+
+    /// All that follows the first word is the argument, so a name needs no quotes.
+    fn from_str(line: &str) -> Result<Command, Refusal> {
+        let line = clean_line(line, 2 * MAX_CHAT_CHARS);
+        let (verb, rest) = line.split_once(' ').unwrap_or((&line, ""));
+        let verb = verb.to_lowercase();
+        let given = Some(rest.to_owned()).filter(|rest| !rest.is_empty());
+        let command = match (verb.as_str(), given) {
+            ("status", None) => Command::Status,
+            ("kick", Some(name)) => Command::Kick(name),
+            ("ban", Some(whom)) => Command::Ban(whom),
+            ("unban", Some(whom)) => Command::Unban(whom),
+            ("bans", None) => Command::Bans,
+            ("mute", Some(name)) => Command::Mute(name),
+            ("unmute", Some(name)) => Command::Unmute(name),
+            ("say", Some(text)) => Command::Say(text),
+            ("bots", Some(count)) => Command::Bots(bots(&count)?),
+            ("mode", Some(name)) => Command::Mode(mode(&name)?),
+            ("restart", None) => Command::Restart,
+            ("help", _) => Command::Help,
+            _ => return Err(usage(&verb)),
+        };
+        Ok(command)
+    }
+}
+
+fn bots(count: &str) -> Result<usize, Refusal> {
+    let count = count.parse().ok().filter(|&count| count as u64 <= MAX_SHIPS);
+    count.ok_or_else(|| Refusal(format!("`bots` takes a whole number from 0 to {MAX_SHIPS}")))
+}
+
+fn mode(name: &str) -> Result<Mode, Refusal> {
+    let rules = Layer::from_pair("mode", name, KEYS).and_then(|layer| layer.rules());
+    rules.map(|rules| rules.mode).map_err(|fault| Refusal(fault.to_string()))
+}
+
+fn usage(verb: &str) -> Refusal {
+    let mut forms = HELP.lines().filter_map(|line| line.split("  ").next());
+    Refusal(match forms.find(|form| form.split(' ').next() == Some(verb)) {
+        Some(form) => format!("the form of that command is `{form}`"),
+        None => format!("there is no command `{verb}`; `help` lists them"),
+    })
+}

@@ -1,0 +1,223 @@
+//! Reports to the Agones SDK sidecar, over the REST routes of Agones' `sdk.proto`.
+//!
+//! It runs on the game's own thread, so a game that hangs stops reporting health.
+
+use std::io;
+use std::net::{Ipv4Addr, SocketAddr};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpStream;
+use tokio::sync::watch;
+use tokio::time::{sleep, timeout};
+
+const PORT_VARIABLE: &str = "AGONES_SDK_HTTP_PORT";
+const DEFAULT_PORT: u16 = 9358;
+const CALL_PATIENCE: Duration = Duration::from_secs(2);
+const MAX_ANSWER_BYTES: u64 = 1 << 20;
+const SHUTDOWN_TRIES: u32 = 3;
+
+#[derive(Debug, thiserror::Error)]
+#[error("{PORT_VARIABLE} must be a port number")]
+pub struct BadPort;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Agones {
+    sidecar: SocketAddr,
+    /// Between two reports of health. Agones' default period is 5 s.
+    beat: Duration,
+    /// How long an emptied game waits for a pilot whose link broke.
+    grace: Duration,
+    /// How long an allocated server waits for its first pilot.
+    no_show: Duration,
+}
+
+impl Agones {
+    pub fn from_environment() -> Result<Agones, BadPort> {
+        let port = match std::env::var_os(PORT_VARIABLE) {
+            Some(port) => port.to_str().and_then(|port| port.parse().ok()).ok_or(BadPort)?,
+            None => DEFAULT_PORT,
+        };
+        Ok(Agones {
+            sidecar: (Ipv4Addr::LOCALHOST, port).into(),
+            beat: Duration::from_secs(2),
+            grace: Duration::from_secs(5),
+            no_show: Duration::from_mins(5),
+        })
+    }
+
+    /// Reports until this server's one game is over, and says why it is.
+    pub async fn attend(
+        self,
+        fingerprint: String,
+        players: watch::Receiver<usize>,
+    ) -> &'static str {
+        let mut arrivals = players.clone();
+        let unclaimed = async {
+            tokio::select! {
+                _ = arrivals.wait_for(|&count| count > 0) => {}
+                () = self.allocated_in_vain() => return,
+            }
+            std::future::pending().await
+        };
+        tokio::select! {
+            never = self.report(&fingerprint) => match never {},
+            () = self.emptied(players) => "the game has emptied",
+            () = unclaimed => "nobody came to this game",
+        }
+    }
+
+    pub async fn shut_down(self) {
+        for _ in 0..SHUTDOWN_TRIES {
+            if self.post("/shutdown").await {
+                break;
+            }
+        }
+    }
+
+    /// The sidecar may start after the server, so `ready` is sent until it is taken.
+    async fn report(self, fingerprint: &str) -> std::convert::Infallible {
+        let annotation = json!({ "key": "fingerprint", "value": fingerprint }).to_string();
+        loop {
+            // Only a convenience for matchmakers, and a sidecar that is down fails `ready` too.
+            let _ = self.call("PUT", "/metadata/annotation", &annotation).await;
+            if self.post("/ready").await {
+                break;
+            }
+            sleep(self.beat / 2).await;
+        }
+        tracing::info!("told Agones that the server is ready");
+        loop {
+            self.post("/health").await;
+            sleep(self.beat).await;
+        }
+    }
+
+    async fn emptied(self, mut players: watch::Receiver<usize>) {
+        let _ = players.wait_for(|&count| count > 0).await;
+        while players.wait_for(|&count| count == 0).await.is_ok() {
+            if timeout(self.grace, players.wait_for(|&count| count > 0)).await.is_err() {
+                break;
+            }
+        }
+    }
+
+    /// Agones never reclaims an allocated server, so one whose pilots never come must end itself.
+    async fn allocated_in_vain(self) {
+        loop {
+            sleep(self.beat * 5).await;
+            let body = self.call("GET", "/gameserver", "").await.unwrap_or_default();
+            let server: Value = serde_json::from_str(&body).unwrap_or_default();
+            if server["status"]["state"] == "Allocated" {
+                return sleep(self.no_show).await;
+            }
+        }
+    }
+
+    async fn post(self, path: &str) -> bool {
+        let failure = self.call("POST", path, "{}").await.err();
+        if let Some(error) = &failure {
+            let (sidecar, error) = (self.sidecar, error.to_string());
+            tracing::warn!(%sidecar, path, error, "a call to Agones failed");
+        }
+        failure.is_none()
+    }
+
+    /// HTTP/1.0, so the answer is never chunked and ends with the connection.
+    async fn call(self, method: &str, path: &str, body: &str) -> io::Result<String> {
+        let (host, length) = (self.sidecar, body.len());
+        let request = format!(
+            "{method} {path} HTTP/1.0\r\nHost: {host}\r\nContent-Type: application/json\r\n\
+             Content-Length: {length}\r\n\r\n{body}"
+        );
+        let exchange = async {
+            let (mut stream, mut answer) = (TcpStream::connect(host).await?, String::new());
+            stream.write_all(request.as_bytes()).await?;
+            stream.take(MAX_ANSWER_BYTES).read_to_string(&mut answer).await.map(|_| answer)
+        };
+        let answer = timeout(CALL_PATIENCE, exchange).await??;
+        let (head, body) = answer.split_once("\r\n\r\n").unwrap_or((&answer, ""));
+        match head.split_whitespace().nth(1).and_then(|status| status.parse::<u16>().ok()) {
+            Some(200..300) => Ok(body.to_owned()),
+            Some(status) => Err(io::Error::other(format!("it answered with status {status}"))),
+            None => Err(io::Error::other("its answer is not HTTP")),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tokio::net::TcpListener;
+    use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
+
+    use super::*;
+
+    const MOMENT: Duration = Duration::from_millis(10);
+    const FOR_EVER: Duration = Duration::from_hours(1);
+
+    /// A sidecar that is not up for its first two calls. It tells each call as `METHOD path body`.
+    async fn stand_in(state: &'static str) -> (Agones, UnboundedReceiver<String>) {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let (sidecar, (tell, calls)) = (listener.local_addr().unwrap(), unbounded_channel());
+        tokio::spawn(async move {
+            for number in 0_u64.. {
+                let (mut stream, mut bytes) = (listener.accept().await.unwrap().0, [0; 999]);
+                let length = stream.read(&mut bytes).await.unwrap_or(0);
+                let request = String::from_utf8_lossy(&bytes[..length]);
+                let Some((head, body)) = request.split_once("\r\n\r\n") else { continue };
+                assert!(head.contains(&format!("Content-Length: {}", body.len())));
+                let _ = tell.send(format!("{} {body}", head.split(" HTTP").next().unwrap()));
+                let status = if number < 2 { "503 Service Unavailable" } else { "200 OK" };
+                let body = json!({ "status": { "state": state } });
+                let _ =
+                    stream.write_all(format!("HTTP/1.0 {status}\r\n\r\n{body}").as_bytes()).await;
+            }
+        });
+        (Agones { sidecar, beat: MOMENT, grace: MOMENT, no_show: MOMENT }, calls)
+    }
+
+    async fn next_report(calls: &mut UnboundedReceiver<String>) -> String {
+        loop {
+            let call = calls.recv().await.unwrap();
+            if !call.starts_with("GET /gameserver") {
+                return call;
+            }
+        }
+    }
+
+    #[tokio::test]
+    async fn it_reports_ready_until_heard_then_health_and_ends_when_the_game_empties() {
+        let ((agones, mut calls), (count, players)) = (stand_in("Ready").await, watch::channel(0));
+        let attending = tokio::spawn(agones.attend("f00d".into(), players));
+        let annotate = r#"PUT /metadata/annotation {"key":"fingerprint","value":"f00d"}"#;
+        for expected in
+            [[annotate, "POST /ready {}"].repeat(2), vec!["POST /health {}"; 12]].concat()
+        {
+            assert_eq!(next_report(&mut calls).await, expected);
+        }
+        count.send(1).unwrap();
+        sleep(MOMENT * 3).await;
+        assert!(!attending.is_finished());
+        count.send(0).unwrap();
+        assert_eq!(attending.await.unwrap(), "the game has emptied");
+        agones.shut_down().await;
+        assert_eq!(
+            std::iter::from_fn(|| calls.try_recv().ok()).last().unwrap(),
+            "POST /shutdown {}"
+        );
+    }
+
+    #[tokio::test]
+    async fn an_allocated_server_ends_only_if_nobody_comes() {
+        let ((agones, _), (count, players)) = (stand_in("Allocated").await, watch::channel(0));
+        assert_eq!(agones.attend(String::new(), players.clone()).await, "nobody came to this game");
+
+        count.send(1).unwrap();
+        let attending =
+            tokio::spawn(Agones { grace: FOR_EVER, ..agones }.attend(String::new(), players));
+        sleep(MOMENT).await;
+        count.send(0).unwrap();
+        assert!(timeout(MOMENT * 20, attending).await.is_err());
+    }
+}

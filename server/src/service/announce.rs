@@ -1,0 +1,104 @@
+//! Tells games on the local network of this server, by multicast DNS.
+
+use std::hash::{BuildHasher, RandomState};
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use mdns_sd::{IfKind, ServiceDaemon, ServiceInfo};
+
+use crate::config::word;
+use crate::host::Host;
+
+pub const SERVICE_TYPE: &str = "_ejecta._udp.local.";
+const GOODBYE_PATIENCE: Duration = Duration::from_millis(500);
+
+/// The TXT record.
+type Listing = [(&'static str, String); 5];
+
+/// Dropping it withdraws the announcement.
+pub(super) struct Announcer {
+    daemon: ServiceDaemon,
+    address: SocketAddr,
+    /// Random, so that two servers of one name never have to settle which keeps it.
+    instance: String,
+    listed: Option<Listing>,
+}
+
+impl Announcer {
+    /// `None` for a server bound to loopback, which nobody else could join, or after a failure.
+    pub fn start(address: SocketAddr) -> Option<Announcer> {
+        let is_reachable = !address.ip().to_canonical().is_loopback();
+        is_reachable.then(|| Announcer::open(address).inspect_err(complain).ok()).flatten()
+    }
+
+    fn open(address: SocketAddr) -> Result<Announcer, mdns_sd::Error> {
+        let daemon = ServiceDaemon::new()?;
+        if !address.ip().is_unspecified() {
+            daemon.disable_interface(IfKind::All)?;
+            daemon.enable_interface(IfKind::Addr(address.ip()))?;
+        } else if address.is_ipv4() {
+            daemon.disable_interface(IfKind::IPv6)?;
+        }
+        let instance = format!("ejecta-{:016x}", RandomState::new().hash_one(address));
+        Ok(Announcer { daemon, address, instance, listed: None })
+    }
+
+    /// Sends nothing unless the listing has changed.
+    pub fn update(&mut self, host: &Host) {
+        let listing = listing(host);
+        if self.listed.as_ref() == Some(&listing) {
+            return;
+        }
+        if let Err(error) = self.register(&listing) {
+            complain(&error);
+        }
+        self.listed = Some(listing);
+    }
+
+    fn register(&self, listing: &Listing) -> Result<(), mdns_sd::Error> {
+        let (ip, port, host) =
+            (self.address.ip(), self.address.port(), format!("{}.local.", self.instance));
+        let addresses = if ip.is_unspecified() { &[][..] } else { &[ip] };
+        let mut info =
+            ServiceInfo::new(SERVICE_TYPE, &self.instance, &host, addresses, port, &listing[..])?;
+        info.set_requires_probe(false);
+        self.daemon.register(if ip.is_unspecified() { info.enable_addr_auto() } else { info })
+    }
+}
+
+impl Drop for Announcer {
+    fn drop(&mut self) {
+        if let Ok(withdrawn) = self.daemon.unregister(&format!("{}.{SERVICE_TYPE}", self.instance))
+        {
+            let _ = withdrawn.recv_timeout(GOODBYE_PATIENCE);
+        }
+        let _ = self.daemon.shutdown();
+    }
+}
+
+fn complain(error: &mdns_sd::Error) {
+    tracing::warn!(error = error.to_string(), "cannot announce on the local network");
+}
+
+fn listing(host: &Host) -> Listing {
+    let options = host.options();
+    [
+        ("name", options.name.clone()),
+        ("players", host.player_count().to_string()),
+        ("max", options.max_players.to_string()),
+        ("mode", word(host.world().rules().mode)),
+        ("password", u8::from(options.password.is_some()).to_string()),
+    ]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_server_on_loopback_is_never_announced() {
+        for address in ["127.0.0.1:4747", "127.9.9.9:1", "[::1]:4747", "[::ffff:127.0.0.1]:1"] {
+            assert!(Announcer::start(address.parse().unwrap()).is_none());
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! A running server: the loop round a host and its sockets, and all that serves whoever runs it.
+//!
+//! The game has one thread. Whatever touches a disk has another, and is told through a channel.
+
+pub(crate) mod admin;
+mod agones;
+mod announce;
+mod background;
+mod bans;
+mod journal;
+mod scores;
+mod start;
+
+use std::net::SocketAddr;
+use std::time::{Duration, Instant};
+
+use ejecta_shared::protocol::HighScore;
+use tokio::sync::{mpsc, watch};
+use tokio::time::MissedTickBehavior;
+
+pub use admin::{Console, Refusal};
+pub(crate) use agones::Agones;
+pub use announce::SERVICE_TYPE;
+pub use background::Background;
+pub(crate) use background::runtime;
+pub use start::StartError;
+
+use crate::host::{Host, HostEvent};
+use crate::net::{Fingerprint, Listener, Metrics};
+use crate::replay::{Recorder, ReplayError};
+use admin::{Command, Executor, Request};
+use announce::Announcer;
+use bans::Bans;
+use journal::Journal;
+use scores::{Category, Scores};
+
+/// All that an empty server wakes for.
+const CHORES_INTERVAL: Duration = Duration::from_millis(250);
+
+pub(crate) struct Service {
+    host: Host,
+    listener: Listener,
+    fingerprint: Fingerprint,
+    journal: Journal,
+    metrics: Metrics,
+    metrics_address: Option<SocketAddr>,
+    recorder: Option<Recorder>,
+    scores: Option<Scores>,
+    high_scores: watch::Receiver<Vec<HighScore>>,
+    bans: Bans,
+    console: Console,
+    requests: mpsc::UnboundedReceiver<Request>,
+    announcer: Option<Announcer>,
+    players: watch::Sender<usize>,
+}
+
+/// How a running server is reached.
+#[derive(Clone, Debug)]
+pub struct Contact {
+    /// With the real port, when 0 was asked for.
+    pub address: SocketAddr,
+    pub fingerprint: Fingerprint,
+    pub metrics_address: Option<SocketAddr>,
+    pub console: Console,
+    pub(crate) players: watch::Receiver<usize>,
+}
+
+impl Service {
+    pub fn contact(&self) -> Contact {
+        Contact {
+            address: self.listener.address(),
+            fingerprint: self.fingerprint,
+            metrics_address: self.metrics_address,
+            console: self.console.clone(),
+            players: self.players.subscribe(),
+        }
+    }
+
+    /// Runs until `stop` gives the reason that the clients are told.
+    pub async fn run(mut self, stop: impl Future<Output = &'static str>) {
+        let mut stop = std::pin::pin!(stop);
+        let mut chores = tokio::time::interval(CHORES_INTERVAL);
+        chores.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        let why = loop {
+            tokio::select! {
+                biased;
+                why = &mut stop => break why,
+                Some(request) = self.requests.recv() => self.obey(request),
+                Ok(()) = self.high_scores.changed() => {
+                    self.host.set_high_scores(self.high_scores.borrow_and_update().clone());
+                }
+                _ = chores.tick() => self.do_chores(),
+                () = self.listener.carry_until_due(&mut self.host) => self.step(),
+            }
+            self.take_events();
+        };
+        self.shut_down(why).await;
+    }
+
+    fn step(&mut self) {
+        let began = Instant::now();
+        if self.host.step_if_due(self.listener.now()) {
+            self.with_recorder(|recorder, host| recorder.record(host.world()));
+            self.metrics.count_tick(&self.host, began.elapsed());
+        }
+    }
+
+    fn do_chores(&mut self) {
+        if let Some(announcer) = &mut self.announcer {
+            announcer.update(&self.host);
+        }
+        if self.host.next_step_at().is_none() {
+            self.with_recorder(|recorder, _| recorder.flush());
+        }
+    }
+
+    fn with_recorder(&mut self, act: impl FnOnce(&mut Recorder, &Host) -> Result<(), ReplayError>) {
+        if let Some(Err(error)) = self.recorder.as_mut().map(|recorder| act(recorder, &self.host)) {
+            tracing::error!(error = error.to_string(), "the replay ends here");
+            self.recorder = None;
+        }
+    }
+
+    fn obey(&mut self, Request { command, answer }: Request) {
+        if !matches!(command, Command::Status | Command::Bans | Command::Help) {
+            tracing::info!(?command, "admin");
+        }
+        let (before, now) = (category(&self.host), self.listener.now());
+        let done = Executor { host: &mut self.host, bans: &mut self.bans, now }.execute(command);
+        if let Some(scores) = self.scores.as_ref().filter(|_| category(&self.host) != before) {
+            scores.show(category(&self.host));
+        }
+        let _ = answer.send(done);
+    }
+
+    fn take_events(&mut self) {
+        while let Some(event) = self.host.poll_event() {
+            self.metrics.count_event(&self.host, &event);
+            if matches!(event, HostEvent::Joined { .. } | HostEvent::Left { .. }) {
+                self.players.send_replace(self.host.player_count());
+            }
+            match (event, &self.scores) {
+                // It is logged once it is safe on the disk.
+                (HostEvent::RoundOver(round), Some(scores)) => scores.add(round),
+                (event, _) => self.journal.note(self.listener.now(), event),
+            }
+        }
+    }
+
+    async fn shut_down(mut self, why: &str) {
+        tracing::info!(why, "stopping");
+        self.requests.close();
+        let now = self.listener.now();
+        self.listener.shut_down(&mut self.host, why).await;
+        std::iter::from_fn(|| self.host.poll_event())
+            .for_each(|event| self.journal.note(now, event));
+        if let Some(Err(error)) = self.recorder.map(Recorder::finish) {
+            tracing::error!(error = error.to_string(), "the replay is incomplete");
+        }
+        if let Some(scores) = self.scores {
+            scores.finish();
+        }
+    }
+}
+
+fn category(host: &Host) -> Category {
+    (host.world().rules().mode, host.world().rules().difficulty)
+}

@@ -1,0 +1,76 @@
+use std::path::Path;
+use std::sync::mpsc::{Receiver, channel};
+
+use ejecta_shared::protocol::HighScore;
+use ejecta_shared::rules::{Difficulty, Mode};
+use ejecta_shared::state::{Crew, Outcome, Tally};
+use tempfile::TempDir;
+
+use super::table::{Table, TableError};
+use super::{Category, FILE_NAME, Scores};
+use crate::host::{PilotResult, RoundResult};
+
+const WAVES: Category = (Mode::Waves, Difficulty::Normal);
+
+fn round((mode, difficulty): Category, scores: &[(&str, u32)]) -> RoundResult {
+    let pilot = |&(name, score): &(&str, u32)| PilotResult {
+        name: name.into(),
+        crew: if name == "Bot" { Crew::Wingmate } else { Crew::Pilot },
+        tally: Tally { score, cheated: name == "Cheat", ..Tally::default() },
+    };
+    let pilots = scores.iter().map(pilot).collect();
+    RoundResult { mode, difficulty, outcome: Outcome::Lost, wave: 3, pilots }
+}
+
+fn names(scores: &[HighScore]) -> Vec<&str> {
+    scores.iter().map(|score| score.name.as_str()).collect()
+}
+
+fn start(folder: &Path) -> (Scores, Receiver<Vec<HighScore>>) {
+    let (publish, tables) = channel();
+    (Scores::start(folder, WAVES, move |table| _ = publish.send(table)).unwrap(), tables)
+}
+
+#[test]
+fn tables_are_by_mode_and_difficulty_without_bots_or_cheats() {
+    let folder = TempDir::new().unwrap();
+    let (scores, _) = start(folder.path());
+    scores.add(round(WAVES, &[("Ada", 50), ("Bot", 900), ("Cheat", 999), ("'); DROP--", 70)]));
+    scores.add(round(WAVES, &[("Later", 50), ("Idle", 0)]));
+    scores.add(round((Mode::Waves, Difficulty::Hard), &[("Hardy", 10)]));
+    scores.add(round((Mode::Classic, Difficulty::Normal), &[("Classy", 10)]));
+    scores.finish();
+
+    let (scores, tables) = start(folder.path());
+    assert_eq!(names(&tables.recv().unwrap()), ["'); DROP--", "Ada", "Later"]);
+    scores.show((Mode::Waves, Difficulty::Hard));
+    assert_eq!(names(&tables.recv().unwrap()), ["Hardy"]);
+}
+
+#[test]
+fn a_round_that_the_disk_refused_is_saved_once_the_disk_is_back() {
+    let folder = TempDir::new().unwrap();
+    let missing = folder.path().join("unmounted");
+    let (scores, tables) = start(&missing);
+    assert_eq!(tables.recv().unwrap(), []);
+    scores.add(round(WAVES, &[("Ada", 50)]));
+    assert_eq!(tables.recv().unwrap(), []);
+    std::fs::create_dir(&missing).unwrap();
+    scores.finish();
+    assert_eq!(names(&start(&missing).1.recv().unwrap()), ["Ada"]);
+}
+
+#[test]
+fn a_foreign_or_later_file_is_left_as_it_is() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join(FILE_NAME);
+    rusqlite::Connection::open(&path).unwrap().pragma_update(None, "user_version", 2).unwrap();
+    assert!(matches!(Table::open(&path), Err(TableError::TooNew(2))));
+
+    let letter = "not a database\n".repeat(99);
+    std::fs::write(&path, &letter).unwrap();
+    let (scores, _) = start(folder.path());
+    scores.add(round(WAVES, &[("Ada", 50)]));
+    scores.finish();
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), letter);
+}

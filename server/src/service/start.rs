@@ -1,0 +1,143 @@
+//! Starting a server: its identity, its sockets and its files.
+
+use std::io;
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::path::Path;
+
+use ejecta_shared::protocol::DEFAULT_PORT;
+use ejecta_shared::text::{MAX_CHAT_CHARS, clean_line};
+use tokio::sync::watch;
+
+use super::admin::{Console, Socket};
+use super::announce::Announcer;
+use super::bans::{Bans, BansError};
+use super::scores::Scores;
+use super::{Service, category};
+use crate::config::{Config, ServerConfig};
+use crate::host::{Host, HostOptions};
+use crate::net::{BindError, Identity, IdentityError, Listener, Metrics};
+use crate::replay::{Pace, Problem, Recorder, ReplayError};
+
+#[derive(Debug, thiserror::Error)]
+pub enum StartError {
+    #[error(transparent)]
+    Identity(#[from] IdentityError),
+    #[error("cannot read the bans in {0}")]
+    Bans(#[from] BansError),
+    #[error(transparent)]
+    Bind(#[from] BindError),
+    #[error("cannot serve metrics on {0}: {1}")]
+    Metrics(SocketAddr, io::Error),
+    #[error(transparent)]
+    Replay(#[from] ReplayError),
+    #[error("cannot start the server: {0}")]
+    System(#[from] io::Error),
+}
+
+impl Service {
+    /// Needs a tokio runtime. With no data directory it keeps nothing, not even its identity.
+    pub async fn start(config: Config) -> Result<Service, StartError> {
+        let (seed, Config { rules, server, .. }) = (config.seed_or_random(), config);
+        let data_dir = server.data_dir.as_deref();
+        let identity = identity(data_dir)?;
+        let bans = data_dir.map(Bans::load).transpose()?.unwrap_or_default();
+        let listener = listen(&server, &identity)?;
+        let (address, metrics) = (listener.address(), Metrics::default());
+        let metrics_address = match server.metrics {
+            Some(at) => {
+                Some(metrics.serve(at).await.map_err(|cause| StartError::Metrics(at, cause))?)
+            }
+            None => None,
+        };
+
+        let mut host = Host::new(rules.into(), seed, host_options(&server));
+        host.set_banned(listener.now(), bans.networks());
+        let recorder = server.record.as_deref().map(|path| record(path, &host)).transpose()?;
+        let (publish, high_scores) = watch::channel(Vec::new());
+        let publish = move |table| _ = publish.send(table);
+        let scores =
+            data_dir.map(|dir| Scores::start(dir, category(&host), publish)).transpose()?;
+        let (console, requests) = Console::new(server.data_dir.clone());
+        if let Some(socket) = data_dir.and_then(|dir| admin_socket(dir, address)) {
+            tokio::spawn(socket.serve(console.clone()));
+        }
+
+        tracing::info!(name = host.options().name, %address, seed, ?data_dir, "started");
+        Ok(Service {
+            announcer: server.announce.then(|| Announcer::start(address)).flatten(),
+            fingerprint: identity.fingerprint(),
+            players: watch::Sender::new(0),
+            journal: Default::default(),
+            host,
+            listener,
+            metrics,
+            metrics_address,
+            recorder,
+            scores,
+            high_scores,
+            bans,
+            console,
+            requests,
+        })
+    }
+}
+
+fn host_options(server: &ServerConfig) -> HostOptions {
+    HostOptions {
+        name: clean_line(&server.name, MAX_CHAT_CHARS),
+        greeting: clean_line(&server.greeting, MAX_CHAT_CHARS),
+        password: server.password.clone().filter(|password| !password.is_empty()),
+        max_players: server.max_players,
+        bots: server.bots,
+        skill: server.skill,
+        ..HostOptions::default()
+    }
+}
+
+/// A disk that takes no new identity does not stop the game. An old one is never passed over.
+fn identity(data_dir: Option<&Path>) -> Result<Identity, IdentityError> {
+    match data_dir.map(Identity::load_or_create) {
+        Some(Err(IdentityError::File { path, source }))
+            if matches!(path.try_exists(), Ok(false)) =>
+        {
+            let error = source.to_string();
+            tracing::error!(?path, error, "cannot keep the identity: it lasts only for this run");
+            Identity::generate()
+        }
+        Some(kept) => kept,
+        None => Identity::generate(),
+    }
+}
+
+/// By default one IPv6 socket takes both families, unless the machine has no IPv6.
+fn listen(server: &ServerConfig, identity: &Identity) -> Result<Listener, BindError> {
+    let bind = |address| Listener::bind(address, identity, server.max_players);
+    match server.bind {
+        Some(address) => bind(address),
+        None => match bind((Ipv6Addr::UNSPECIFIED, DEFAULT_PORT).into()) {
+            Err(BindError::Socket(..)) => bind((Ipv4Addr::UNSPECIFIED, DEFAULT_PORT).into()),
+            bound => bound,
+        },
+    }
+}
+
+/// A service that is restarted after a crash must not wipe the replay of that crash.
+fn record(path: &Path, host: &Host) -> Result<Recorder, ReplayError> {
+    if path.symlink_metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
+        std::fs::rename(path, path.with_added_extension("old")).map_err(|cause| ReplayError {
+            path: path.into(),
+            problem: Problem::Unwritable(cause),
+        })?;
+    }
+    Recorder::create(path, host.world(), Pace::Live)
+}
+
+fn admin_socket(data_dir: &Path, address: SocketAddr) -> Option<Socket> {
+    let complain = |error: io::Error| {
+        tracing::warn!(
+            error = error.to_string(),
+            "no admin socket: only the terminal takes commands"
+        );
+    };
+    Socket::open(data_dir, address.port()).map_err(complain).ok()
+}
