@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use ejecta_shared::geometry::Vec2;
 use ejecta_shared::pilot::{Id, Observation, Outcome};
+pub use ejecta_shared::protocol::BlipKind;
 use ejecta_shared::rules::Rules;
 
 #[derive(Clone, Debug, Default)]
@@ -62,15 +63,6 @@ pub struct Blip {
     pub id: Id,
     pub kind: BlipKind,
     pub pos: Vec2,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum BlipKind {
-    Ship,
-    Saucer,
-    Pursuer,
-    /// Sent once only a few are left, so that the last rocks of a wave can be found.
-    Rock,
 }
 
 /// What the pursuers and the saucers have in mind. Lines are not wrapped: each runs on from its start.

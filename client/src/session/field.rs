@@ -1,0 +1,181 @@
+//! What moves on a known line (rocks, missiles and saucers), and the breaks that are predicted.
+//!
+//! A predicted break hides every rock with the parent's seed. Its pieces stand in for the server's,
+//! which have the same seeds, until those arrive.
+
+use std::collections::BTreeMap;
+
+use arrayvec::ArrayVec;
+use ejecta_shared::geometry::{Torus, Vec2, direction};
+use ejecta_shared::pilot::{Event, Id, MissileView, Observation, RockView, SaucerView};
+use ejecta_shared::protocol::{DecodeError, Snapshot};
+use ejecta_shared::rock::Rock;
+use ejecta_shared::state::{Missile, Saucer};
+use ejecta_shared::time::{TICK_SECONDS, Tick};
+use ejecta_shared::trajectory::Trajectory;
+
+use super::easing::Ease;
+
+/// Far above the server's ids, and still exact in JSON.
+const FIRST_PROVISIONAL_ID: u64 = 1 << 52;
+/// A late input can make the server break a rock this much later than was predicted.
+const GRACE_TICKS: i64 = 6;
+/// More than any rules allow, which bounds what a server can make a client hold.
+const MAX_THINGS: usize = 300_000;
+
+#[derive(Debug, Default)]
+pub(super) struct Field {
+    rocks: BTreeMap<Id, (Rock, Ease)>,
+    missiles: BTreeMap<Id, Missile>,
+    saucers: BTreeMap<Id, (Saucer, Ease)>,
+    guesses: Vec<Guess>,
+    provisional_ids: u64,
+    pub predicted_breaks: u64,
+    pub breaks_taken_back: u64,
+}
+
+#[derive(Debug)]
+struct Guess {
+    seed: u32,
+    tick: Tick,
+    pieces: ArrayVec<Rock, 2>,
+}
+
+impl Field {
+    pub fn apply(
+        &mut self,
+        tick: Tick,
+        snapshot: &Snapshot,
+        torus: Torus,
+        drawn_at: f64,
+    ) -> Result<(), DecodeError> {
+        for (id, ()) in &snapshot.gone {
+            self.rocks.remove(id);
+            self.missiles.remove(id);
+            self.saucers.remove(id);
+        }
+        let eased = |old: Option<(Trajectory, Ease)>, new: &Trajectory| {
+            let Some((old, mut ease)) = old else { return Ease::default() };
+            ease.absorb(torus, drawn_at, place(&old, torus, drawn_at), place(new, torus, drawn_at));
+            ease
+        };
+        for (id, wire) in &snapshot.rocks {
+            let rock = wire.rock(*id, tick)?;
+            let known = self.rocks.get(id).map(|(old, ease)| (old.trajectory, *ease));
+            let guessed =
+                || self.guessed_pieces().find(|piece| piece.shape.seed == rock.shape.seed);
+            let old = known.or_else(|| guessed().map(|piece| (piece.trajectory, Ease::default())));
+            let ease = eased(old, &rock.trajectory);
+            self.guesses
+                .iter_mut()
+                .for_each(|guess| guess.pieces.retain(|piece| piece.shape.seed != rock.shape.seed));
+            self.rocks.insert(*id, (rock, ease));
+        }
+        for (id, wire) in &snapshot.saucers {
+            let saucer = wire.saucer(*id, tick);
+            let ease = eased(
+                self.saucers.get(id).map(|(old, ease)| (old.trajectory, *ease)),
+                &saucer.trajectory,
+            );
+            self.saucers.insert(*id, (saucer, ease));
+        }
+        self.missiles
+            .extend(snapshot.missiles.iter().map(|(id, wire)| (*id, wire.missile(*id, tick))));
+        self.settle_guesses(tick);
+        let things = self.rocks.len() + self.missiles.len() + self.saucers.len();
+        if things > MAX_THINGS { Err(DecodeError::Impossible("number of things")) } else { Ok(()) }
+    }
+
+    /// As the pilot sees them: with predicted pieces in place of what they came from.
+    pub fn rocks(&self) -> impl Iterator<Item = (&Rock, Ease)> {
+        let known = self.rocks.values().map(|(rock, ease)| (rock, *ease));
+        let guessed = self.guessed_pieces().map(|piece| (piece, Ease::default()));
+        known.chain(guessed).filter(|(rock, _)| !self.is_guessed_broken(rock))
+    }
+
+    /// As the server has told of it, unless its break has been shown already.
+    pub fn rock(&self, id: Id) -> Option<&Rock> {
+        self.rocks.get(&id).map(|(rock, _)| rock).filter(|rock| !self.is_guessed_broken(rock))
+    }
+
+    pub fn saucers(&self) -> impl Iterator<Item = &Saucer> {
+        self.saucers.values().map(|(saucer, _)| saucer)
+    }
+
+    /// Breaks the rock with this id, if that is what it names, as the server will at `tick`.
+    pub fn predict_break(&mut self, id: Id, torus: Torus, tick: Tick) -> Option<Event> {
+        let rock = self.rocks().find(|(rock, _)| rock.id == id)?.0.clone();
+        let pieces = rock.pieces(torus, tick, || {
+            self.provisional_ids += 1;
+            Id(FIRST_PROVISIONAL_ID + self.provisional_ids)
+        });
+        let into = pieces.iter().map(|piece| piece.id).collect();
+        self.guesses.push(Guess { seed: rock.shape.seed, tick, pieces });
+        self.predicted_breaks += 1;
+        Some(Event::Break {
+            rock: id,
+            into,
+            pos: rock.trajectory.at(torus, tick),
+            radius: rock.radius(),
+        })
+    }
+
+    pub fn forget_guesses(&mut self) {
+        self.guesses.clear();
+    }
+
+    pub fn observe(&self, torus: Torus, instant: f64, into: &mut Observation) {
+        let tick = Tick(instant.ceil() as u64);
+        let early = (tick.0 as f64 - instant) * TICK_SECONDS;
+        let shift = |pos: &mut Vec2, vel: Vec2, ease: Ease| {
+            *pos = torus.wrap(*pos - vel * early + ease.at(instant))
+        };
+        into.rocks.clear();
+        into.rocks.extend(self.rocks().map(|(rock, ease)| {
+            let mut view = RockView::of(rock, torus, tick);
+            shift(&mut view.pos, view.vel, ease);
+            if early > 0.0 {
+                view.outline = view.outline.turned(direction(-view.spin * early));
+            }
+            view
+        }));
+        into.saucers.clear();
+        into.saucers.extend(self.saucers.values().map(|(saucer, ease)| {
+            let mut view = SaucerView::of(saucer, torus, tick);
+            shift(&mut view.pos, view.vel, *ease);
+            view
+        }));
+        into.missiles.clear();
+        into.missiles.extend(
+            self.missiles.values().filter(|missile| tick < missile.expires_at()).map(|missile| {
+                let mut view = MissileView::of(missile, torus, tick);
+                shift(&mut view.pos, view.vel, Ease::default());
+                view
+            }),
+        );
+    }
+
+    fn guessed_pieces(&self) -> impl Iterator<Item = &Rock> {
+        self.guesses.iter().flat_map(|guess| &guess.pieces)
+    }
+
+    fn is_guessed_broken(&self, rock: &Rock) -> bool {
+        self.guesses.iter().any(|guess| guess.seed == rock.shape.seed)
+    }
+
+    fn settle_guesses(&mut self, now: Tick) {
+        self.guesses.retain(|guess| {
+            if now < guess.tick {
+                return true;
+            }
+            let still_whole = self.rocks.values().any(|(rock, _)| rock.shape.seed == guess.seed);
+            let overdue = now - guess.tick >= GRACE_TICKS;
+            self.breaks_taken_back += u64::from(still_whole && overdue);
+            still_whole && !overdue
+        });
+    }
+}
+
+fn place(line: &Trajectory, torus: Torus, instant: f64) -> Vec2 {
+    torus.wrap(line.origin + line.stride() * (instant - line.start.0 as f64))
+}

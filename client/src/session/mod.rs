@@ -1,0 +1,220 @@
+//! One connection's view of a game: packets in, a [`Scene`] out. It has no socket, clock or window.
+//!
+//! Rocks, missiles, saucers, pursuers and the pilot's own ship are all shown at the predicted tick,
+//! the one at which the pilot's input will reach the server. Only other ships are shown late.
+
+mod clock;
+mod easing;
+mod field;
+mod link_quality;
+mod lobby;
+mod own_ship;
+mod pursuers;
+mod reports;
+mod ships;
+mod sight;
+mod thoughts;
+mod view;
+
+use std::time::Duration;
+
+use ejecta_shared::flight::Controls;
+use ejecta_shared::pilot::{Briefing, Id};
+use ejecta_shared::protocol::{
+    DecodeError, FrameReader, Hello, MAX_TO_CLIENT_BYTES, Snapshot, ToClient, ToServer,
+};
+use ejecta_shared::text::{MAX_CHAT_CHARS, clean_line};
+use ejecta_shared::time::Tick;
+
+pub use link_quality::NetStats;
+pub use lobby::{Notice, ServerInfo};
+pub(crate) use pursuers::path;
+
+use crate::scene::Scene;
+use clock::Clock;
+use link_quality::LinkQuality;
+use lobby::Lobby;
+use sight::Sight;
+
+/// A frame later than this skips ahead, and sends nothing for the ticks that it missed.
+const MAX_TICKS_PER_FRAME: i64 = 15;
+/// Beyond what covers the loss, how many old inputs are repeated so that a late press still counts.
+const SPARE_INPUTS: usize = 5;
+
+pub struct Session {
+    reader: FrameReader,
+    to_stream: Vec<u8>,
+    to_datagram: Option<Vec<u8>>,
+    opened_at: Duration,
+    lobby: Lobby,
+    link: LinkQuality,
+    /// From the first snapshot on.
+    playing: Option<(Clock, Sight)>,
+    /// The newest tick whose input has been sent.
+    sent_through: Tick,
+    crowded: bool,
+}
+
+impl Session {
+    /// Every `now` is the time since some fixed start.
+    pub fn new(now: Duration, hello: Hello) -> Session {
+        let mut to_stream = Vec::new();
+        ToServer::Hello(hello).encode(&mut to_stream);
+        Session {
+            reader: FrameReader::new(MAX_TO_CLIENT_BYTES),
+            to_stream,
+            to_datagram: None,
+            opened_at: now,
+            lobby: Lobby::default(),
+            link: LinkQuality::new(now),
+            playing: None,
+            sent_through: Tick::default(),
+            crowded: false,
+        }
+    }
+
+    pub fn handle_stream(&mut self, now: Duration, bytes: &[u8]) -> Result<(), DecodeError> {
+        self.link.count_down(bytes.len());
+        self.reader.push(bytes);
+        while let Some((tag, body)) = self.reader.next_frame()? {
+            let Some(message) = ToClient::decode(tag, body)? else { continue };
+            if matches!(message, ToClient::Welcome(_)) {
+                self.link.guess_round_trip(now.saturating_sub(self.opened_at));
+            }
+            self.lobby.hear(message)?;
+        }
+        if let Some((_, sight)) = &mut self.playing {
+            sight.follow_lobby(&mut self.lobby);
+        }
+        Ok(())
+    }
+
+    /// `arrived` is when it came off the wire, which may be well before this call.
+    pub fn handle_datagram(&mut self, arrived: Duration, bytes: &[u8]) -> Result<(), DecodeError> {
+        self.link.count_down(bytes.len());
+        let Some(welcome) = self.lobby.welcome() else { return Ok(()) };
+        let Some(snapshot) = Snapshot::decode(bytes)? else { return Ok(()) };
+        let tick = snapshot.header.tick.near(self.link.acks().newest().unwrap_or(welcome.tick));
+        if self.link.acks().newest() >= Some(tick) {
+            return Ok(());
+        }
+        self.crowded = snapshot.header.crowded;
+        let (clock, sight) = self.playing.get_or_insert_with(|| {
+            (
+                Clock::new(arrived, tick, self.link.round_trip()),
+                Sight::new(self.lobby.rules().clone(), welcome.ship, tick),
+            )
+        });
+        clock.note_snapshot(arrived, tick);
+        if let Some(needed) = self.link.note_snapshot(arrived, tick, snapshot.header.echo) {
+            clock.note_needed_offset(needed);
+        }
+        self.lobby.note_progress(snapshot.progress);
+        sight.apply(tick, &snapshot)
+    }
+
+    /// Predicts each tick that has come due, with the controls that `pilot` gives for it.
+    pub fn advance(&mut self, now: Duration, mut pilot: impl FnMut(&mut Session) -> Controls) {
+        self.link.roll_over(now);
+        let interval = if self.crowded { 2 } else { 1 };
+        let cover = self.link.input_copies() * interval;
+        let Some((clock, sight)) = &mut self.playing else { return };
+        clock.advance(now, cover, self.link.snapshot_copies());
+        let wanted = clock.predicted_tick();
+        if !(-1..=MAX_TICKS_PER_FRAME).contains(&(wanted - sight.tick())) {
+            sight.skip_to(Tick(wanted.0.saturating_sub(1)));
+            self.sent_through = sight.tick();
+        }
+        while self.predicted_tick().is_some_and(|tick| tick < wanted) {
+            let controls = pilot(self);
+            if let Some((_, sight)) = &mut self.playing {
+                sight.predict(controls);
+            }
+        }
+        self.send_inputs(now, interval, cover as usize + SPARE_INPUTS);
+    }
+
+    pub fn poll_datagram(&mut self) -> Option<Vec<u8>> {
+        self.to_datagram.take()
+    }
+
+    pub fn poll_stream(&mut self) -> Option<Vec<u8>> {
+        Some(std::mem::take(&mut self.to_stream)).filter(|bytes| !bytes.is_empty())
+    }
+
+    /// Draws the instant of the last [`Session::advance`], and hands over the events since the last call.
+    pub fn draw(&mut self, scene: &mut Scene, with_thoughts: bool) {
+        let Some((clock, sight)) = &mut self.playing else { return };
+        sight.observe(clock.instants(), &self.lobby, &mut scene.world);
+        sight.frame(&self.lobby, scene);
+        scene.thoughts = if with_thoughts {
+            sight.thoughts(&scene.world)
+        } else {
+            crate::scene::Thoughts::default()
+        };
+    }
+
+    /// Like [`Session::draw`], for a bot: the newest predicted tick, whole.
+    pub fn observe(&mut self, into: &mut ejecta_shared::pilot::Observation) {
+        if let Some((clock, sight)) = &mut self.playing {
+            sight.observe(clock.instants().at_whole(sight.tick()), &self.lobby, into);
+        }
+    }
+
+    pub fn say(&mut self, text: &str) {
+        ToServer::Say(clean_line(text, MAX_CHAT_CHARS)).encode(&mut self.to_stream);
+    }
+
+    pub fn follow(&mut self, thing: Id) {
+        ToServer::Follow(thing).encode(&mut self.to_stream);
+    }
+
+    pub fn take_notices(&mut self) -> Vec<Notice> {
+        self.lobby.take_notices()
+    }
+
+    /// `None` until the first snapshot.
+    pub fn predicted_tick(&self) -> Option<Tick> {
+        self.playing.as_ref().map(|(_, sight)| sight.tick())
+    }
+
+    /// When the server was last heard from.
+    pub fn heard_at(&self) -> Duration {
+        self.link.heard_at()
+    }
+
+    pub fn server(&self) -> &ServerInfo {
+        self.lobby.server()
+    }
+
+    /// `None` for a spectator, and before the welcome.
+    pub fn briefing(&self) -> Option<Briefing> {
+        Some(Briefing::new(self.lobby.welcome()?.ship?, self.lobby.rules().clone()))
+    }
+
+    /// The pilot's own line of the roster.
+    pub fn standing(&self) -> Option<&crate::scene::RosterEntry> {
+        self.lobby.entry(self.lobby.welcome()?.ship?)
+    }
+
+    pub fn stats(&self) -> NetStats {
+        let mut stats = self.link.stats();
+        if let Some((_, sight)) = &self.playing {
+            sight.add_stats(&mut stats);
+        }
+        stats
+    }
+
+    fn send_inputs(&mut self, now: Duration, interval: u32, repeats: usize) {
+        let Some((clock, sight)) = &self.playing else { return };
+        let newest = sight.tick();
+        let unsent = (newest - self.sent_through).clamp(0, MAX_TICKS_PER_FRAME) as u32;
+        if unsent < interval {
+            return;
+        }
+        let first_was_due = clock.local_time_of(Tick(newest.0.saturating_sub(unsent.into())));
+        let controls = sight.inputs().take(repeats + unsent as usize);
+        self.to_datagram = Some(self.link.input_datagram(now, first_was_due, newest, controls));
+        self.sent_through = newest;
+    }
+}

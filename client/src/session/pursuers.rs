@@ -1,0 +1,131 @@
+//! Pursuers, flown along the courses that the server has sent, up to the predicted tick.
+
+use std::f64::consts::TAU;
+
+use ejecta_shared::course::{Motion, TIMEFRAME_TICKS};
+use ejecta_shared::geometry::{Vec2, angle_of, turn_between};
+use ejecta_shared::pilot::{Id, PursuerView};
+use ejecta_shared::protocol::{Origin, PursuerPlan, WirePursuer};
+use ejecta_shared::rules::Rules;
+use ejecta_shared::time::{TICK_SECONDS, Tick};
+
+use super::easing::Ease;
+
+/// No course says anything of a pursuer this far ahead.
+const MAX_FORECAST_TICKS: i64 = 120;
+
+#[derive(Debug, Default)]
+pub(super) struct Pursuers {
+    flown: Vec<Flown>,
+}
+
+#[derive(Debug)]
+struct Flown {
+    id: Id,
+    /// Its motion is at `tick`.
+    plan: PursuerPlan,
+    tick: Tick,
+    /// Turned here, and not copied from each snapshot, so that it never jumps.
+    heading: f64,
+    ease: Ease,
+}
+
+impl Flown {
+    fn fly_to(&mut self, tick: Tick, rules: &Rules) {
+        for _ in 0..(tick - self.tick).min(MAX_FORECAST_TICKS) {
+            self.plan.motion.step(
+                self.plan.course.thrust_at(self.tick),
+                &rules.pursuer,
+                rules.torus(),
+            );
+            self.tick += 1;
+        }
+        self.tick = tick;
+    }
+
+    fn pos_at(&self, instant: f64) -> Vec2 {
+        self.plan.motion.pos + self.plan.motion.stride() * (instant - self.tick.0 as f64)
+    }
+}
+
+impl Pursuers {
+    /// `told` is as of `tick`, and the prediction is at `predicted`.
+    pub fn apply(
+        &mut self,
+        told: &[(Id, WirePursuer)],
+        origin: Origin,
+        (tick, predicted): (Tick, Tick),
+        rules: &Rules,
+        drawn_at: f64,
+    ) {
+        let fly = |(id, wire): &(Id, WirePursuer)| {
+            let plan = wire.plan(rules.torus(), origin, tick);
+            let mut new =
+                Flown { id: *id, heading: plan.heading, plan, tick, ease: Ease::default() };
+            new.fly_to(predicted, rules);
+            if let Some(old) = self.flown.iter().find(|old| old.id == *id) {
+                (new.heading, new.ease) = (old.heading, old.ease);
+                new.ease.absorb(
+                    rules.torus(),
+                    drawn_at,
+                    old.pos_at(drawn_at),
+                    new.pos_at(drawn_at),
+                );
+            }
+            new
+        };
+        self.flown = told.iter().map(fly).collect();
+    }
+
+    pub fn predict(&mut self, tick: Tick, rules: &Rules) {
+        for pursuer in &mut self.flown {
+            let thrust = pursuer.plan.course.thrust_at(pursuer.tick).fraction();
+            let facing = if thrust == Vec2::ZERO { pursuer.plan.heading } else { angle_of(thrust) };
+            let most = TAU * TICK_SECONDS;
+            pursuer.heading += turn_between(pursuer.heading, facing).clamp(-most, most);
+            pursuer.fly_to(tick, rules);
+        }
+    }
+
+    /// Where each is at the predicted tick.
+    pub fn places(&self) -> impl Iterator<Item = (Id, Vec2)> {
+        self.flown.iter().map(|pursuer| (pursuer.id, pursuer.plan.motion.pos))
+    }
+
+    pub fn observe(&self, instant: f64, rules: &Rules, into: &mut Vec<PursuerView>) {
+        into.clear();
+        into.extend(self.flown.iter().map(|pursuer| {
+            let mut view = PursuerView::default();
+            view.id = pursuer.id;
+            view.pos = rules.torus().wrap(pursuer.pos_at(instant) + pursuer.ease.at(instant));
+            view.vel = pursuer.plan.motion.vel;
+            view.heading = turn_between(0.0, pursuer.heading);
+            view.target = pursuer.plan.target;
+            view
+        }));
+    }
+
+    pub fn paths(&self, rules: &Rules) -> Vec<Vec<Vec2>> {
+        self.flown
+            .iter()
+            .map(|pursuer| path(pursuer.plan.motion, &pursuer.plan.course, pursuer.tick, rules))
+            .collect()
+    }
+}
+
+/// What is left of a course after `tick`, as a line that is not wrapped.
+pub(crate) fn path(
+    mut motion: Motion,
+    course: &ejecta_shared::course::Course,
+    tick: Tick,
+    rules: &Rules,
+) -> Vec<Vec2> {
+    let end = course.start + course.thrusts.len() as u32 * TIMEFRAME_TICKS;
+    let mut points = vec![motion.pos];
+    for ahead in 0..(end - tick).max(0) as u32 {
+        motion.steer(course.thrust_at(tick + ahead), &rules.pursuer);
+        motion.pos += motion.stride();
+        points.push(motion.pos);
+    }
+    points
+}

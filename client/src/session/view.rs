@@ -1,0 +1,76 @@
+//! The arena at one instant, for a screen or for a bot.
+
+use ejecta_shared::geometry::Vec2;
+use ejecta_shared::pilot::{Event, Observation, ShipView};
+
+use super::clock::Instants;
+use super::lobby::Lobby;
+use super::sight::Sight;
+use crate::scene::{Blip, Round, Scene};
+
+impl Sight {
+    pub(super) fn observe(&mut self, at: Instants, lobby: &Lobby, into: &mut Observation) {
+        self.drawn_at = at;
+        (into.tick, into.wave) = (self.tick().0, lobby.round.wave);
+        self.field.observe(self.rules.torus(), at.predicted, into);
+        self.pursuers.observe(at.predicted, &self.rules, &mut into.pursuers);
+
+        into.ships.clear();
+        into.ships.extend(self.ships.observe(self.rules.torus(), at.others));
+        if let Some(you) = self.you {
+            let mut own = ShipView::default();
+            own.id = you;
+            self.own.show(at.predicted, &self.rules, &mut own);
+            into.ships.insert(into.ships.partition_point(|ship| ship.id < you), own);
+        }
+        for ship in &mut into.ships {
+            if let Some(entry) = lobby.entry(ship.id) {
+                (ship.name, ship.score, ship.lives) =
+                    (entry.name.clone(), entry.score, entry.lives);
+            }
+        }
+
+        // Where a jump ends is known only once the snapshot that reported it has been applied.
+        for event in &mut self.events {
+            if let Event::Jump { ship, to, .. } = event {
+                *to = into.ship(*ship).map_or(*to, |ship| ship.pos);
+            }
+        }
+        into.events.clear();
+        into.events.append(&mut self.events);
+    }
+
+    /// All of a scene but its world, which is already there, and its thoughts.
+    pub(super) fn frame(&mut self, lobby: &Lobby, scene: &mut Scene) {
+        let followed = self.following.or(self.you);
+        let ship =
+            scene.world.ships.iter().find(|ship| Some(ship.id) == followed).map(|ship| ship.pos);
+        let pursuer = || {
+            scene.world.pursuers.iter().find(|pursuer| Some(pursuer.id) == followed).map(|p| p.pos)
+        };
+        self.focus = ship.or_else(pursuer).unwrap_or(self.focus);
+        (scene.rules, scene.you, scene.followed, scene.focus) =
+            (self.rules.clone(), self.you, followed, self.focus);
+
+        let (round, now) = (lobby.round, self.tick());
+        let until = |tick: ejecta_shared::time::Tick| tick.seconds_since(now).max(0.0);
+        scene.round = Round {
+            outcome: round.outcome,
+            seconds: round.ended.unwrap_or(now).seconds_since(round.started).max(0.0),
+            rocks_left: lobby.rocks_left,
+            pursuer_in: round.pursuer_at.map(until),
+            next_round_in: round.next_round_at.map(until),
+        };
+        scene.roster.clear();
+        scene.roster.extend(lobby.roster().cloned());
+        scene.radar.clear();
+        scene.radar.extend(lobby.radar.iter().map(|blip| {
+            let cell = Vec2::new(blip.cell[0].into(), blip.cell[1].into());
+            Blip {
+                id: blip.id,
+                kind: blip.kind,
+                pos: (cell + 0.5) / 256.0 * self.rules.torus().size(),
+            }
+        }));
+    }
+}
