@@ -6,6 +6,12 @@
 #[doc(hidden)]
 pub mod audio;
 #[doc(hidden)]
+pub mod net;
+#[doc(hidden)]
 pub mod render;
 #[doc(hidden)]
 pub mod scene;
+#[doc(hidden)]
+pub mod session;
+#[doc(hidden)]
+pub mod swarm;

@@ -1,0 +1,49 @@
+//! Why a game could not be joined, or did not go on.
+
+use ejecta_server::net::Fingerprint;
+use ejecta_shared::protocol::{DecodeError, Farewell, Reason};
+
+use super::Address;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Failure {
+    #[error("cannot find {address}: {why}")]
+    Lookup { address: Address, why: String },
+    #[error(
+        "no answer from {0}: check the address, that the server is running, and that its UDP port is open"
+    )]
+    Unreachable(Address),
+    #[error("cannot connect to {address}: {why}")]
+    Handshake { address: Address, why: String },
+    #[error(
+        "{address} is not the server that it was last time: its fingerprint is now {found}. \
+         If its host says that this is right, join with --fingerprint {found}"
+    )]
+    IdentityChanged { address: Address, found: Fingerprint },
+    #[error("{address} has the fingerprint {found}, which is not the one that was asked for")]
+    WrongFingerprint { address: Address, found: Fingerprint },
+    /// The server's own words. `reason` tells a wrong password from the rest.
+    #[error(transparent)]
+    Dismissed(Farewell),
+    #[error("the connection to {0} was lost")]
+    Lost(Address),
+    #[error("the server sent nonsense: {0}")]
+    Nonsense(#[from] DecodeError),
+    /// A fault of this machine: a file, a socket or a thread.
+    #[error("{0}")]
+    Local(String),
+}
+
+impl Failure {
+    /// Whether trying again, with nothing changed, may work.
+    pub(super) fn is_passing(&self) -> bool {
+        match self {
+            Failure::Lookup { .. }
+            | Failure::Unreachable(_)
+            | Failure::Handshake { .. }
+            | Failure::Lost(_) => true,
+            Failure::Dismissed(farewell) => farewell.reason == Reason::Silent,
+            _ => false,
+        }
+    }
+}

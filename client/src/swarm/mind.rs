@@ -1,0 +1,74 @@
+//! What flies a bot's ship: the autopilot, or another program.
+
+use ejecta_server::headless::program::{BotError, Launch, Program};
+use ejecta_server::minds::autopilot::{Autopilot, Skill};
+use ejecta_shared::flight::Controls;
+use ejecta_shared::pilot::{Briefing, Input, Observation, Pilot};
+
+use super::BotArgs;
+use crate::session::Session;
+
+/// Snapshots come no faster, so the autopilot would learn little by looking more often.
+const TICKS_PER_DECISION: u64 = 2;
+
+pub(super) struct Mind {
+    autopilot: Autopilot,
+    program: Option<Program>,
+    failed: bool,
+    fault: Option<BotError>,
+    observation: Observation,
+    input: Input,
+    /// Spreads a crowd's thinking over the ticks.
+    ticks: u64,
+}
+
+impl Mind {
+    pub fn new(skill: Skill, number: u64) -> Mind {
+        Mind {
+            autopilot: Autopilot::new(skill, number),
+            program: None,
+            failed: false,
+            fault: None,
+            observation: Observation::default(),
+            input: Input::default(),
+            ticks: number,
+        }
+    }
+
+    pub fn controls(&mut self, session: &mut Session, args: &BotArgs) -> Controls {
+        self.ticks += 1;
+        let looks = args.exec.is_some() || self.ticks.is_multiple_of(TICKS_PER_DECISION);
+        if let Some(briefing) = session.briefing().filter(|_| looks && !self.failed) {
+            session.observe(&mut self.observation);
+            self.input = self.decide(session, &briefing, args).unwrap_or_else(|fault| {
+                (self.failed, self.fault) = (true, Some(fault));
+                Input::default()
+            });
+        }
+        self.input.into()
+    }
+
+    pub fn take_fault(&mut self) -> Option<BotError> {
+        self.fault.take()
+    }
+
+    fn decide(
+        &mut self,
+        session: &Session,
+        briefing: &Briefing,
+        args: &BotArgs,
+    ) -> Result<Input, BotError> {
+        let Some(command) = &args.exec else {
+            return Ok(self.autopilot.fly(briefing, &self.observation));
+        };
+        let program = if let Some(program) = &mut self.program {
+            program
+        } else {
+            let name = session.standing().map_or("", |standing| &standing.name);
+            let (timeout, seed) = (args.timeout.bot_timeout, session.server().seed);
+            self.program.insert(Program::start(Launch { command, name, timeout, seed, briefing })?)
+        };
+        program.offer(&self.observation);
+        program.latest()
+    }
+}

@@ -1,0 +1,128 @@
+//! `ejecta bot`: ships flown over the network by real clients, all on one thread and with no window.
+
+mod bot;
+mod mind;
+
+use std::io::Write;
+use std::time::Duration;
+
+use ejecta_server::cli::{Failure, print};
+use ejecta_server::headless::program::{BotCommand, TimeoutArgs};
+use ejecta_server::minds::autopilot::Skill;
+use ejecta_server::net::Fingerprint;
+use tokio::time::MissedTickBehavior;
+
+use crate::net::{Address, Impairment, Join, KnownHosts};
+use bot::Bot;
+
+const MAX_BOTS: i64 = 4_096;
+const MAX_SECONDS: f64 = 1e9;
+/// Spreads the handshakes of a crowd over a few ticks.
+const DIALS_PER_TURN: usize = 4;
+
+#[derive(Debug, clap::Args)]
+pub struct BotArgs {
+    /// The server
+    #[arg(value_name = "HOST[:PORT]")]
+    address: Address,
+    /// How many ships to fly
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=MAX_BOTS))]
+    count: u32,
+    /// Leave after this long [default: stay until interrupted]
+    #[arg(long, value_name = "S", value_parser = parse_seconds)]
+    seconds: Option<Duration>,
+    /// The ships' name; the server numbers them
+    #[arg(long, value_name = "N")]
+    name: Option<String>,
+    /// The server's password
+    #[arg(long, value_name = "P", env = "EJECTA_PASSWORD", hide_env_values = true)]
+    password: Option<String>,
+    /// Join only a server with this fingerprint, and trust it from now on
+    #[arg(long, value_name = "HEX")]
+    fingerprint: Option<Fingerprint>,
+    /// Let this program fly each ship, in place of the autopilot
+    #[arg(long, value_name = "CMD")]
+    exec: Option<BotCommand>,
+    #[command(flatten)]
+    timeout: TimeoutArgs,
+    /// How well the autopilot flies
+    #[arg(long, value_enum, default_value_t)]
+    skill: Skill,
+    /// Print a line of JSON for each bot at the end
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    impairment: Impairment,
+}
+
+fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds| (0.0..=MAX_SECONDS).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("expected a number of seconds, 0 or more")
+}
+
+pub fn run(args: BotArgs) -> Result<(), Failure> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let runtime =
+        runtime.map_err(|error| Failure::of(format!("cannot start the network: {error}")))?;
+    let bots = runtime.block_on(fly(&args));
+    runtime.shutdown_background();
+
+    for report in bots.iter().filter_map(Bot::report) {
+        if args.json {
+            print(format_args!("{}\n", serde_json::to_string(&report).map_err(Failure::of)?))?;
+        } else {
+            print(format_args!("{report}\n"))?;
+        }
+    }
+    let failures: Vec<&str> = bots.iter().filter_map(Bot::failure).collect();
+    match failures[..] {
+        [] => Ok(()),
+        [first, ..] if bots.len() == 1 => Err(Failure::of(first)),
+        [first, ..] => {
+            Err(Failure::of(format!("{} of {} bots failed: {first}", failures.len(), bots.len())))
+        }
+    }
+}
+
+async fn fly(args: &BotArgs) -> Vec<Bot> {
+    let name = args.name.clone().or_else(|| args.exec.as_ref().map(BotCommand::name));
+    let join = Join {
+        password: args.password.clone().unwrap_or_default(),
+        fingerprint: args.fingerprint,
+        known_hosts: KnownHosts::of_this_user(),
+        impairment: args.impairment,
+        ..Join::new(args.address.clone(), name.as_deref().unwrap_or("Bot"))
+    };
+    let mut bots = Vec::new();
+    tokio::select! {
+        () = take_turns(args, &join, &mut bots) => {}
+        _ = tokio::signal::ctrl_c() => {}
+    }
+    for goodbye in bots.iter_mut().filter_map(Bot::leave).collect::<Vec<_>>() {
+        let _ = goodbye.await;
+    }
+    bots
+}
+
+/// Returns when every bot has finished.
+async fn take_turns(args: &BotArgs, join: &Join, bots: &mut Vec<Bot>) {
+    let mut turns =
+        tokio::time::interval(ejecta_server::host::TICK / if args.count < 16 { 4 } else { 1 });
+    turns.set_missed_tick_behavior(MissedTickBehavior::Skip);
+    let count = args.count as usize;
+    while bots.len() < count || bots.iter().any(Bot::is_flying) {
+        turns.tick().await;
+        for number in (bots.len()..count).take(DIALS_PER_TURN) {
+            bots.push(Bot::new(join.clone(), number as u64, args));
+        }
+        for (number, bot) in bots.iter_mut().enumerate() {
+            if let Some(warning) = bot.update(args) {
+                // With standard error closed, the exit status still tells.
+                let _ = writeln!(std::io::stderr(), "{warning}");
+            }
+            if number % 32 == 31 {
+                tokio::task::yield_now().await;
+            }
+        }
+    }
+}
