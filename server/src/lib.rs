@@ -1,29 +1,66 @@
 //! The authoritative side of Ejecta: the world, the minds in it, and the server round it.
 //!
+//! The offered API is for writing a bot. Implement [`Pilot`](pilot::Pilot), and then fly it in this
+//! process with [`Sim`], or as a program for `--exec` with [`answer_exec`].
+//!
+//! ```
+//! use ejecta_server::Sim;
+//! use ejecta_server::pilot::{Briefing, Input, Observation, Pilot};
+//!
+//! struct Spinner;
+//!
+//! impl Pilot for Spinner {
+//!     fn fly(&mut self, _: &Briefing, _: &Observation) -> Input {
+//!         Input::new(0.0, 1.0, true)
+//!     }
+//! }
+//!
+//! let summary = Sim::new().set("mode", "classic").seed(7).run(&mut Spinner)?;
+//! assert!(summary.score > 0);
+//! # Ok::<(), ejecta_server::RulesError>(())
+//! ```
+//!
+//! A bot needs none of the default feature `full`, which adds the network and the commands.
+//!
 //! Every module hidden from these docs is internal. It is public only so that Ejecta's own crates
 //! can share it, and changes freely.
 
+mod bot;
+
+pub use bot::{RulesError, Sim, answer_exec};
+pub use bout::Summary;
+pub use ejecta_shared::pilot;
+
 #[doc(hidden)]
 pub mod bout;
-#[doc(hidden)]
-pub mod cli;
 #[doc(hidden)]
 pub mod config;
 #[doc(hidden)]
 pub mod game;
 #[doc(hidden)]
-pub mod headless;
-#[doc(hidden)]
-pub mod host;
-#[doc(hidden)]
 pub mod minds;
 #[doc(hidden)]
-pub mod net;
-#[doc(hidden)]
-pub mod replay;
-#[doc(hidden)]
-pub mod self_test;
+pub mod trace;
 #[doc(hidden)]
 pub mod service;
 #[doc(hidden)]
 pub mod world;
+
+#[cfg(feature = "full")]
+#[doc(hidden)]
+pub mod cli;
+#[cfg(feature = "full")]
+#[doc(hidden)]
+pub mod headless;
+#[cfg(feature = "full")]
+#[doc(hidden)]
+pub mod host;
+#[cfg(feature = "full")]
+#[doc(hidden)]
+pub mod net;
+#[cfg(feature = "full")]
+#[doc(hidden)]
+pub mod replay;
+#[cfg(feature = "full")]
+#[doc(hidden)]
+pub mod self_test;

@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 
 use super::lineup::{Entrant, Lineup, PaceArgs, names};
 use super::program::{BotCommand, to_standard_error};
-use super::trace::{Trace, json_line};
 use crate::cli::{Failure, print};
 use crate::config::RulesArgs;
 use crate::minds::autopilot::Skill;
+use crate::replay::{Pace, Recorder};
+use crate::trace::{Trace, json_line};
 
 const MAX_BOTS: i64 = 1_024;
 
@@ -34,6 +35,9 @@ pub struct SimArgs {
     /// Trace only every Nth tick, and every tick with an event
     #[arg(long, value_name = "N", default_value = "1")]
     trace_every: NonZeroU64,
+    /// Write a replay, for `ejecta watch`
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
     #[command(flatten)]
     rules: RulesArgs,
 }
@@ -73,12 +77,19 @@ impl SimArgs {
 
         let trace = sink.map(|sink| Trace::begin(sink, self.trace_every, lineup.game()));
         let mut trace = trace.transpose().map_err(|cause| self.trace_failed(&cause))?;
+        let record = |path| Recorder::create(path, lineup.game().world(), Pace::Complete);
+        let mut recorder =
+            self.record.as_deref().map(record).transpose().map_err(Failure::bad_input)?;
         let (bout, failures) = lineup.play(|game| {
+            if let Some(recorder) = &mut recorder {
+                recorder.record(game.world()).map_err(Failure::of)?;
+            }
             if let Some(trace) = &mut trace {
                 trace.record(game.world()).map_err(|cause| self.trace_failed(&cause))?;
             }
             Ok::<(), Stop>(())
         })?;
+        recorder.map(Recorder::finish).transpose().map_err(Failure::of)?;
         trace.map(Trace::finish).transpose().map_err(|cause| self.trace_failed(&cause))?;
 
         print(String::from_utf8_lossy(&json_line(&bout.summary())))?;

@@ -6,7 +6,10 @@ use super::json;
 use crate::geometry::Vec2;
 use crate::state::{Aim, Cause, Id, Outcome};
 
-/// Something that happened. Later releases add kinds and fields: match with `..` and a `_` arm.
+/// Something that happened.
+///
+/// Later releases add kinds, and add fields to a kind, and neither counts as a breaking change.
+/// So match with a `_` arm and with `..` in every pattern, and do not build events yourself.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 #[non_exhaustive]

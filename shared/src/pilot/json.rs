@@ -1,6 +1,7 @@
 //! How numbers are written in traces and for bots: to four decimals, and angles in degrees.
 
-use serde::{Serialize, Serializer};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::geometry::{Polygon, Vec2, nearest_whole};
 
@@ -34,4 +35,20 @@ pub fn degrees<S: Serializer>(radians: &f64, to: S) -> Result<S::Ok, S::Error> {
 /// From 0 up to 360.
 pub fn heading<S: Serializer>(radians: &f64, to: S) -> Result<S::Ok, S::Error> {
     rounded(rounded(radians.to_degrees()).rem_euclid(360.0)).serialize(to)
+}
+
+pub fn read_degrees<'a, D: Deserializer<'a>>(from: D) -> Result<f64, D::Error> {
+    f64::deserialize(from).map(f64::to_radians)
+}
+
+pub fn read_outline<'a, D: Deserializer<'a>>(from: D) -> Result<Polygon, D::Error> {
+    Vec::deserialize(from).map(Polygon::new)
+}
+
+/// A list, without the items that only a later release knows.
+pub fn read_known<'a, D: Deserializer<'a>, T: DeserializeOwned>(
+    from: D,
+) -> Result<Vec<T>, D::Error> {
+    let items = Vec::<serde_json::Value>::deserialize(from)?;
+    Ok(items.into_iter().filter_map(|item| T::deserialize(item).ok()).collect())
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Event, json};
 use crate::flight::Flight;
@@ -12,7 +12,7 @@ use crate::state::{Id, Missile, Pursuer, Saucer, SaucerSize, Ship};
 use crate::time::{Tick, seconds};
 
 /// The world at one tick.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Observation {
     /// Steps taken so far; there are 60 to the second.
@@ -26,6 +26,7 @@ pub struct Observation {
     pub missiles: Vec<MissileView>,
     pub pursuers: Vec<PursuerView>,
     /// What has happened since the last observation.
+    #[serde(deserialize_with = "json::read_known")]
     pub events: Vec<Event>,
 }
 
@@ -37,7 +38,7 @@ impl Observation {
 }
 
 /// A ship.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ShipView {
     pub id: Id,
@@ -46,7 +47,7 @@ pub struct ShipView {
     pub pos: Vec2,
     #[serde(serialize_with = "json::vector")]
     pub vel: Vec2,
-    #[serde(serialize_with = "json::heading")]
+    #[serde(serialize_with = "json::heading", deserialize_with = "json::read_degrees")]
     pub heading: f64,
     pub alive: bool,
     /// Seconds of shield left.
@@ -96,7 +97,7 @@ impl ShipView {
 }
 
 /// A rock.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct RockView {
     pub id: Id,
@@ -104,13 +105,13 @@ pub struct RockView {
     pub pos: Vec2,
     #[serde(serialize_with = "json::vector")]
     pub vel: Vec2,
-    #[serde(serialize_with = "json::degrees")]
+    #[serde(serialize_with = "json::degrees", deserialize_with = "json::read_degrees")]
     pub spin: f64,
     /// From the centre to the farthest corner.
     #[serde(serialize_with = "json::number")]
     pub radius: f64,
     #[doc(hidden)]
-    #[serde(serialize_with = "json::outline")]
+    #[serde(serialize_with = "json::outline", deserialize_with = "json::read_outline")]
     pub outline: Polygon,
     /// The same for a predicted piece and for the real one, whose ids differ.
     #[doc(hidden)]
@@ -139,7 +140,7 @@ impl RockView {
 }
 
 /// A saucer.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SaucerView {
     pub id: Id,
@@ -161,7 +162,7 @@ impl SaucerView {
 }
 
 /// A missile, which is a point.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct MissileView {
     pub id: Id,
@@ -187,7 +188,7 @@ impl MissileView {
 }
 
 /// A pursuer, which is a disc of radius 12.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PursuerView {
     pub id: Id,
@@ -196,7 +197,7 @@ pub struct PursuerView {
     #[serde(serialize_with = "json::vector")]
     pub vel: Vec2,
     /// As drawn. It can thrust in any direction.
-    #[serde(serialize_with = "json::heading")]
+    #[serde(serialize_with = "json::heading", deserialize_with = "json::read_degrees")]
     pub heading: f64,
     /// The ship that it hunts.
     pub target: Option<Id>,

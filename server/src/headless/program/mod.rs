@@ -20,7 +20,7 @@ use std::time::{Duration, Instant};
 
 use ejecta_shared::pilot::{Briefing, Event, Input, Observation};
 
-use super::trace::{Header, json_line};
+use crate::trace::{Header, json_line};
 use family::Family;
 pub use launch::{BotCommand, DEFAULT_TIMEOUT_SECONDS, TimeoutArgs};
 use pipes::{Link, MAX_ANSWER_BYTES};

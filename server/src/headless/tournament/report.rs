@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::estimate::Estimate;
 use super::standings::{GameResult, Standing};
 use crate::headless::lineup::flag_value;
-use crate::headless::trace::json_line;
+use crate::trace::json_line;
 
 const FORMAT: u32 = 1;
 const MAX_CELL_CHARS: usize = 4_096;

@@ -2,10 +2,11 @@
 
 use std::io::{self, BufWriter, Write};
 use std::num::NonZeroU64;
+use std::sync::Arc;
 
 use ejecta_shared::pilot::{Id, Observation};
 use ejecta_shared::rules::Rules;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::game::Game;
 use crate::world::World;
@@ -13,18 +14,19 @@ use crate::world::World;
 /// It changes only if a field changes its meaning. New fields and events do not change it.
 pub const FORMAT: u32 = 1;
 
-#[derive(Debug, Serialize)]
-pub struct Header<'a> {
-    format: u32,
-    seed: u64,
-    rules: &'a Rules,
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Header {
+    pub format: u32,
+    pub seed: u64,
+    pub rules: Arc<Rules>,
+    /// Only a bot is told this.
     #[serde(skip_serializing_if = "Option::is_none")]
-    you: Option<Id>,
+    pub you: Option<Id>,
 }
 
-impl Header<'_> {
-    pub fn new(seed: u64, rules: &Rules, you: Option<Id>) -> Header<'_> {
-        Header { format: FORMAT, seed, rules, you }
+impl Header {
+    pub fn new(seed: u64, rules: &Arc<Rules>, you: Option<Id>) -> Header {
+        Header { format: FORMAT, seed, rules: Arc::clone(rules), you }
     }
 }
 

@@ -1,0 +1,57 @@
+"""Checks of what callers pass, and the rules that it names."""
+
+import json
+import operator
+from collections.abc import Iterator, Mapping
+from os import PathLike
+from typing import Any
+
+from . import _native
+
+Rules = Mapping[str, Any]
+ConfigFile = str | PathLike[str]
+
+MAX_SEED = 2**64 - 1
+MAX_TICKS = 2**63 - 1
+MAX_TICKS_A_STEP = 3600
+MAX_PILOTS = 1024
+
+
+def whole(name: str, value: Any, least: int, most: int) -> int:
+    try:
+        number = operator.index(value)
+    except TypeError:
+        raise TypeError(f"{name} must be a whole number, not {value!r}") from None
+    if not least <= number <= most:
+        raise ValueError(f"{name} must be from {least} to {most}, not {number}")
+    return number
+
+
+def pilot_names(pilots: int) -> list[str]:
+    return [f"pilot_{index}" for index in range(whole("pilots", pilots, 1, MAX_PILOTS))]
+
+
+def load_rules(rules: Rules | None, config: ConfigFile | None) -> tuple[str, int | None]:
+    """The checked rules as JSON, and the seed if they name one."""
+    if not isinstance(rules, Mapping | None):
+        raise TypeError(f"rules must be a mapping such as {{'mode': 'classic'}}, not {rules!r}")
+    return _native.load_rules(config, list(_pairs(rules or {}, "")))
+
+
+def _pairs(rules: Rules, table: str) -> Iterator[str]:
+    for key, value in rules.items():
+        if isinstance(value, Mapping):
+            yield from _pairs(value, f"{table}{key}.")
+        else:
+            yield f"{table}{key}={value if isinstance(value, str) else _toml(value)}"
+
+
+def _toml(value: Any) -> str:
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        fields = (f"{json.dumps(key)} = {_toml(item)}" for key, item in value.items())
+        return "{" + ", ".join(fields) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(_toml, value)) + "]"
+    return json.dumps(value)

@@ -1,0 +1,38 @@
+"""A policy as a program for `--exec`, so that it can enter a tournament or be watched."""
+
+import json
+import math
+import sys
+from typing import Unpack
+
+import numpy as np
+
+from . import _native
+from ._evaluate import Policy
+from ._task import Options, Task
+from ._world import CONTROLS
+
+
+def answer_exec(policy: Policy, **options: Unpack[Options]) -> None:
+    """Answers standard input until it ends.
+
+    Pass the options that the policy was trained with. `actions`, `slots` and `frame_skip` count;
+    the rules are those of the game that runs this program.
+    """
+    task = Task(**options)
+    senses = task.senses()
+    header = json.loads(sys.stdin.readline())
+    if header.get("format") != _native.FORMAT or "you" not in header:
+        raise ValueError(f"the first line is not a bot's header of format {_native.FORMAT}")
+    arena = header["rules"]["arena"]
+
+    answer, chosen_at = "", -math.inf
+    for line in sys.stdin:
+        tick = json.loads(line)["tick"]
+        if not chosen_at <= tick < chosen_at + task.frame_skip:
+            observation = np.empty(task.observation_size, np.float32)
+            senses.read(line, (arena["width"], arena["height"]), header["you"], observation)
+            thrust, turn, fire, hyperspace = task.controls([policy(observation)], 1)[0].tolist()
+            controls = zip(CONTROLS, (thrust, turn, fire > 0, hyperspace > 0), strict=True)
+            answer, chosen_at = json.dumps(dict(controls), allow_nan=False), tick
+        print(answer, flush=True)

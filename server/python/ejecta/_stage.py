@@ -1,0 +1,73 @@
+"""One world after another, as the single and the parallel environments play them."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from gymnasium.error import ResetNeeded
+from numpy.typing import NDArray
+
+from . import _native
+from ._arguments import MAX_SEED, pilot_names, whole
+from ._task import INFO, Observation, Task
+from ._world import World
+
+
+class Transition(NamedTuple):
+    observation: Observation
+    reward: float
+    terminated: bool
+    truncated: bool
+    info: dict[str, Any]
+
+
+class Stage:
+    def __init__(self, task: Task, pilots: int) -> None:
+        self.task = task
+        self.pilots = pilot_names(pilots)
+        self._world: World | None = None
+
+    @property
+    def world(self) -> World:
+        if self._world is None:
+            raise ResetNeeded("there is no world before the first reset()")
+        return self._world
+
+    def reset(self, seed: int | None, dice: np.random.Generator) -> None:
+        if seed is None:
+            seed = self._world._episode.next_seed if self._world else self.task.first_seed(dice)
+        seed = whole("seed", seed, 0, MAX_SEED)
+        episode = _native.Episode(self.task.rules, seed, self.pilots, self.task.max_ticks)
+        self._world = World._of(episode)
+
+    def restore(self, world: World) -> None:
+        if len(world.ships) != len(self.pilots):
+            raise ValueError(f"the world has {len(world.ships)} pilots, not {len(self.pilots)}")
+        self._world = world.copy()
+
+    def step(self, actions: list[Any]) -> list[Transition]:
+        episode, before = self.world._episode, self._reports()
+        episode.step(self.task.controls(actions, len(self.pilots)), self.task.frame_skip)
+        return self.look(before)
+
+    def look(self, before: list[list[int]] | None = None) -> list[Transition]:
+        """How it stands for each pilot, with the reward since the reports `before`."""
+        now = self._reports()
+        return [
+            Transition(seen, self.task.reward(old, new), bool(new[-2]), bool(new[-1]), _info(new))
+            for seen, old, new in zip(self.observations(), before or now, now, strict=True)
+        ]
+
+    def observations(self) -> Observation:
+        rows = np.empty((len(self.pilots), self.task.observation_size), np.float32)
+        self.world._episode.sense(self.task.senses(), rows)
+        return rows
+
+    def render(self) -> NDArray[np.uint8] | None:
+        return self.world.render() if self.task.render_mode else None
+
+    def _reports(self) -> list[list[int]]:
+        return [self.world._episode.report(pilot) for pilot in range(len(self.pilots))]
+
+
+def _info(report: list[int]) -> dict[str, Any]:
+    return dict(zip(INFO, report, strict=False))

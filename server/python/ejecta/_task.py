@@ -1,0 +1,118 @@
+"""What every environment shares: its options, its spaces and its reward."""
+
+import itertools
+import math
+from collections.abc import Mapping
+from typing import Any, Literal, TypedDict
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from . import _native
+from ._arguments import MAX_SEED, MAX_TICKS, MAX_TICKS_A_STEP, ConfigFile, Rules, load_rules, whole
+from ._world import CONTROLS
+
+Observation = NDArray[np.float32]
+
+TICKS_PER_SECOND = 60
+POINTS_PER_REWARD = 100
+RENDER_MODES = ["rgb_array"]
+DEFAULT_SLOTS = {"rocks": 12, "saucers": 2, "missiles": 4, "pursuers": 2, "ships": 3}
+MAX_SLOTS = 1024
+
+# A native report is these, and then terminated and truncated.
+INFO = ("tick", "wave", "score", "lives", "deaths", "shots", "hits", "won")
+REPORT_SIZE = len(INFO) + 2
+TICK, SCORE, DEATHS = (INFO.index(name) for name in ("tick", "score", "deaths"))
+
+_STEERING = itertools.product((0, 1), (0, 1, -1), (0, 1, -1))
+DISCRETE_ACTIONS = np.array(
+    [(thrust, turn, fire, 0) for fire, thrust, turn in _STEERING] + [(0, 0, 0, 1)], np.float64
+)
+
+
+class Options(TypedDict, total=False):
+    """The keywords of every environment. `Task` gives their defaults."""
+
+    rules: Rules | None
+    config: ConfigFile | None
+    frame_skip: int
+    max_ticks: int
+    actions: Literal["discrete", "continuous"]
+    slots: Mapping[str, int] | None
+    death_penalty: float
+    render_mode: str | None
+
+
+class Task:
+    """Checked options. It holds nothing native, so it can be pickled."""
+
+    def __init__(
+        self,
+        *,
+        rules: Rules | None = None,
+        config: ConfigFile | None = None,
+        frame_skip: int = 4,
+        max_ticks: int = _native.DEFAULT_TICKS,
+        actions: str = "discrete",
+        slots: Mapping[str, int] | None = None,
+        death_penalty: float = 1.0,
+        render_mode: str | None = None,
+    ) -> None:
+        if actions not in ("discrete", "continuous"):
+            raise ValueError(f"actions must be 'discrete' or 'continuous', not {actions!r}")
+        if render_mode not in (None, *RENDER_MODES):
+            raise ValueError(f"render_mode must be 'rgb_array' or None, not {render_mode!r}")
+        if not math.isfinite(death_penalty):
+            raise ValueError(f"death_penalty must be finite, not {death_penalty}")
+        counts = {**DEFAULT_SLOTS, **(slots or {})}
+        if unknown := counts.keys() - DEFAULT_SLOTS:
+            raise ValueError(f"no slots for {unknown.pop()!r}: expected {', '.join(DEFAULT_SLOTS)}")
+
+        self.rules, self.config_seed = load_rules(rules, config)
+        self.frame_skip = whole("frame_skip", frame_skip, 1, MAX_TICKS_A_STEP)
+        self.max_ticks = whole("max_ticks", max_ticks, 1, MAX_TICKS)
+        self.discrete = actions == "discrete"
+        self.slots = [whole(f"slots[{kind!r}]", n, 0, MAX_SLOTS) for kind, n in counts.items()]
+        self.death_penalty = death_penalty
+        self.render_mode = render_mode
+        self.observation_size = self.senses().size
+
+    def senses(self) -> _native.Senses:
+        return _native.Senses(self.slots)
+
+    def metadata(self) -> dict[str, Any]:
+        return {"render_fps": TICKS_PER_SECOND / self.frame_skip}
+
+    def observation_space(self, ships: int = 1) -> spaces.Space[Any]:
+        shape = (ships * self.observation_size,)
+        return spaces.Box(-_native.BOUND, _native.BOUND, shape, np.float32)
+
+    def action_space(self) -> spaces.Space[Any]:
+        if self.discrete:
+            return spaces.Discrete(len(DISCRETE_ACTIONS))
+        return spaces.Box(-1, 1, (len(CONTROLS),), np.float32)
+
+    def first_seed(self, dice: np.random.Generator) -> int:
+        """For a first reset that names none."""
+        if self.config_seed is not None:
+            return self.config_seed
+        return int(dice.integers(MAX_SEED // 2))
+
+    def controls(self, actions: Any, ships: int) -> NDArray[np.float64]:
+        """A row of controls for each ship's action."""
+        batch = np.asarray(actions)
+        shape = (ships,) if self.discrete else (ships, len(CONTROLS))
+        if batch.shape != shape or batch.dtype.kind not in ("iu" if self.discrete else "biuf"):
+            raise ValueError(f"expected {ships} of {self.action_space()}, not {actions!r}")
+        if not self.discrete:
+            return batch.astype(np.float64)
+        if batch.min() < 0 or batch.max() >= len(DISCRETE_ACTIONS):
+            raise ValueError(f"an action is from 0 to {len(DISCRETE_ACTIONS) - 1}, not {actions!r}")
+        return DISCRETE_ACTIONS.take(batch, axis=0)
+
+    def reward(self, before: Any, after: Any) -> Any:
+        """From two reports, whose items may be numbers or arrays."""
+        points, deaths = after[SCORE] - before[SCORE], after[DEATHS] - before[DEATHS]
+        return points / POINTS_PER_REWARD - deaths * self.death_penalty

@@ -1,0 +1,166 @@
+//! One round, with its pilots in Python.
+
+use std::sync::Arc;
+
+use ejecta_server::bout::Bout;
+use ejecta_server::game::Game;
+use ejecta_shared::flight::Controls;
+use ejecta_shared::pilot::{Id, Observation, Outcome};
+use ejecta_shared::rules::Rules;
+use ejecta_shared::state::{Crew, SaucerSize, Ship};
+use pyo3::buffer::PyBuffer;
+use pyo3::exceptions::PyIndexError;
+use pyo3::prelude::*;
+
+use crate::arrays::read_controls;
+use crate::picture::Picture;
+use crate::senses::{Senses, sight};
+use crate::{parse_rules, value_error};
+
+/// Tick, wave, score, lives, deaths, shots, hits, won, terminated and truncated.
+pub type Report = [i64; 10];
+
+#[pyclass(module = "ejecta._native")]
+#[derive(Clone)]
+pub struct Episode {
+    bout: Bout,
+    helms: Vec<(Id, Controls)>,
+}
+
+#[pymethods]
+impl Episode {
+    #[new]
+    fn new(rules: &str, seed: u64, pilots: Vec<String>, max_ticks: u64) -> PyResult<Episode> {
+        let crew: Vec<_> = pilots.iter().map(|name| (name.as_str(), Crew::Pilot)).collect();
+        Ok(Episode::begin(parse_rules(rules)?, seed, &crew, max_ticks))
+    }
+
+    #[getter]
+    pub fn seed(&self) -> u64 {
+        self.bout.game().seed()
+    }
+
+    /// It depends on nothing but this one's, so a vector of episodes plays what single ones do.
+    #[getter]
+    pub fn next_seed(&self) -> u64 {
+        // Knuth's generator, which visits every value before it repeats.
+        self.seed().wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407)
+    }
+
+    #[getter]
+    fn ships(&self) -> Vec<u64> {
+        self.helms.iter().map(|(ship, _)| ship.0).collect()
+    }
+
+    #[getter]
+    pub fn over(&self) -> bool {
+        self.bout.is_over() || self.is_terminated()
+    }
+
+    fn rules(&self) -> PyResult<String> {
+        serde_json::to_string(self.bout.game().world().rules()).map_err(value_error)
+    }
+
+    fn copy(&self) -> Episode {
+        self.clone()
+    }
+
+    fn step(&mut self, py: Python, actions: PyBuffer<f64>, ticks: u32) -> PyResult<()> {
+        let controls = read_controls(py, &actions, self.helms.len())?;
+        py.detach(|| self.hold(&controls, ticks));
+        Ok(())
+    }
+
+    fn report(&self, pilot: usize) -> PyResult<Report> {
+        Ok(self.report_on(self.ship(pilot)?))
+    }
+
+    /// Fills a row for each pilot.
+    fn sense(&self, py: Python, senses: &mut Senses, into: PyBuffer<f32>) -> PyResult<()> {
+        let mut values = Vec::new();
+        self.append_senses(senses, &mut Observation::default(), &mut values);
+        into.copy_from_slice(py, &values)
+    }
+
+    fn state(&self) -> PyResult<String> {
+        serde_json::to_string(&self.observation()).map_err(value_error)
+    }
+
+    fn summary(&self) -> PyResult<String> {
+        serde_json::to_string(&self.bout.summary()).map_err(value_error)
+    }
+
+    /// The height, the width and the RGB bytes of what a pilot's screen would show.
+    fn render(&self, pilot: usize) -> PyResult<(usize, usize, Vec<u8>)> {
+        let torus = self.bout.game().world().torus();
+        Ok(Picture::of(torus, &self.observation(), self.ship(pilot)?).into_parts())
+    }
+}
+
+impl Episode {
+    pub fn begin(rules: Arc<Rules>, seed: u64, crew: &[(&str, Crew)], max_ticks: u64) -> Episode {
+        let bout = Bout::new(Game::new(rules, seed, crew), max_ticks);
+        let piloted = bout.game().world().ships().iter().filter(|ship| ship.crew == Crew::Pilot);
+        Episode { helms: piloted.map(|ship| (ship.id, Controls::default())).collect(), bout }
+    }
+
+    pub fn hold(&mut self, controls: &[Controls], ticks: u32) {
+        for ((_, held), &controls) in self.helms.iter_mut().zip(controls) {
+            *held = controls;
+        }
+        self.bout.hold(ticks, &self.helms);
+    }
+
+    /// Placed ships come first in the world, and nobody joins later.
+    pub fn pilots(&self) -> &[Ship] {
+        let ships = self.bout.game().world().ships();
+        &ships[ships.len() - self.helms.len()..]
+    }
+
+    pub fn report_on(&self, ship: &Ship) -> Report {
+        let (world, tally) = (self.bout.game().world(), ship.tally);
+        let terminated = self.is_terminated();
+        [
+            world.tick().0.cast_signed(),
+            world.round().wave.into(),
+            tally.score.into(),
+            ship.lives.into(),
+            tally.deaths.into(),
+            tally.shots.into(),
+            tally.hits.into(),
+            (world.round().outcome == Outcome::Won).into(),
+            terminated.into(),
+            (!terminated && self.bout.is_over()).into(),
+        ]
+    }
+
+    pub fn append_senses(
+        &self,
+        senses: &mut Senses,
+        seen: &mut Observation,
+        values: &mut Vec<f32>,
+    ) {
+        let world = self.bout.game().world();
+        for ship in self.pilots() {
+            // This goes by the centres of discs, and the senses by their edges.
+            world.observe_near(ship.flight.pos, sight() + SaucerSize::Large.radius(), seen);
+            senses.append(world.torus(), seen, ship.id, values);
+        }
+    }
+
+    /// A placed ship may keep the round open, but there is nothing left to learn.
+    fn is_terminated(&self) -> bool {
+        let all_out = self.pilots().iter().all(|ship| ship.lives == 0);
+        self.bout.is_decided() || all_out
+    }
+
+    fn ship(&self, pilot: usize) -> PyResult<&Ship> {
+        self.pilots().get(pilot).ok_or_else(|| PyIndexError::new_err(format!("no pilot {pilot}")))
+    }
+
+    fn observation(&self) -> Observation {
+        let mut observation = Observation::default();
+        self.bout.observe(&mut observation);
+        observation
+    }
+}

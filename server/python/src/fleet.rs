@@ -1,0 +1,104 @@
+//! Many episodes of one pilot each, stepped in one call.
+
+use std::sync::Arc;
+
+use ejecta_shared::pilot::Observation;
+use ejecta_shared::rules::Rules;
+use ejecta_shared::state::Crew;
+use pyo3::buffer::PyBuffer;
+use pyo3::exceptions::PyIndexError;
+use pyo3::prelude::*;
+
+use crate::arrays::read_controls;
+use crate::episode::Episode;
+use crate::senses::Senses;
+use crate::{parse_rules, value_error};
+
+#[pyclass(module = "ejecta._native")]
+pub struct Fleet {
+    episodes: Vec<Episode>,
+    shipyard: Shipyard,
+    observation: Observation,
+    values: Vec<f32>,
+}
+
+struct Shipyard {
+    rules: Arc<Rules>,
+    pilot: String,
+    max_ticks: u64,
+}
+
+impl Shipyard {
+    fn launch(&self, seed: u64) -> Episode {
+        Episode::begin(self.rules.clone(), seed, &[(&self.pilot, Crew::Pilot)], self.max_ticks)
+    }
+}
+
+#[pymethods]
+impl Fleet {
+    #[new]
+    fn new(rules: &str, seeds: Vec<u64>, pilot: String, max_ticks: u64) -> PyResult<Fleet> {
+        let shipyard = Shipyard { rules: parse_rules(rules)?, pilot, max_ticks };
+        let episodes = seeds.into_iter().map(|seed| shipyard.launch(seed)).collect();
+        Ok(Fleet { episodes, shipyard, observation: Observation::default(), values: Vec::new() })
+    }
+
+    /// An episode that is over gives way to the next, and ignores its action.
+    fn step(&mut self, py: Python, actions: PyBuffer<f64>, ticks: u32) -> PyResult<()> {
+        let controls = read_controls(py, &actions, self.episodes.len())?;
+        py.detach(|| {
+            for (episode, controls) in self.episodes.iter_mut().zip(controls) {
+                if episode.over() {
+                    *episode = self.shipyard.launch(episode.next_seed());
+                } else {
+                    episode.hold(&[controls], ticks);
+                }
+            }
+        });
+        Ok(())
+    }
+
+    /// Fills a row of each array for each episode.
+    fn read(
+        &mut self,
+        py: Python,
+        senses: &mut Senses,
+        observations: PyBuffer<f32>,
+        reports: PyBuffer<i64>,
+    ) -> PyResult<()> {
+        self.values.clear();
+        let mut rows = Vec::with_capacity(self.episodes.len());
+        for episode in &self.episodes {
+            episode.append_senses(senses, &mut self.observation, &mut self.values);
+            rows.extend(episode.pilots().iter().map(|ship| episode.report_on(ship)));
+        }
+        observations.copy_from_slice(py, &self.values)?;
+        reports.copy_from_slice(py, rows.as_flattened())
+    }
+
+    /// With no seed, the one that follows the present episode's.
+    fn restart(&mut self, index: usize, seed: Option<u64>) -> PyResult<()> {
+        let seed = seed.unwrap_or(self.slot(index)?.next_seed());
+        self.episodes[index] = self.shipyard.launch(seed);
+        Ok(())
+    }
+
+    fn copy(&mut self, index: usize) -> PyResult<Episode> {
+        self.slot(index).cloned()
+    }
+
+    fn restore(&mut self, index: usize, episode: &Episode) -> PyResult<()> {
+        if episode.pilots().len() != 1 {
+            return Err(value_error("the world must have one pilot"));
+        }
+        self.slot(index)?.clone_from(episode);
+        Ok(())
+    }
+}
+
+impl Fleet {
+    fn slot(&mut self, index: usize) -> PyResult<&mut Episode> {
+        let missing = || PyIndexError::new_err(format!("no environment {index}"));
+        self.episodes.get_mut(index).ok_or_else(missing)
+    }
+}

@@ -1,0 +1,31 @@
+import pytest
+from pettingzoo.test import parallel_api_test, parallel_seed_test
+
+import ejecta
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"pilots": 3, "rules": {"mode": "classic"}}, {"max_ticks": 40}]
+)
+def test_pettingzoos_checkers_pass(options):
+    parallel_api_test(ejecta.parallel_env(**options), num_cycles=300)
+    parallel_seed_test(lambda: ejecta.parallel_env(**options))
+
+
+def test_each_pilot_flies_its_own_ship_and_sees_the_other():
+    env = ejecta.parallel_env(rules={"mode": "sandbox"}, slots={"ships": 1}, max_ticks=4)
+    env.reset(seed=1)
+    observations, _, _, truncations, infos = env.step({"pilot_1": 9, "pilot_0": 0})
+    assert [infos[name]["shots"] for name in env.possible_agents] == [0, 1]
+    mine, theirs = (observations[name][-6:] for name in env.possible_agents)
+    assert mine[0] == 1
+    assert mine[1:3] == pytest.approx(-theirs[1:3])
+    assert env.state() in env.state_space
+    assert (env.agents, all(truncations.values())) == ([], True)
+
+
+def test_every_pilot_needs_an_action():
+    env = ejecta.parallel_env()
+    env.reset()
+    with pytest.raises(ValueError, match="pilot_1"):
+        env.step({"pilot_0": 0})

@@ -1,0 +1,81 @@
+//! The bot's end of the `--exec` protocol.
+
+use std::io::{self, BufRead, ErrorKind, Write};
+
+use ejecta_shared::pilot::{Briefing, Pilot};
+
+use crate::trace::{FORMAT, Header, json_line};
+
+/// Makes this process a bot for `--exec`: `pilot` answers standard input until it ends.
+///
+/// Standard output carries the answers, so print anything else to standard error.
+pub fn answer_exec(pilot: &mut (impl Pilot + ?Sized)) -> io::Result<()> {
+    // Unlocked, so that a stray print from another thread is reported as nonsense and not as a hang.
+    answer(pilot, io::stdin().lock(), io::stdout())
+}
+
+fn answer(
+    pilot: &mut (impl Pilot + ?Sized),
+    from: impl BufRead,
+    mut to: impl Write,
+) -> io::Result<()> {
+    let mut lines = from.lines();
+    let Some(header) = lines.next() else { return Ok(()) };
+    let Header { format: FORMAT, rules, you: Some(you), .. } = serde_json::from_str(&header?)?
+    else {
+        let problem = format!("the first line is not a bot's header of format {FORMAT}");
+        return Err(io::Error::new(ErrorKind::InvalidData, problem));
+    };
+    let briefing = Briefing::new(you, rules);
+    for line in lines {
+        to.write_all(&json_line(&pilot.fly(&briefing, &serde_json::from_str(&line?)?)))?;
+        to.flush()?;
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use ejecta_shared::pilot::{Event, Id, Input, Observation};
+
+    use super::*;
+
+    const HEARD: &str = include_str!("../../tests/fixtures/bot-input-1.jsonl");
+
+    #[derive(Default)]
+    struct Listener(Vec<(Id, Observation)>);
+
+    impl Pilot for Listener {
+        fn fly(&mut self, briefing: &Briefing, observation: &Observation) -> Input {
+            self.0.push((briefing.you, observation.clone()));
+            Input::new(1.0, -0.5, true)
+        }
+    }
+
+    #[test]
+    fn a_pilot_reads_format_1_and_answers_each_observation() {
+        let (mut listener, mut answers) = (Listener::default(), Vec::new());
+        answer(&mut listener, HEARD.as_bytes(), &mut answers).unwrap();
+        let line = "{\"thrust\":1.0,\"turn\":-0.5,\"fire\":true,\"hyperspace\":false}\n";
+        assert_eq!(String::from_utf8(answers).unwrap(), line.repeat(HEARD.lines().count() - 1));
+        let (you, first) = &listener.0[0];
+        assert_eq!(first.ship(*you).unwrap().heading, 90_f64.to_radians());
+    }
+
+    #[test]
+    fn fields_and_events_of_a_later_release_are_ignored() {
+        let news = r#""mines":[1],"events":[{"kind":"warp"},{"kind":"spawn","ship":4,"why":0}]"#;
+        let lines: Vec<_> = HEARD.lines().take(2).collect();
+        let later = lines.join("\n").replace(r#""events":[]"#, news);
+        let mut listener = Listener::default();
+        answer(&mut listener, later.as_bytes(), io::sink()).unwrap();
+        assert_eq!(listener.0[0].1.events, [Event::Spawn { ship: Id(4) }]);
+    }
+
+    #[test]
+    fn another_format_is_refused() {
+        let other = HEARD.replacen(r#""format":1"#, r#""format":2"#, 1);
+        let error = answer(&mut Listener::default(), other.as_bytes(), io::sink()).unwrap_err();
+        assert!(error.to_string().contains("format 1"), "{error}");
+    }
+}

@@ -1,0 +1,71 @@
+//! A round in this process.
+
+use std::fmt::Display;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use ejecta_shared::pilot::{Briefing, Observation, Pilot};
+use ejecta_shared::state::Crew;
+
+use crate::bout::{Bout, DEFAULT_TICKS, Summary};
+use crate::config::{ConfigError, RulesArgs};
+use crate::game::Game;
+
+/// A config file that cannot be read, an unknown key or a value out of range.
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct RulesError(ConfigError);
+
+/// `ejecta-server sim`, for a pilot in this process. Each method stands for the flag of its name.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Sim {
+    rules: RulesArgs,
+    ticks: Option<u64>,
+}
+
+impl Sim {
+    /// The default rules, seed 0 and at most 36,000 ticks.
+    pub fn new() -> Sim {
+        Sim::default()
+    }
+
+    /// Reads the rules, or a scenario, from this file.
+    pub fn config(mut self, file: impl Into<PathBuf>) -> Sim {
+        self.rules.config = Some(file.into());
+        self
+    }
+
+    /// Sets a key of the config, such as `rocks.count`, and beats the file.
+    pub fn set(mut self, key: &str, value: impl Display) -> Sim {
+        self.rules.set.push(format!("{key}={value}"));
+        self
+    }
+
+    /// The same seed and the same answers give the same game.
+    pub fn seed(mut self, seed: u64) -> Sim {
+        self.rules.seed = Some(seed);
+        self
+    }
+
+    /// Stops a round that is still open after this many ticks.
+    pub fn ticks(mut self, ticks: u64) -> Sim {
+        self.ticks = Some(ticks);
+        self
+    }
+
+    /// Plays one round, and asks `pilot` before every tick.
+    pub fn run(&self, pilot: &mut (impl Pilot + ?Sized)) -> Result<Summary, RulesError> {
+        let config = self.rules.load().map_err(RulesError)?;
+        let (rules, seed) = (Arc::new(config.rules), config.seed.unwrap_or_default());
+        let game = Game::new(Arc::clone(&rules), seed, &[("Pilot", Crew::Pilot)]);
+        let briefing = Briefing::new(game.world().ships()[rules.place.ship.len()].id, rules);
+        let mut bout = Bout::new(game, self.ticks.unwrap_or(DEFAULT_TICKS));
+        let mut observation = Observation::default();
+        while !bout.is_over() {
+            bout.observe(&mut observation);
+            bout.hold(1, &[(briefing.you, pilot.fly(&briefing, &observation).into())]);
+        }
+        Ok(bout.summary())
+    }
+}

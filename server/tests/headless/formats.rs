@@ -1,0 +1,75 @@
+//! Samples of format 1. They never change: whatever they hold, every release must still write.
+
+use ejecta_server::pilot::Observation;
+
+use super::*;
+
+const TRACE: &str = include_str!("../fixtures/trace-1.jsonl");
+const REFERENCE: &str = include_str!("../../../docs/trace.md");
+
+/// Each field of `old` is in `new`, with a value that `agrees`.
+#[track_caller]
+fn assert_kept(old: &Value, new: &Value, agrees: fn(&Value, &Value) -> bool) {
+    match (old, new) {
+        (Value::Object(old), _) => {
+            old.iter().for_each(|(key, old)| assert_kept(old, &new[key], agrees));
+        }
+        (Value::Array(old), Value::Array(new)) => {
+            assert_eq!(old.len(), new.len());
+            old.iter().zip(new).for_each(|(old, new)| assert_kept(old, new, agrees));
+        }
+        _ => assert!(agrees(old, new), "{old} has become {new}"),
+    }
+}
+
+fn keys(value: &Value) -> Vec<&str> {
+    match value {
+        Value::Object(fields) => (fields.iter())
+            .flat_map(|(key, value)| keys(value).into_iter().chain([key.as_str()]))
+            .collect(),
+        Value::Array(items) => items.iter().flat_map(keys).collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// As this release writes the sample's observations.
+fn rewritten() -> Vec<Value> {
+    let read = |line| serde_json::from_str::<Observation>(line).unwrap();
+    TRACE.lines().skip(1).map(|line| serde_json::to_value(read(line)).unwrap()).collect()
+}
+
+#[test]
+fn every_field_and_event_of_a_trace_is_still_written() {
+    assert_kept(&json_lines(TRACE)[1..].into(), &rewritten().into(), Value::eq);
+}
+
+#[test]
+fn the_header_keeps_its_shape() {
+    let mut old = json_lines(TRACE).swap_remove(0);
+    let new = json_lines(output_of("sim --ticks 0 --trace -")).swap_remove(0);
+    old["rules"].as_object_mut().unwrap().remove("place");
+    assert_eq!(old["format"], new["format"]);
+    assert_kept(&old, &new, |old, new| std::mem::discriminant(old) == std::mem::discriminant(new));
+}
+
+#[test]
+fn the_reference_names_every_field_and_event() {
+    let lines = rewritten();
+    let kinds = events(&lines).into_iter().map(|event| event["kind"].as_str().unwrap());
+    for name in lines.iter().flat_map(keys).chain(kinds) {
+        assert!(REFERENCE.contains(&format!("`{name}`")), "{name}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn answers_of_format_1_fly_a_ship() {
+    let answers = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/bot-answers-1.jsonl");
+    let exec = bot(&format!("cat {}; cat >/dev/null", quoted(answers.as_ref())));
+    let lines = json_lines(output_of(&format!("sim --mode sandbox --ticks 5 --trace - {exec}")));
+    let ship = |tick: usize| &lines[tick + 1]["ships"][0];
+    assert!(ship(1)["vel"][1].as_f64().unwrap() > 6.0 && ship(2)["vel"] == ship(1)["vel"]);
+    assert_eq!([&ship(3)["heading"], &ship(4)["heading"]], [88.125, 91.875]);
+    let kinds: Vec<_> = events(&lines).iter().map(|event| &event["kind"]).collect();
+    assert_eq!(kinds, ["laser", "jump"]);
+}

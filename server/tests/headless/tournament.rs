@@ -1,0 +1,64 @@
+use super::*;
+
+const SHORT: &str = "tournament --games 3 --seed 10 --ticks 300 --skill novice,ace";
+
+#[test]
+fn results_do_not_depend_on_the_number_of_cores() {
+    let with = |jobs| output_of(&format!("{SHORT} --json --jobs {jobs}"));
+    assert_eq!(with(1), with(3));
+}
+
+#[test]
+#[cfg(unix)]
+fn each_bot_plays_each_seed_of_each_scenario_and_any_game_can_be_rerun() {
+    let folder = tempfile::tempdir().unwrap();
+    let files = [("a few.toml", 2), ("it's many.toml", 6)].map(|(name, rocks)| {
+        std::fs::write(folder.path().join(name), format!("rocks.count = {rocks}")).unwrap();
+        quoted(&folder.path().join(name))
+    });
+    let flags = format!("--mode classic --set laser.range=900 --frame-skip 20 {}", bot(SPINNER));
+    let line = format!("{SHORT} --json {flags} --scenario {}", files.join(" "));
+    let report = &json_lines(output_of(&line))[0];
+
+    let games = report["games"].as_array().unwrap();
+    assert_eq!((games.len(), report["standings"].as_array().unwrap().len()), (3 * 2 * 3, 3 * 3));
+    for (game, seed) in games.iter().zip([10, 11, 12].into_iter().cycle()) {
+        let rerun = game["rerun"].as_str().unwrap().strip_prefix("ejecta-server ").unwrap();
+        let again = &json_lines(output_of(rerun))[0];
+        assert_eq!(game["seed"], seed);
+        assert_eq!([&again["digest"], &again["score"]], [&game["digest"], &game["score"]]);
+    }
+}
+
+#[test]
+fn the_table_and_the_csv_tell_what_the_json_does() {
+    let report = &json_lines(output_of(&format!("{SHORT} --json")))[0];
+    let leader = &report["standings"][0];
+    let cell = |flags: &str, column: &str| {
+        let text = output_of(&format!("{SHORT} --csv {flags}"));
+        let mut csv = csv::Reader::from_reader(text.as_bytes());
+        let at = csv.headers().unwrap().iter().position(|name| name == column).unwrap();
+        csv.records().next().unwrap().unwrap()[at].to_owned()
+    };
+    assert_eq!(leader["accuracy"]["low"], cell("", "accuracy_low").parse::<f64>().unwrap());
+    assert_eq!(report["games"][0]["digest"], cell("--each-game", "digest"));
+
+    let table = output_of(SHORT);
+    let row: Vec<_> = table.lines().nth(1).unwrap().split_whitespace().collect();
+    assert_eq!(leader["bot"], row[0]);
+    assert_eq!(leader["score"]["mean"].as_f64().unwrap().round().to_string(), row[3]);
+    assert!(table.contains(leader["rerun"].as_str().unwrap()), "{table}");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_bot_that_fails_is_counted_and_one_that_cannot_start_calls_it_off() {
+    let output = run(&format!("{SHORT} --json --exec false"));
+    assert_eq!(output.status.code(), Some(1));
+    let last = &json_lines(&output.stdout)[0]["standings"][2];
+    assert_eq!((&last["bot"], &last["failures"]), (&"false".into(), &3.into()));
+
+    let output = run(&format!("{SHORT} --exec ./missing"));
+    assert_eq!((output.status.code(), output.stdout.len()), (Some(1), 0));
+    assert!(errors(&output).contains("./missing"), "{}", errors(&output));
+}
