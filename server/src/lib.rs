@@ -42,8 +42,6 @@ pub mod minds;
 #[doc(hidden)]
 pub mod trace;
 #[doc(hidden)]
-pub mod service;
-#[doc(hidden)]
 pub mod world;
 
 #[cfg(feature = "full")]
@@ -64,3 +62,6 @@ pub mod replay;
 #[cfg(feature = "full")]
 #[doc(hidden)]
 pub mod self_test;
+#[cfg(feature = "full")]
+#[doc(hidden)]
+pub mod service;
