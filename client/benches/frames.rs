@@ -19,7 +19,8 @@ use macroquad::miniquad::conf::Platform;
 use macroquad::prelude::{Conf, get_screen_data, next_frame};
 
 const SEED: u64 = 1;
-const PILOTS: [&str; 8] = ["Vega", "Altair", "Σείριος", "Денеб", "Rigel", "Mira", "Spica", "Capella"];
+const PILOTS: [&str; 8] =
+    ["Vega", "Altair", "Σείριος", "Денеб", "Rigel", "Mira", "Spica", "Capella"];
 const FRAME_SECONDS: f32 = 1.0 / 60.0;
 /// Time for the shaders to compile and the sky to fill with debris.
 const WARM_UP_FRAMES: usize = 180;
@@ -86,7 +87,11 @@ async fn run(options: &Options) -> Result<(), Box<dyn Error>> {
     println!("{} pixels, {quality:?} quality, seed {SEED}, {frames} frames", window_pixels());
     println!("{:.0} rocks, {:.0} events/s", rocks as f64 / frames, events as f64 / frames * 60.0);
     println!("{:.0} frames/s", 1e3 / mean);
-    println!("wall: mean {mean:.1} ms, median {:.1} ms, 99% {:.1} ms", percentile(50), percentile(99));
+    println!(
+        "wall: mean {mean:.1} ms, median {:.1} ms, 99% {:.1} ms",
+        percentile(50),
+        percentile(99)
+    );
     println!("CPU, all threads: {:.1} ms a frame", cpu / frames);
     if let Some(path) = &options.save {
         show.frame()?;

@@ -9,7 +9,9 @@ use super::frame::Frame;
 use super::particles::Particles;
 use super::{Canvas, Stroke, palette};
 
-const STARS: usize = 220;
+const STARS: usize = 260;
+/// A star that is nearer than this glows.
+const BRIGHT_STAR: f32 = 0.7;
 /// Stars repeat on a sheet a little larger than the view, so that none pops up within it.
 const SKY_MARGIN: f64 = 40.0;
 /// Each with its place and radius as shares of the view, and its colour.
@@ -20,7 +22,9 @@ const CLOUDS: [(Vec2, f32, Color); 3] = [
 ];
 
 const CELL: f64 = 50.0;
-const GRID_OPACITY: f32 = 0.11;
+/// At rest the grid shows only at high quality: in software it costs as much as all the rocks.
+const GRID_OPACITY: f32 = 0.16;
+const FAINTEST: f32 = 0.03;
 const RIPPLE_WIDTH: f32 = 70.0;
 const RIPPLE_PUSH: f32 = 13.0;
 const WELL_RADIUS: f32 = 150.0;
@@ -84,9 +88,10 @@ impl Backdrop {
             let parallax = f64::from(0.08 + 0.4 * star.nearness);
             let at = frame.camera.place(sky().offset(self.travelled * parallax, star.pos));
             let light =
-                (0.3 + 0.45 * star.nearness) * (0.6 + 0.4 * frame.pulse(star.twinkle_hertz));
+                (0.45 + 0.4 * star.nearness) * (0.6 + 0.4 * frame.pulse(star.twinkle_hertz));
             let color = palette::mix(palette::DEBRIS, palette::TEXT, star.nearness);
-            canvas.dot(at, frame.plain(color.with_alpha(light), 1.4 + 1.1 * star.nearness));
+            let glow = if star.nearness > BRIGHT_STAR { 6.0 } else { 0.0 };
+            canvas.dot(at, frame.neon(color.with_alpha(light), 1.6 + star.nearness, glow));
         }
         self.draw_grid(canvas, frame, &disturbances(frame, particles));
     }
@@ -98,11 +103,12 @@ impl Backdrop {
         let first = ((view.centre - view.extent / 2.0) / cell - 0.5).floor() + 0.5;
         let counts = (view.extent / cell).ceil() + 2.0;
         let (columns, rows) = (counts.x as usize, counts.y as usize);
+        let color = palette::GRID.with_alpha(if frame.is_rich() { GRID_OPACITY } else { 0.0 });
         self.knots.clear();
         self.knots.extend((0..columns * rows).map(|index| {
             let step = Place::new((index % columns) as f64, (index / columns) as f64);
             let at = frame.camera.place((first + step) * cell - view.centre);
-            disturbed(canvas.pixel_centre(at), disturbances)
+            disturbed(Knot { at: canvas.pixel_centre(at), color }, disturbances)
         }));
         for row in self.knots.chunks(columns) {
             thread(canvas, row.iter().copied());
@@ -125,7 +131,7 @@ pub fn draw_letterbox(canvas: &mut Canvas, port: Rect) {
         Rect::new(0.0, port.y, port.x, port.h),
         Rect::new(port.right(), port.y, port.x, port.h),
     ] {
-        canvas.fill(bar, palette::LETTERBOX);
+        canvas.fill(bar, palette::SPACE);
     }
     let edge = Rect::new(port.x - 1.0, port.y - 1.0, port.w + 2.0, port.h + 2.0);
     canvas.frame(edge, Stroke::new(palette::GRID.with_alpha(0.5), 1.0));
@@ -156,10 +162,10 @@ fn disturbances(frame: &Frame, particles: &Particles) -> Vec<Disturbance> {
     on_canvas.take(MAX_DISTURBANCES).collect()
 }
 
-fn disturbed(rest: Vec2, disturbances: &[Disturbance]) -> Knot {
-    let mut knot = Knot { at: rest, color: palette::GRID.with_alpha(GRID_OPACITY) };
+fn disturbed(rest: Knot, disturbances: &[Disturbance]) -> Knot {
+    let mut knot = rest;
     for &Disturbance { centre, radius, width, push, color } in disturbances {
-        let away = rest - centre;
+        let away = rest.at - centre;
         if away.length_squared() >= (radius + width).powi(2) {
             continue;
         }
@@ -182,7 +188,9 @@ fn thread(canvas: &mut Canvas, knots: impl Iterator<Item = Knot>) {
         if from.color == to.color && knots.peek().is_some_and(|next| next.color == to.color) {
             continue;
         }
-        canvas.blended_line(from.at, to.at, Stroke::new(from.color, 1.0), to.color);
+        if from.color.a.max(to.color.a) > FAINTEST {
+            canvas.blended_line(from.at, to.at, Stroke::new(from.color, 1.0), to.color);
+        }
         from = to;
     }
 }

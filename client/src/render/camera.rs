@@ -8,7 +8,9 @@ use crate::scene::Scene;
 
 /// A small arena is enlarged to fill the window, but by no more than this.
 const MAX_ENLARGEMENT: f64 = 2.0;
-/// Nothing is drawn larger, which bounds how often a thing repeats in a small arena.
+/// How often a long line is repeated in a small arena, at most.
+const MAX_IMAGES: usize = 64;
+/// Longer than any laser, which bounds the search for images.
 const MAX_RADIUS: f64 = 4_096.0;
 
 /// The part of the arena that a scene shows. Sound is placed by it too.
@@ -82,7 +84,10 @@ impl Camera {
     pub fn images(&self, pos: Place, radius: f64) -> impl Iterator<Item = Vec2> {
         let bounds = self.view.extent / 2.0 + radius.min(MAX_RADIUS);
         let images = self.view.torus.images(self.view.centre, pos, bounds.length());
-        images.filter(move |image| image.abs().cmple(bounds).all()).map(|image| self.place(image))
+        images
+            .filter(move |image| image.abs().cmple(bounds).all())
+            .take(MAX_IMAGES)
+            .map(|image| self.place(image))
     }
 
     /// Both ends of each image of a line that is not wrapped.

@@ -11,7 +11,7 @@ use macroquad::prelude::{Color, Vec2, vec2};
 use super::frame::Frame;
 use super::palette;
 use super::particles::{Kind, Particle, Particles};
-use super::rocks::Rocks;
+use super::rocks::{Rocks, color_of};
 use super::threats::SAUCER_HULL;
 
 /// The farthest that the view is thrown, in world units.
@@ -19,8 +19,10 @@ const MAX_SHAKE: f32 = 11.0;
 const SHAKE_SECONDS: f32 = 0.6;
 /// What happens farther than this outside the view throws no particles.
 const MARGIN: f64 = 500.0;
-const EXHAUST_PER_SECOND: f64 = 70.0;
-const WAKE_PER_SECOND: f64 = 30.0;
+/// The smallest large rock's.
+const SHOCK_WAVE_FORCE: f32 = 0.68;
+const EXHAUST_PER_SECOND: f64 = 60.0;
+const WAKE_PER_SECOND: f64 = 20.0;
 
 /// A saucer or a pursuer, as it was in the last frame.
 #[derive(Clone, Copy)]
@@ -68,7 +70,7 @@ impl Fireworks {
             }
             Event::Break { rock, pos, radius, .. } => {
                 if let Some(rock) = rocks.last_seen(rock) {
-                    self.shatter(frame, pos, rock.vel, rock.corners(), palette::ROCK, 0.55);
+                    self.shatter(frame, pos, rock.vel, rock.corners(), color_of(rock), 0.55);
                 }
                 self.explode(frame, pos, palette::DEBRIS, radius.min(100.0) as f32 / 64.0);
             }
@@ -105,10 +107,11 @@ impl Fireworks {
                 self.converge(frame, to, frame.color_of(ship), frame.is_featured(ship));
             }
             Event::Score { ship, points, pos } => {
-                let opacity = if frame.is_featured(ship) { 1.0 } else { 0.55 };
+                let opacity = if frame.is_featured(ship) { 1.0 } else { 0.7 };
                 let color = frame.color_of(ship).with_alpha(opacity);
-                let score = Particle::new(Kind::Score { points }, pos, color, 1.1);
-                self.add(frame, score.moving(Place::Y * 55.0));
+                let score =
+                    Particle::new(Kind::Score { points }, pos + Place::Y * 24.0, color, 1.1);
+                self.particles.add_score(frame.camera.view.torus, score.moving(Place::Y * 55.0));
             }
             _ => {}
         }
@@ -124,7 +127,7 @@ impl Fireworks {
         self.add(frame, Particle::new(Kind::Flash { radius: 26.0 }, nose, color, 0.12).moving(vel));
         if hit {
             self.add(frame, Particle::new(Kind::Flash { radius: 44.0 }, to, color, 0.2));
-            self.sparks(frame, to, color, 8.0, 120.0..380.0);
+            self.sparks(frame, to, color, 6.0, 150.0..480.0);
         }
     }
 
@@ -144,13 +147,15 @@ impl Fireworks {
     /// A `force` of 1 is a large rock's.
     fn explode(&mut self, frame: &Frame, pos: Place, color: Color, force: f32) {
         let size = 40.0 + 70.0 * force;
-        let ripple = Kind::Ripple { radius: size * 2.0, strength: 0.4 + 0.5 * force };
-        self.add(frame, Particle::new(ripple, pos, color, 0.6 + 0.3 * force));
-        self.add(frame, Particle::new(Kind::Flash { radius: size * 1.2 }, pos, color, 0.28));
-        let ring = Kind::Ring { from: size * 0.2, to: size };
-        self.add(frame, Particle::new(ring, pos, color.with_alpha(0.7), 0.3 + 0.15 * force));
+        self.add(frame, Particle::new(Kind::Flash { radius: size }, pos, color, 0.25));
+        if force >= SHOCK_WAVE_FORCE || frame.is_rich() {
+            let ripple = Kind::Ripple { radius: size * 2.0, strength: 0.5 + 0.5 * force };
+            self.add(frame, Particle::new(ripple, pos, color, 0.6 + 0.3 * force));
+            let ring = Kind::Ring { from: size * 0.2, to: size };
+            self.add(frame, Particle::new(ring, pos, color, 0.3 + 0.15 * force));
+        }
         let fastest = f64::from(260.0 + 240.0 * force);
-        self.sparks(frame, pos, color, 12.0 + 30.0 * force, 50.0..fastest);
+        self.sparks(frame, pos, color, 8.0 + 30.0 * force, 70.0..fastest);
         if frame.camera.view.distance_outside(pos) == 0.0 {
             self.trauma = self.trauma.max(0.15 + 0.3 * force);
         }
@@ -178,7 +183,7 @@ impl Fireworks {
             for middle in [from.lerp(to, 0.25), from.lerp(to, 0.75)] {
                 let shard =
                     Kind::Shard { half: (to - from) / 4.0, spin: self.dice.between(-5.0..5.0) };
-                let push = middle.normalize_or_zero() * self.dice.between(35.0..110.0);
+                let push = middle.normalize_or_zero() * self.dice.between(60.0..170.0);
                 self.add(frame, Particle::new(shard, pos + middle, color, life).moving(vel + push));
             }
         }
@@ -228,9 +233,13 @@ impl Fireworks {
             for _ in 0..due(EXHAUST_PER_SECOND) {
                 let jet = back * self.dice.between(120.0..260.0) + self.dice.direction() * 30.0;
                 let pos = ship.pos + back * self.dice.between(16.0..26.0);
-                let ember =
-                    Particle::new(Kind::Ember { radius: 8.0 }, pos, color.with_alpha(0.7), 0.5);
-                self.add(frame, ember.moving(ship.vel + jet * ship.thrust));
+                let spark = Particle::new(
+                    Kind::Exhaust { tail: back * -9.0 },
+                    pos,
+                    color.with_alpha(0.8),
+                    0.45,
+                );
+                self.add(frame, spark.moving(ship.vel + jet * ship.thrust));
             }
         }
         for pursuer in &world.pursuers {

@@ -8,6 +8,7 @@ use macroquad::prelude::{Color, Rect, Vec2, vec2};
 
 use super::frame::Frame;
 use super::shapes::{self, Pose};
+use super::threats::SAW_HERTZ;
 use super::{Align, Canvas, Stroke, TextStyle, palette, ships};
 use crate::scene::{RosterEntry, Scene};
 
@@ -103,7 +104,7 @@ fn draw_lives(canvas: &mut Canvas, lives: u32, color: Color) {
         let at = vec2(MARGIN + 7.0 + life as f32 * LIFE_PITCH, ROWS[1] + 2.0);
         let pose = Pose { at, ahead: Vec2::NEG_Y * 0.62 };
         let hull = ships::outline().map(|corner| pose.place(corner));
-        canvas.outline(&hull, Stroke::new(color, 1.4).glow(5.0));
+        canvas.outline(&hull, Stroke::new(color, 1.4));
     }
     if icons < lives {
         let at = vec2(MARGIN + LIFE_PITCH, ROWS[1]);
@@ -140,8 +141,8 @@ fn draw_warning(canvas: &mut Canvas, frame: &Frame, seconds: f64) {
     let color = palette::PURSUER.with_alpha(0.65 + 0.35 * frame.pulse(2.0));
     let at = vec2(canvas.size().x / 2.0, 42.0);
     canvas.panel(Rect::new(at.x - 150.0, at.y - 22.0, 300.0, 44.0), color);
-    let saw = shapes::star::<12>(at - Vec2::X * 118.0, 13.0, 0.55, frame.spin(0.5));
-    canvas.outline(&saw, Stroke::new(color, 1.5).glow(6.0));
+    let saw = shapes::saw(at - Vec2::X * 118.0, 14.0, frame.spin(SAW_HERTZ));
+    canvas.outline(&saw, Stroke::new(color, 1.5).glow(3.0));
     let style = TextStyle::new(22.0, palette::mix(color, palette::TEXT, 0.35)).bold().spaced(0.15);
     let words = format!("PURSUER IN {}", seconds.ceil().max(1.0));
     canvas.text(&words, at + Vec2::X * 18.0, style.align(Align::Centre));

@@ -15,7 +15,7 @@ const C: &[Line] = &[&[(8.0, 0.0), (2.0, 0.0), (0.0, 2.0), (0.0, 8.0), (2.0, 10.
 const T: &[Line] = &[&[(-0.5, 0.0), (8.5, 0.0)], &[(4.0, 0.0), (4.0, 10.0)]];
 const A: &[Line] = &[&[(4.0, 7.5), (-0.5, 10.0), (4.0, 0.0), (8.5, 10.0), (4.0, 7.5)]];
 /// Each letter with its left edge.
-const WORD: [(&[Line], f32); 6] = [(E, 0.0), (J, 10.5), (E, 21.5), (C, 32.5), (T, 43.0), (A, 51.5)];
+const WORD: [(&[Line], f32); 6] = [(E, 0.0), (J, 10.5), (E, 21.5), (C, 32.5), (T, 43.0), (A, 52.2)];
 const GRID: Vec2 = vec2(60.0, 10.0);
 const SLANT: f32 = 0.16;
 const LETTER_SECONDS: f32 = 0.5;
@@ -31,7 +31,7 @@ pub fn draw_logo(canvas: &mut Canvas, centre: Vec2, width: f32, seconds_shown: f
         };
         let is_ship = index == WORD.len() - 1;
         let color = if is_ship { palette::FLAME } else { palette::ACCENT };
-        let stroke = Stroke::new(color, 0.5).glow(2.6).scaled(unit);
+        let stroke = Stroke::new(color, 0.6).glow(2.6).scaled(unit);
         let share = (seconds_shown - index as f32 * STAGGER_SECONDS) / LETTER_SECONDS;
         for line in lines {
             let points: Vec<Vec2> = line.iter().map(place).collect();
@@ -43,7 +43,7 @@ pub fn draw_logo(canvas: &mut Canvas, centre: Vec2, width: f32, seconds_shown: f
         }
         if is_ship && share >= 1.0 {
             let length = 4.5 + 0.5 * (seconds_shown * 7.0).sin();
-            let exhaust = Stroke::new(palette::DANGER, 0.45).glow(2.0).scaled(unit);
+            let exhaust = Stroke::new(palette::DANGER, 0.9).glow(2.4).scaled(unit);
             canvas.streak(place(&(4.0, 9.6)), place(&(4.0, 9.6 + length)), exhaust);
         }
     }

@@ -13,6 +13,8 @@ mod radar;
 mod rocks;
 mod shapes;
 mod ships;
+#[cfg(test)]
+mod tests;
 mod thoughts;
 mod threats;
 

@@ -2,7 +2,7 @@
 
 use macroquad::prelude::Color;
 
-pub const SPACE: Color = Color::from_hex(0x04050f);
+pub const SPACE: Color = Color::from_hex(0x000000);
 pub const TEXT: Color = Color::from_hex(0xe6f0ff);
 pub const DIM: Color = Color::from_hex(0x8595b8);
 pub const ACCENT: Color = Color::from_hex(0x3fd8ff);
@@ -13,24 +13,26 @@ pub const PURSUER: Color = Color::from_hex(0xff1f5a);
 pub const SAUCER: Color = Color::from_hex(0x7dff2e);
 
 pub(super) const GLASS: Color = Color::from_hex(0x070b1c).with_alpha(0.88);
-pub(super) const LETTERBOX: Color = Color::from_hex(0x000000);
+
 pub(super) const GRID: Color = Color::from_hex(0x3450e0);
-pub(super) const ROCK: Color = Color::from_hex(0x6f8cff);
-pub(super) const ROCK_LIT: Color = Color::from_hex(0x26336e);
-pub(super) const ROCK_SHADE: Color = Color::from_hex(0x080a1e);
-pub(super) const DEBRIS: Color = Color::from_hex(0x7fb4ff);
+/// Each rock lies somewhere between these two.
+pub(super) const ROCK: Color = Color::from_hex(0x4a9cff);
+pub(super) const ROCK_VIOLET: Color = Color::from_hex(0x7474ff);
+
+pub(super) const DEBRIS: Color = Color::from_hex(0x4fa8ff);
 pub(super) const FLAME: Color = Color::from_hex(0xffb057);
 pub(super) const NEBULA: Color = Color::from_hex(0x5a2bd0);
 
+/// Spread as far apart as they can be under every kind of colour blindness at once.
 const SEATS: [Color; 8] = [
-    Color::from_hex(0x2ee6ff),
-    Color::from_hex(0xffe12e),
-    Color::from_hex(0xff7ad9),
+    Color::from_hex(0x37d9fd),
+    Color::from_hex(0xffd725),
+    Color::from_hex(0xdd5dbb),
     Color::from_hex(0xffffff),
-    Color::from_hex(0xff9a2e),
-    Color::from_hex(0x8a6bff),
-    Color::from_hex(0x12b886),
-    Color::from_hex(0xd2ffa8),
+    Color::from_hex(0xff9834),
+    Color::from_hex(0x9b4efe),
+    Color::from_hex(0x00966d),
+    Color::from_hex(0xa6b8a1),
 ];
 
 /// A pilot's colour. Past the eighth seat the colours repeat, and names tell ships apart.
@@ -41,4 +43,71 @@ pub fn seat(seat: u16) -> Color {
 /// The colour `share` of the way from one to another.
 pub fn mix(from: Color, to: Color, share: f32) -> Color {
     Color::from_vec(from.to_vec().lerp(to.to_vec(), share))
+}
+
+#[cfg(test)]
+mod tests {
+    use macroquad::prelude::{Mat3, Vec3};
+
+    use super::*;
+
+    type Rows = [[f32; 3]; 3];
+
+    /// Full colour vision, then protanopia, deuteranopia and tritanopia as Machado, Oliveira and
+    /// Fernandes (2009) model them, on linear RGB.
+    const VISIONS: [Rows; 4] = [
+        [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]],
+        [[0.1523, 1.0526, -0.2049], [0.1145, 0.7863, 0.0992], [-0.0039, -0.0481, 1.052]],
+        [[0.3673, 0.8606, -0.228], [0.2801, 0.6725, 0.0474], [-0.0118, 0.0429, 0.9689]],
+        [[1.2555, -0.0767, -0.1788], [-0.0784, 0.9308, 0.1476], [0.0047, 0.6914, 0.3039]],
+    ];
+    const RGB_TO_CONES: Rows =
+        [[0.4122, 0.5363, 0.0514], [0.2119, 0.6807, 0.1074], [0.0883, 0.2817, 0.63]];
+    const CONES_TO_OKLAB: Rows =
+        [[0.2105, 0.7936, -0.0041], [1.978, -2.4286, 0.4506], [0.0259, 0.7828, -0.8087]];
+    /// In Oklab, where black to white is 1 and about 0.02 is just noticeable.
+    const CLEARLY_APART: f32 = 0.1;
+
+    fn seen(color: Color, vision: &Rows) -> Vec3 {
+        let apply = |rows: &Rows, to: Vec3| Mat3::from_cols_array_2d(rows).transpose() * to;
+        let linear =
+            |c: f32| if c <= 0.04045 { c / 12.92 } else { ((c + 0.055) / 1.055).powf(2.4) };
+        let rgb = apply(vision, Vec3::from([color.r, color.g, color.b].map(linear)));
+        let cones = apply(&RGB_TO_CONES, rgb.clamp(Vec3::ZERO, Vec3::ONE));
+        apply(&CONES_TO_OKLAB, cones.powf(1.0 / 3.0))
+    }
+
+    fn least_distance(a: Color, b: Color) -> f32 {
+        VISIONS.iter().map(|eyes| seen(a, eyes).distance(seen(b, eyes))).fold(f32::MAX, f32::min)
+    }
+
+    fn assert_all_apart(colors: &[Color]) {
+        for (index, &a) in colors.iter().enumerate() {
+            for &b in &colors[..index] {
+                let distance = least_distance(a, b);
+                assert!(distance > CLEARLY_APART, "{a:?} and {b:?} are {distance} apart");
+            }
+        }
+    }
+
+    #[test]
+    fn the_simulation_confuses_red_with_green() {
+        assert!(
+            least_distance(Color::from_hex(0xd05020), Color::from_hex(0x60a020))
+                < CLEARLY_APART / 2.0
+        );
+    }
+
+    #[test]
+    fn every_eye_tells_the_seats_from_each_other_and_from_the_pursuer() {
+        assert_all_apart(&[SEATS.as_slice(), &[PURSUER, SPACE]].concat());
+    }
+
+    #[test]
+    fn every_eye_tells_the_threats_from_rocks_and_debris() {
+        for harmless in [ROCK, ROCK_VIOLET, DEBRIS] {
+            assert_all_apart(&[harmless, SAUCER, PURSUER]);
+            assert_all_apart(&[harmless, DANGER]);
+        }
+    }
 }

@@ -3,20 +3,26 @@
 use std::collections::VecDeque;
 
 use ejecta_shared::geometry::{Torus, Vec2 as Place, direction};
+use ejecta_shared::pilot::SaucerSize;
 use macroquad::prelude::Color;
 
 use super::frame::Frame;
-use super::{Align, Canvas, TextStyle, palette};
+use super::{Align, Canvas, TextStyle};
 
 /// Past this many, the oldest go.
 pub const MAX_PARTICLES: usize = 1_200;
 /// A spark is as long as the way that it goes in this time.
-const SPARK_SECONDS: f64 = 0.055;
-const GLOW: f64 = 12.0;
+const SPARK_SECONDS: f64 = 0.1;
+const GLOW: f64 = 16.0;
+const SCORE_GAP: f64 = 60.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
     Spark,
+    /// A spark that lies along its jet, however fast its ship was going.
+    Exhaust {
+        tail: Place,
+    },
     /// An edge of something broken, tumbling about its middle.
     Shard {
         half: Place,
@@ -53,7 +59,7 @@ impl Kind {
     /// The rate at which it loses speed.
     fn drag(self) -> f64 {
         match self {
-            Kind::Spark | Kind::Ember { .. } => 3.2,
+            Kind::Spark | Kind::Exhaust { .. } => 2.4,
             Kind::Shard { .. } | Kind::Score { .. } => 1.2,
             _ => 0.0,
         }
@@ -89,18 +95,20 @@ impl Particle {
         1.0 - self.left().powi(3)
     }
 
+    fn draw_spark(&self, canvas: &mut Canvas, frame: &Frame, tail: Place) {
+        let left = self.left();
+        let stroke = frame.neon(self.color, 1.0 + 1.4 * left, 4.5).faded((left * 2.0).min(1.0));
+        for [head, tail] in frame.camera.lines(self.pos, self.pos + tail, GLOW) {
+            canvas.streak(head, tail, stroke);
+        }
+    }
+
     fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
         let Particle { pos, color, .. } = *self;
         let (camera, left, age) = (&frame.camera, self.left(), f64::from(self.age));
         match self.kind {
-            Kind::Spark => {
-                let color = palette::mix(color, palette::TEXT, left.powi(3) * 0.7);
-                let glow = if frame.is_rich() { 4.0 } else { 0.0 };
-                let stroke = frame.neon(color, 1.6, glow).faded(left.sqrt());
-                for [head, tail] in camera.lines(pos, pos - self.vel * SPARK_SECONDS, GLOW) {
-                    canvas.streak(head, tail, stroke);
-                }
-            }
+            Kind::Spark => self.draw_spark(canvas, frame, -self.vel * SPARK_SECONDS),
+            Kind::Exhaust { tail } => self.draw_spark(canvas, frame, tail),
             Kind::Shard { half, spin } => {
                 let half = half.rotate(direction(spin * age)) * f64::from(0.3 + 0.7 * left);
                 let stroke = frame.neon(color, 1.6, 6.0).faded(left * left);
@@ -110,7 +118,7 @@ impl Particle {
             }
             Kind::Ring { from, to } => {
                 let radius = from + (to - from) * self.spread();
-                let stroke = frame.plain(color, 1.0 + 2.0 * left).faded(left * left);
+                let stroke = frame.neon(color, 0.8 + 1.6 * left, 6.0).faded(left * left);
                 for at in camera.images(pos, f64::from(radius) + GLOW) {
                     canvas.circle(at, radius * camera.zoom, stroke);
                 }
@@ -123,7 +131,7 @@ impl Particle {
             }
             Kind::Beam { span, stretch } => {
                 let power = if frame.effects.flashes { left } else { left * 0.5 };
-                let stroke = frame.neon(color, 1.0 + 2.2 * power, 4.0 + 10.0 * power);
+                let stroke = frame.neon(color, 1.2 + 2.6 * power, 6.0 + 10.0 * power);
                 for [from, to] in camera.lines(pos, pos + span + stretch * age, GLOW) {
                     let far = color.with_alpha(power.sqrt());
                     canvas.blended_line(from, to, stroke.faded(power), far);
@@ -145,6 +153,22 @@ impl Particles {
             self.alive.pop_front();
         }
         self.alive.push_back(particle);
+    }
+
+    /// Points scored in quick succession at one place add up, where they would cover each other.
+    pub fn add_score(&mut self, torus: Torus, mut score: Particle) {
+        let joins = |other: &Particle| {
+            matches!(other.kind, Kind::Score { .. })
+                && other.color == score.color
+                && torus.distance(other.pos, score.pos) < SCORE_GAP
+        };
+        let earlier = self.alive.iter().rposition(joins).and_then(|index| self.alive.remove(index));
+        if let (Kind::Score { points }, Some(Kind::Score { points: more })) =
+            (&mut score.kind, earlier.map(|it| it.kind))
+        {
+            *points = points.saturating_add(more);
+        }
+        self.add(score);
     }
 
     pub fn advance(&mut self, torus: Torus, seconds: f32) {
@@ -170,10 +194,15 @@ impl Particles {
         self.alive.iter().for_each(|particle| particle.draw(canvas, frame));
     }
 
+    #[cfg(test)]
+    pub fn kinds(&self) -> Vec<Kind> {
+        self.alive.iter().map(|particle| particle.kind).collect()
+    }
+
     pub fn draw_scores(&self, canvas: &mut Canvas, frame: &Frame) {
         for particle in &self.alive {
             let Kind::Score { points } = particle.kind else { continue };
-            let size = if points > 100 { 22.0 } else { 15.0 };
+            let size = if points >= SaucerSize::Large.points() { 19.0 } else { 15.0 };
             let opacity = particle.color.a * (particle.left() * 2.5).min(1.0);
             let style = TextStyle::new(size, particle.color.with_alpha(opacity));
             for at in frame.camera.images(particle.pos, 60.0) {

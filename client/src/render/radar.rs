@@ -7,6 +7,7 @@ use super::camera::flipped;
 use super::frame::Frame;
 use super::hud::MARGIN;
 use super::shapes::{self, Pose};
+use super::threats::{SAUCER_HULL, SAW_HERTZ};
 use super::{Align, Canvas, Stroke, TextStyle, palette, ships};
 use crate::scene::{Blip, BlipKind};
 
@@ -58,7 +59,9 @@ fn draw_radar(canvas: &mut Canvas, frame: &Frame, rect: Rect, scale: Vec2) {
                 BlipKind::Saucer => {
                     canvas.line(at - Vec2::X * 2.5, at + Vec2::X * 2.5, stroke.scaled(1.6))
                 }
-                BlipKind::Pursuer => canvas.outline(&shapes::star::<8>(at, 4.5, 0.35, 0.0), stroke),
+                BlipKind::Pursuer => {
+                    canvas.outline(&shapes::saw(at, 5.0, frame.spin(SAW_HERTZ)), stroke)
+                }
                 BlipKind::Rock => canvas.outline(&shapes::regular::<4>(at, 2.5, 0.0), stroke),
             }
         }
@@ -66,7 +69,7 @@ fn draw_radar(canvas: &mut Canvas, frame: &Frame, rect: Rect, scale: Vec2) {
 }
 
 /// The blips that get a marker, each with its distance outside the view.
-pub fn marked(frame: &Frame) -> Vec<(Blip, f64)> {
+fn marked(frame: &Frame) -> Vec<(Blip, f64)> {
     let mut chosen = Vec::new();
     for (kind, most, range) in MARKED {
         let blips = frame.scene.radar.iter().filter(|blip| blip.kind == kind);
@@ -88,17 +91,13 @@ fn draw_marker(canvas: &mut Canvas, frame: &Frame, blip: Blip, distance: f64) {
     let room = (port.size() / 2.0 - MARKER_INSET).max(Vec2::ONE);
     let tip = port.center() + way * (room / way.abs()).min_element();
     let opacity = 1.0 - 0.45 * (distance / FAINTEST_AT).min(1.0) as f32;
-    let stroke = Stroke::new(color(frame, &blip), 1.4).glow(5.0).faded(opacity);
+    let stroke = Stroke::new(color(frame, &blip), 1.4).glow(3.0).faded(opacity);
     let arrow = Pose { at: tip, ahead: way * 1.2 };
     canvas.path(&shapes::CHEVRON.map(|point| arrow.place(point)), stroke.scaled(1.5));
     let at = tip - way * 17.0;
     match blip.kind {
-        BlipKind::Pursuer => {
-            canvas.outline(&shapes::star::<12>(at, 9.0, 0.55, frame.spin(0.5)), stroke)
-        }
-        BlipKind::Saucer => {
-            canvas.outline(&super::threats::SAUCER_HULL.map(|point| at + point * 8.0), stroke)
-        }
+        BlipKind::Pursuer => canvas.outline(&shapes::saw(at, 10.0, frame.spin(SAW_HERTZ)), stroke),
+        BlipKind::Saucer => canvas.outline(&SAUCER_HULL.map(|point| at + point * 8.0), stroke),
         BlipKind::Rock => canvas.outline(&shapes::regular::<5>(at, 6.5, 0.0), stroke),
         BlipKind::Ship => {
             let Some(pilot) = frame.pilot(blip.id) else { return };

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ejecta_shared::geometry::{MAX_CORNERS, Torus, Vec2 as Place};
 use ejecta_shared::pilot::{Id, RockView};
-use macroquad::prelude::Vec2;
+use macroquad::prelude::{Color, Vec2};
 
 use super::frame::Frame;
 use super::{Canvas, palette};
@@ -14,7 +14,7 @@ const FADE_IN_SECONDS: f32 = 0.7;
 const FIRST_OPACITY: f32 = 0.2;
 /// Long enough for late pieces, and for a predicted break to be taken back.
 const REMEMBERED_SECONDS: f32 = 1.0;
-const GLOW: f32 = 11.0;
+const GLOW: f32 = 12.0;
 /// Where the light comes from, on the canvas.
 const LIGHT: Vec2 = Vec2::new(-0.6, -0.8);
 /// The size of the flat top, as a share of the rock's.
@@ -66,9 +66,9 @@ impl Rocks {
 
     pub fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
         // Every outline goes over every body, so that no rock can hide another.
-        self.each_image(frame, |corners, opacity| draw_body(canvas, frame, corners, opacity));
-        self.each_image(frame, |corners, opacity| {
-            canvas.outline(corners, frame.neon(palette::ROCK, 1.9, GLOW).faded(opacity));
+        self.each_image(frame, |corners, color| draw_body(canvas, frame, corners, color));
+        self.each_image(frame, |corners, color| {
+            canvas.outline(corners, frame.neon(color, 1.9, GLOW))
         });
     }
 
@@ -80,7 +80,7 @@ impl Rocks {
         })
     }
 
-    fn each_image(&self, frame: &Frame, mut draw: impl FnMut(&[Vec2], f32)) {
+    fn each_image(&self, frame: &Frame, mut draw: impl FnMut(&[Vec2], Color)) {
         let mut corners = [Vec2::ZERO; MAX_CORNERS];
         for rock in &frame.scene.world.rocks {
             for centre in frame.camera.images(rock.pos, rock.radius + f64::from(GLOW)) {
@@ -89,27 +89,37 @@ impl Rocks {
                     *slot = place(corner);
                 }
                 let opacity = FIRST_OPACITY + (1.0 - FIRST_OPACITY) * self.presence(rock);
-                draw(&corners[..rock.corners().len()], opacity);
+                draw(&corners[..rock.corners().len()], color_of(rock).with_alpha(opacity));
             }
         }
     }
 }
 
+pub fn color_of(rock: &RockView) -> Color {
+    palette::mix(palette::ROCK, palette::ROCK_VIOLET, f32::from(rock.seed as u8) / 255.0)
+}
+
 /// A flat top, off centre, with a facet sloping from it to each edge.
-fn draw_body(canvas: &mut Canvas, frame: &Frame, corners: &[Vec2], opacity: f32) {
+fn draw_body(canvas: &mut Canvas, frame: &Frame, corners: &[Vec2], color: Color) {
     let Some(&first) = corners.first() else { return };
     let peak = (corners.iter().sum::<Vec2>() / corners.len() as f32).lerp(first, 0.22);
-    let top = |corner: Vec2| peak.lerp(corner, TABLE);
-    let tone =
-        |light| palette::mix(palette::ROCK_SHADE, palette::ROCK_LIT, light).with_alpha(opacity);
-    let edges = || corners.iter().zip(corners.iter().cycle().skip(1));
-    canvas.shade(corners.iter().map(|&corner| (top(corner), tone(0.4))));
-    for (&from, &to) in edges() {
+    let top: [Vec2; MAX_CORNERS] =
+        std::array::from_fn(|index| peak.lerp(corners[index % corners.len()], TABLE));
+    let top = &top[..corners.len()];
+    // Squared, a colour is deeper and purer.
+    let deep = Color::from_vec(color.to_vec().powf(2.0));
+    let tone = |light: f32| {
+        palette::mix(palette::mix(palette::SPACE, color, 0.07), deep, 0.04 + 0.46 * light)
+            .with_alpha(color.a)
+    };
+    for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
         let light = 0.5 + 0.5 * (to - from).normalize_or_zero().perp().dot(LIGHT);
-        canvas.fill_convex(&[from, to, top(to), top(from)], tone(light * light));
+        canvas.fill_convex(&[from, to, peak], tone(light * light));
     }
-    let crease = frame.plain(palette::ROCK.with_alpha(0.25 * opacity), 1.1);
-    for (&from, &to) in edges() {
-        canvas.path(&[from, top(from), top(to)], crease);
+    canvas.fill_convex(top, tone(0.4));
+    if frame.is_rich() {
+        let crease = frame.plain(color, 1.1).faded(0.3);
+        canvas.outline(top, crease);
+        corners.iter().zip(top).for_each(|(&foot, &head)| canvas.line(foot, head, crease));
     }
 }

@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 
 use macroquad::prelude::{Vec2, vec2};
 
+const SAW_TEETH: usize = 7;
 pub const CHEVRON: [Vec2; 3] = [vec2(-3.0, -6.0), vec2(3.0, 0.0), vec2(-3.0, 6.0)];
 
 /// Where a figure that points along x is drawn.
@@ -27,16 +28,9 @@ pub fn regular<const CORNERS: usize>(centre: Vec2, radius: f32, angle: f32) -> [
     })
 }
 
-/// A star with half as many points as corners.
-pub fn star<const CORNERS: usize>(
-    centre: Vec2,
-    radius: f32,
-    waist: f32,
-    angle: f32,
-) -> [Vec2; CORNERS] {
-    let mut corners = regular(centre, radius, angle);
-    for corner in corners.iter_mut().skip(1).step_by(2) {
-        *corner = centre.lerp(*corner, waist);
-    }
-    corners
+/// The pursuer's outline: teeth that lean the way it turns.
+pub fn saw(centre: Vec2, radius: f32, angle: f32) -> [Vec2; 2 * SAW_TEETH] {
+    let tips = regular::<SAW_TEETH>(centre, radius, angle);
+    let roots = regular::<SAW_TEETH>(centre, radius * 0.6, angle + 0.12);
+    std::array::from_fn(|corner| [tips, roots][corner % 2][corner / 2])
 }

@@ -49,7 +49,7 @@ pub fn draw_names(canvas: &mut Canvas, frame: &Frame) {
     if frame.scene.roster.len() < 2 {
         return;
     }
-    let below = Vec2::Y * (SHIELD_RADIUS * frame.camera.zoom + NAME_SIZE);
+    let below = Vec2::Y * (SHIELD_RADIUS * frame.camera.zoom + NAME_SIZE * 0.8);
     for ship in frame.scene.world.ships.iter().filter(|ship| ship.alive) {
         let name = frame.pilot(ship.id).map_or(&ship.name, |entry| &entry.name);
         let color = frame.color_of(ship.id).with_alpha(0.85);
@@ -80,7 +80,7 @@ fn draw_flames(canvas: &mut Canvas, frame: &Frame, pose: Pose, thrust: f32) {
         canvas.streak(pose.place(root), pose.place(root + span * power), stroke);
     };
     if thrust > 0.0 {
-        jet(vec2(-10.0, 0.0), vec2(-34.0, 0.0), 3.6);
+        jet(vec2(-10.0, 0.0), vec2(-40.0, 0.0), 4.6);
         jet(vec2(-10.0, 3.5), vec2(-20.0, -3.0), 1.6);
         jet(vec2(-10.0, -3.5), vec2(-20.0, 3.0), 1.6);
     } else if thrust < 0.0 {
@@ -110,13 +110,13 @@ fn draw_sight(canvas: &mut Canvas, frame: &Frame, ship: &ShipView) {
         let pos = ship.pos + beam * f64::from(dot) / f64::from(SIGHT_DOTS);
         for at in frame.camera.images(pos, 2.0) {
             let dash = frame.camera.span(way * 2.5);
-            canvas.line(at - dash, at + dash, frame.plain(color.with_alpha(0.25), 1.3));
+            canvas.line(at - dash, at + dash, frame.plain(color.with_alpha(0.35), 1.4));
         }
     }
     for at in frame.camera.images(ship.pos + beam, 10.0) {
         let pose = Pose { at, ahead: frame.camera.span(way) };
         let bar = [vec2(-4.0, -8.0), vec2(0.0, -5.0), vec2(0.0, 5.0), vec2(-4.0, 8.0)];
-        canvas.path(&bar.map(|point| pose.place(point)), frame.plain(color.with_alpha(0.5), 1.5));
+        canvas.path(&bar.map(|point| pose.place(point)), frame.plain(color.with_alpha(0.6), 1.6));
     }
 }
 

@@ -24,6 +24,7 @@ const SAUCER_LAMPS: usize = 3;
 const MISSILE_TAIL: f64 = 38.0;
 /// In its last moments a missile's tail shrinks. Its head is as bright as ever, and as deadly.
 const MISSILE_BURNOUT_SECONDS: f64 = 0.4;
+pub const SAW_HERTZ: f64 = 0.5;
 const PURSUER_HALO: f32 = 70.0;
 
 pub fn draw(canvas: &mut Canvas, frame: &Frame) {
@@ -60,8 +61,8 @@ fn draw_pursuer(canvas: &mut Canvas, frame: &Frame, pursuer: &PursuerView) {
     for at in frame.camera.images(pursuer.pos, PURSUER_HALO.into()) {
         let pose = Pose { at, ahead: frame.camera.span(direction(pursuer.heading)) };
         canvas.halo(at, PURSUER_HALO * zoom, color.with_alpha(0.45 + 0.25 * frame.pulse(1.5)));
-        let saw = shapes::star::<12>(at, radius * 1.7, 0.55, frame.spin(0.5));
-        canvas.outline(&saw, frame.neon(color, 1.8, 8.0));
+        let saw = shapes::saw(at, radius * 1.85, frame.spin(SAW_HERTZ));
+        canvas.outline(&saw, frame.neon(color, 1.8, 5.0));
         canvas.dot(at, frame.plain(palette::SPACE, PURSUER_RADIUS as f32 * 1.5));
         canvas.dot(pose.place(vec2(3.5, 0.0)), frame.neon(color, 7.0, 12.0));
         canvas.dot(pose.place(vec2(4.0, 0.0)), frame.plain(palette::TEXT, 3.5));

@@ -3,13 +3,11 @@
 use macroquad::miniquad::{BlendFactor, BlendState, BlendValue, Equation, window};
 use macroquad::prelude::{
     Image, Material, MaterialParams, PipelineParams, ShaderSource, Texture2D, UniformDesc,
-    UniformType, Vec2, clear_background, draw_mesh, gl_use_default_material, gl_use_material,
-    load_material,
+    UniformType, Vec2, draw_mesh, gl_use_default_material, gl_use_material, load_material,
 };
 
 use super::atlas::{self, Patch};
 use super::mesh::{Batches, Ink};
-use crate::render::palette;
 
 const WINDOW_UNIFORM: &str = "Window";
 
@@ -24,6 +22,7 @@ pub fn window_pixels() -> Vec2 {
 
 pub struct Gpu {
     light: Material,
+    flat: Material,
     glyph: Material,
     atlas: Texture2D,
 }
@@ -34,6 +33,7 @@ impl Gpu {
         let blank = vec![0; usize::from(side).pow(2) * 4];
         Ok(Gpu {
             light: material(include_str!("light.frag"))?,
+            flat: material(include_str!("flat.frag"))?,
             glyph: material(include_str!("glyph.frag"))?,
             atlas: Texture2D::from_rgba8(side, side, &blank),
         })
@@ -47,13 +47,15 @@ impl Gpu {
         }
     }
 
+    /// macroquad has cleared the window to black. A second clear would cost 3 ms in software.
     pub fn draw(&self, batches: &mut Batches, pixels: Vec2) {
-        clear_background(palette::SPACE);
-        self.light.set_uniform(WINDOW_UNIFORM, pixels);
-        self.glyph.set_uniform(WINDOW_UNIFORM, pixels);
+        for material in [&self.light, &self.flat, &self.glyph] {
+            material.set_uniform(WINDOW_UNIFORM, pixels);
+        }
         for (ink, mesh) in batches.iter_mut() {
             let (material, texture) = match ink {
                 Ink::Light => (&self.light, None),
+                Ink::Flat => (&self.flat, None),
                 Ink::Glyph => (&self.glyph, Some(self.atlas.weak_clone())),
             };
             mesh.texture = texture;

@@ -10,6 +10,7 @@ const MAX_INDICES: usize = 4_998;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ink {
     Light,
+    Flat,
     Glyph,
 }
 

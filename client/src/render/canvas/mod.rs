@@ -77,18 +77,12 @@ impl Canvas {
     /// Its edges fall between pixels, so they are sharp.
     pub fn fill(&mut self, rect: Rect, color: Color) {
         let corners = corners(rect).map(|corner| (corner * self.scale).round() / self.scale);
-        self.fill_convex(&corners, color);
+        self.fan(Ink::Flat, &corners, color);
     }
 
+    /// It shares a draw call with the lines round it, which suits a small shape.
     pub fn fill_convex(&mut self, corners: &[Vec2], color: Color) {
-        self.shade(corners.iter().map(|&corner| (corner, color)));
-    }
-
-    /// Fills a convex shape, blending the colours of its corners.
-    pub fn shade(&mut self, corners: impl ExactSizeIterator<Item = (Vec2, Color)>) {
-        let scale = self.scale;
-        let fan = corners.map(|(corner, color)| vertex(corner * scale, Vec2::ZERO, color, SOLID));
-        self.batches.fan(Ink::Light, fan);
+        self.fan(Ink::Light, corners, color);
     }
 
     /// Dark glass with two cut corners and a glowing edge.
@@ -97,7 +91,7 @@ impl Canvas {
         let (across, down) = (Vec2::X * cut, Vec2::Y * cut);
         let [a, b, c, d] = corners(rect).map(|corner| self.pixel_centre(corner));
         let edge = [a + down, a + across, b, c - down, c - across, d];
-        self.fill_convex(&edge, palette::GLASS);
+        self.fan(Ink::Flat, &edge, palette::GLASS);
         self.outline(&edge, Stroke::new(accent, 1.0).glow(7.0).faded(0.7));
     }
 
@@ -108,6 +102,12 @@ impl Canvas {
     /// The nearest place where a thin line is sharp.
     pub(super) fn pixel_centre(&self, at: Vec2) -> Vec2 {
         ((at * self.scale).floor() + 0.5) / self.scale
+    }
+
+    fn fan(&mut self, ink: Ink, corners: &[Vec2], color: Color) {
+        let scale = self.scale;
+        let fan = corners.iter().map(|&corner| vertex(corner * scale, Vec2::ZERO, color, SOLID));
+        self.batches.fan(ink, fan);
     }
 
     /// The places and colours of all that has been drawn.

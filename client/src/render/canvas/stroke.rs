@@ -6,12 +6,17 @@ use macroquad::prelude::{Color, Vec2, Vec4, vec2};
 
 use super::Canvas;
 use super::mesh::{Ink, vertex};
+use crate::render::shapes::regular;
 
-const GLOW_STRENGTH: f32 = 0.6;
+const GLOW_STRENGTH: f32 = 0.75;
 /// How far a joint may stick out, in widths.
 const MITRE_LIMIT: f32 = 3.0;
+/// A streak's triangle is this much wider than its head, so that it does not cut into the glow.
+const STREAK_FLARE: f32 = 1.4;
+/// A dot that reaches no farther than this, in pixels, is cheaper as one triangle than as two.
+const SPECK_REACH: f32 = 6.0;
 /// How far a chord may stray from its arc, in pixels.
-const ARC_TOLERANCE: f32 = 0.25;
+const ARC_TOLERANCE: f32 = 0.35;
 const MAX_ARC_STEPS: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,9 +69,20 @@ impl Canvas {
         self.blended_line(from, to, stroke, stroke.color);
     }
 
-    /// A line that fades to nothing at its `tail`.
+    /// A line that tapers and fades to nothing at its `tail`. It costs one triangle.
     pub fn streak(&mut self, head: Vec2, tail: Vec2, stroke: Stroke) {
-        self.blended_line(head, tail, stroke, stroke.color.with_alpha(0.0));
+        let (pen, span) = (self.pen(stroke), (tail - head) * self.scale);
+        let along = span.try_normalize().unwrap_or(Vec2::X);
+        let (half, reach) = (span.length().max(pen.reach) / 2.0, pen.reach);
+        let shape = Vec4::new(half, pen.shape.y, pen.shape.z, pen.shape.w);
+        let middle = head * self.scale + along * half;
+        let corner = |uv, color| vertex(middle + along.rotate(uv), uv, color, shape);
+        let triangle = [
+            corner(vec2(-half - reach, -reach * STREAK_FLARE), stroke.color),
+            corner(vec2(-half - reach, reach * STREAK_FLARE), stroke.color),
+            corner(vec2(half + reach, 0.0), stroke.color.with_alpha(0.0)),
+        ];
+        self.batches.fan(Ink::Light, triangle.into_iter());
     }
 
     /// A line whose colour turns into `last`.
@@ -76,7 +92,13 @@ impl Canvas {
     }
 
     pub fn dot(&mut self, at: Vec2, stroke: Stroke) {
-        self.line(at, at, stroke);
+        let (pen, centre) = (self.pen(stroke), at * self.scale);
+        if pen.reach > SPECK_REACH {
+            return self.line(at, at, stroke);
+        }
+        let triangle = regular::<3>(Vec2::ZERO, 2.0 * pen.reach, 0.0).into_iter();
+        self.batches
+            .fan(Ink::Light, triangle.map(|uv| vertex(centre + uv, uv, stroke.color, pen.shape)));
     }
 
     /// A soft light with no core.

@@ -6,10 +6,14 @@ use super::atlas::{self, GlyphKey, MAX_PIXELS, PHASES, font};
 use super::mesh::{Ink, vertex};
 use super::{Canvas, Stroke, corners};
 
-/// These three are shares of the text's size.
+/// These are shares of the text's size.
 const CAPITAL_HEIGHT: f32 = 0.65;
+const SPACE_ADVANCE: f32 = 0.26;
 const BOX_ADVANCE: f32 = 0.62;
 const ARROW_ADVANCE: f32 = 0.9;
+
+/// Keeps a bold glyph from standing out in regular text.
+const BORROWED_BOLD_OPACITY: f32 = 0.72;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Align {
@@ -50,7 +54,7 @@ impl TextStyle {
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Letter {
     Blank,
-    Glyph(u16),
+    Glyph { index: u16, bold: bool },
     Arrow(Vec2),
     Missing,
 }
@@ -58,18 +62,21 @@ enum Letter {
 impl Letter {
     /// The letter, and how far it moves the pen.
     fn of(character: char, style: TextStyle) -> (Letter, f32) {
-        let font = font(style.bold);
-        let advance = |character| font.metrics(character, 1.0).advance_width;
+        // Each weight has a glyph or two left blank, such as the regular's final sigma.
+        let glyph = |bold| {
+            let index = font(bold).lookup_glyph_index(character);
+            let advance = font(bold).metrics_indexed(index, 1.0).advance_width;
+            (index != 0 && advance > 0.0).then_some((Letter::Glyph { index, bold }, advance))
+        };
         let (letter, share) = match character {
             '←' => (Letter::Arrow(Vec2::NEG_X), ARROW_ADVANCE),
             '↑' => (Letter::Arrow(Vec2::NEG_Y), ARROW_ADVANCE),
             '→' => (Letter::Arrow(Vec2::X), ARROW_ADVANCE),
             '↓' => (Letter::Arrow(Vec2::Y), ARROW_ADVANCE),
-            _ if character.is_whitespace() => (Letter::Blank, advance(' ')),
-            _ if character.is_control() || !font.has_glyph(character) => {
-                (Letter::Missing, BOX_ADVANCE)
-            }
-            _ => (Letter::Glyph(font.lookup_glyph_index(character)), advance(character)),
+            _ if character.is_whitespace() => (Letter::Blank, SPACE_ADVANCE),
+            _ => glyph(style.bold)
+                .or_else(|| glyph(!style.bold))
+                .unwrap_or((Letter::Missing, BOX_ADVANCE)),
         };
         (letter, (share + style.spacing) * style.size)
     }
@@ -131,7 +138,11 @@ impl Canvas {
         let stroke = Stroke::new(style.color, size * if style.bold { 0.11 } else { 0.075 });
         match letter {
             Letter::Blank => {}
-            Letter::Glyph(index) => self.glyph(index, pen, style),
+            Letter::Glyph { index, bold } => {
+                let opacity = if bold && !style.bold { BORROWED_BOLD_OPACITY } else { 1.0 };
+                let color = style.color.with_alpha(style.color.a * opacity);
+                self.glyph(index, pen, TextStyle { bold, color, ..style });
+            }
             Letter::Arrow(way) => {
                 let middle = self.pixel_centre(pen + Vec2::X * size * ARROW_ADVANCE / 2.0);
                 let place = |x, y| middle + way.rotate(vec2(x, y)) * size;
@@ -187,8 +198,12 @@ mod tests {
     #[test]
     fn latin_greek_and_cyrillic_have_glyphs() {
         for style in [BODY, BODY.bold()] {
-            for character in "ZoëŁßğșΑθηνάΐςЖёїґЂқ…×·".chars() {
-                assert!(matches!(Letter::of(character, style).0, Letter::Glyph(_)), "{character}");
+            let alphabets = ['!'..='~', 'À'..='ž', 'Α'..='Ρ', 'Σ'..='ώ', 'Ѐ'..='џ'];
+            for character in alphabets.into_iter().flatten().chain("…×·ș".chars()) {
+                let (Letter::Glyph { index, bold }, _) = Letter::of(character, style) else {
+                    panic!("{character} is missing");
+                };
+                assert!(font(bold).metrics_indexed(index, 20.0).height > 0, "{character} is blank");
             }
         }
     }
