@@ -4,16 +4,14 @@ use std::f32::consts::FRAC_PI_4;
 
 use ejecta_shared::dice::Dice;
 
+use super::limiter::Limiter;
 use super::sounds::{Drone, Sound, Timbre};
 use super::synth::{Oscillator, SAMPLE_RATE, Voice, Wave};
 
 /// Past this many tones, the faintest gives way.
 pub const MAX_VOICES: usize = 48;
-/// No sample is larger.
-pub const CEILING: f32 = 0.9;
 /// The share of the way to a new level that each sample goes: about 15 ms in all.
 const EASING: f32 = 1.0 / (0.015 * SAMPLE_RATE);
-const LIMITER_RECOVERY: f32 = 1.0 / (0.3 * SAMPLE_RATE);
 /// A drone that is not renewed stops, so that a stalled window does not hum.
 const DRONE_SAMPLES: usize = SAMPLE_RATE as usize / 2;
 const INAUDIBLE: f32 = 1e-4;
@@ -133,8 +131,7 @@ impl Humming {
 pub struct Mixer {
     playing: Vec<Playing>,
     drones: [Humming; Drone::ALL.len()],
-    /// What the limiter lets through.
-    headroom: f32,
+    limiter: Limiter,
     volume: Eased,
     dice: Dice,
 }
@@ -144,7 +141,7 @@ impl Mixer {
         Mixer {
             playing: Vec::with_capacity(MAX_VOICES + 1),
             drones: Drone::ALL.map(Humming::new),
-            headroom: 1.0,
+            limiter: Limiter::new(),
             volume: Eased::at(1.0),
             dice: Dice::new(0, 0),
         }
@@ -196,12 +193,8 @@ impl Mixer {
         });
         self.drones.iter_mut().for_each(|drone| drone.add(frames));
         for frame in frames {
-            // One gain for both sides, so that limiting moves nothing in the stereo picture.
-            let peak = frame[0].abs().max(frame[1].abs()).max(CEILING);
-            let recovered = self.headroom + (1.0 - self.headroom) * LIMITER_RECOVERY;
-            self.headroom = recovered.min(CEILING / peak);
-            let gain = self.headroom * self.volume.next();
-            *frame = frame.map(|sample| sample * gain);
+            let volume = self.volume.next();
+            *frame = self.limiter.pass(*frame).map(|sample| sample * volume);
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod device;
 mod ear;
+mod limiter;
 mod mixer;
 mod sounds;
 mod synth;

@@ -6,12 +6,13 @@ use ejecta_shared::pilot::{
 };
 use ejecta_shared::rules::{Mode, Rules};
 
-use super::mixer::{CEILING, MAX_VOICES};
+use super::mixer::MAX_VOICES;
 use super::synth::SAMPLE_RATE;
 use super::*;
 use crate::scene::RosterEntry;
 
 const FRAME: f32 = 1.0 / 60.0;
+const CEILING: f32 = 0.9;
 const YOU: Id = Id(1);
 const MIDDLE: Vec2 = Vec2::new(800.0, 450.0);
 
@@ -122,8 +123,9 @@ fn a_thousand_explosions_at_once_do_not_clip() {
     let mut audio = Audio::silent();
     let frames = record(&mut audio, scene, 0.3);
     assert_eq!(lock(&audio.mixer).voices(), MAX_VOICES);
-    assert!((0.8..=CEILING + 1e-6).contains(&peak(&frames)));
-    let at_the_ceiling = frames.iter().filter(|frame| frame[0].abs() > CEILING * 0.999).count();
+    assert!((0.8..=CEILING).contains(&peak(&frames)));
+    let top = peak(&frames) * 0.99;
+    let at_the_ceiling = frames.iter().filter(|frame| frame[0].abs() > top).count();
     assert!(at_the_ceiling < frames.len() / 50, "the peaks are flattened");
 }
 

@@ -10,8 +10,8 @@ use crate::scene::Scene;
 const MAX_ENLARGEMENT: f64 = 2.0;
 /// How often a long line is repeated in a small arena, at most.
 const MAX_IMAGES: usize = 64;
-/// Longer than any laser, which bounds the search for images.
-const MAX_RADIUS: f64 = 4_096.0;
+/// More than half the longest laser. It bounds the search for images.
+const MAX_RADIUS: f64 = 5_120.0;
 
 /// The part of the arena that a scene shows. Sound is placed by it too.
 #[derive(Clone, Copy, Debug)]

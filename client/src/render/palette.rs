@@ -25,14 +25,14 @@ pub(super) const NEBULA: Color = Color::from_hex(0x5a2bd0);
 
 /// Spread as far apart as they can be under every kind of colour blindness at once.
 const SEATS: [Color; 8] = [
-    Color::from_hex(0x37d9fd),
-    Color::from_hex(0xffd725),
+    Color::from_hex(0x38d9ff),
+    Color::from_hex(0xffd716),
     Color::from_hex(0xdd5dbb),
     Color::from_hex(0xffffff),
-    Color::from_hex(0xff9834),
-    Color::from_hex(0x9b4efe),
-    Color::from_hex(0x00966d),
-    Color::from_hex(0xa6b8a1),
+    Color::from_hex(0x15906d),
+    Color::from_hex(0x9b54ff),
+    Color::from_hex(0xd5a718),
+    Color::from_hex(0xa5c5aa),
 ];
 
 /// A pilot's colour. Past the eighth seat the colours repeat, and names tell ships apart.
