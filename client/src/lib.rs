@@ -6,6 +6,8 @@
 #[doc(hidden)]
 pub mod audio;
 #[doc(hidden)]
+pub mod cli;
+#[doc(hidden)]
 pub mod net;
 #[doc(hidden)]
 pub mod render;
@@ -15,3 +17,8 @@ pub mod scene;
 pub mod session;
 #[doc(hidden)]
 pub mod swarm;
+
+mod app;
+mod input;
+mod profile;
+mod screens;

@@ -1,1 +1,9 @@
-fn main() {}
+use std::process::ExitCode;
+
+use clap::Parser;
+use ejecta::cli::Cli;
+use ejecta_server::cli::conclude;
+
+fn main() -> ExitCode {
+    conclude(Cli::parse().run())
+}

@@ -1,0 +1,117 @@
+//! A replay being watched.
+
+use ejecta_server::replay::{RecordedPilot, Replay, ReplayError};
+use ejecta_shared::geometry::Vec2;
+use ejecta_shared::pilot::Id;
+use ejecta_shared::state::{Tally, VIEW};
+
+use crate::input::{Action, Bindings, Event, Helm};
+use crate::render::Canvas;
+use crate::scene::{Blip, BlipKind, RosterEntry, Round, Scene};
+use crate::screens::{Legend, Overlay, Playhead, Situation, Venue, next_to_follow};
+
+/// A stalled window carries on from where it was.
+const MAX_FRAME_SECONDS: f64 = 0.25;
+
+pub(super) struct Viewer {
+    replay: Replay,
+    playhead: Playhead,
+    scene: Scene,
+    overlay: Overlay,
+    helm: Helm,
+}
+
+impl Viewer {
+    pub fn new(replay: Replay) -> Viewer {
+        let (scene, overlay, helm) = Default::default();
+        Viewer { playhead: Playhead::new(replay.length()), replay, scene, overlay, helm }
+    }
+
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    pub fn rewind(&mut self) {
+        self.playhead.rewind();
+    }
+
+    pub fn handle(&mut self, event: &Event, bindings: &Bindings) {
+        self.helm.handle(event, bindings);
+        self.playhead.handle(event, bindings);
+        if event.pressed(bindings) == Some(Action::Follow) {
+            self.scene.followed = next_to_follow(&self.scene, false);
+        }
+    }
+
+    /// Catches up with the playhead, and says whether that was a jump.
+    pub fn seek(&mut self) -> Result<bool, ReplayError> {
+        let distance = self.playhead.position() - self.replay.position();
+        self.replay.seek(self.playhead.position())?;
+        if distance != 0.0 {
+            self.overlay = Overlay::default();
+        }
+        Ok(distance != 0.0)
+    }
+
+    /// Returns the seconds of game that have passed.
+    pub fn update(&mut self, seconds: f64) -> Result<f64, ReplayError> {
+        let played = self.playhead.advance(seconds.min(MAX_FRAME_SECONDS));
+        self.scene.world.events = self.replay.play_to(self.playhead.position())?;
+        self.compose();
+        // The last explosion plays out after the last tick.
+        let played = if self.playhead.is_at_end() { seconds } else { played };
+        self.overlay.feed.advance(&self.scene, played);
+        Ok(played)
+    }
+
+    pub fn draw(&mut self, canvas: &mut Canvas, legend: Legend) {
+        let situation = Situation {
+            shows_scoreboard: self.helm.holds(Action::Scoreboard) || self.playhead.is_at_end(),
+            ..Situation::new(&self.scene, &Venue::Replay, legend)
+        };
+        self.overlay.draw(canvas, situation);
+        self.playhead.draw(canvas, &self.scene, legend);
+    }
+
+    fn compose(&mut self) {
+        let (scene, round) = (&mut self.scene, self.replay.round());
+        scene.rules = self.replay.rules().clone();
+        scene.roster = self.replay.roster().into_iter().map(roster_entry).collect();
+        scene.round = Round {
+            outcome: round.outcome,
+            seconds: round.seconds,
+            rocks_left: round.rocks_left,
+            pursuer_in: round.pursuer_in,
+            next_round_in: None,
+        };
+        let torus = scene.rules.torus();
+        let scrolls = torus.size().cmpgt(VIEW).any();
+        // Which rocks are near depends on the focus, which depends on the ships.
+        self.replay.observe(|_| false, &mut scene.world);
+        let blips = blips(scene);
+        let find = |id: Option<Id>| blips.iter().find(|blip| id == Some(blip.id));
+        let is_ship = scene.followed.is_some_and(|id| scene.world.ship(id).is_some());
+        if !is_ship && find(scene.followed).is_none() {
+            scene.followed = next_to_follow(scene, false);
+        }
+        scene.focus = find(scene.followed).map_or(scene.focus, |blip| blip.pos);
+        let focus = scene.focus;
+        let is_near = |pos: Vec2| torus.offset(focus, pos).abs().cmplt(VIEW).all();
+        self.replay.observe(is_near, &mut scene.world);
+        scene.radar = if scrolls { blips } else { Vec::new() };
+    }
+}
+
+fn blips(scene: &Scene) -> Vec<Blip> {
+    let world = &scene.world;
+    let ships = world.ships.iter().filter(|it| it.alive).map(|it| (it.id, BlipKind::Ship, it.pos));
+    let saucers = world.saucers.iter().map(|it| (it.id, BlipKind::Saucer, it.pos));
+    let pursuers = world.pursuers.iter().map(|it| (it.id, BlipKind::Pursuer, it.pos));
+    ships.chain(saucers).chain(pursuers).map(|(id, kind, pos)| Blip { id, kind, pos }).collect()
+}
+
+fn roster_entry(pilot: RecordedPilot) -> RosterEntry {
+    let RecordedPilot { ship, name, seat, lives, tally } = pilot;
+    let Tally { score, deaths, shots, hits, cheated } = tally;
+    RosterEntry { ship, name, seat, score, lives, deaths, shots, hits, cheated, ping_ms: None }
+}

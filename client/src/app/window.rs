@@ -1,0 +1,116 @@
+//! The window, and the loop that runs the app in it.
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::panic::{self, AssertUnwindSafe};
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use ejecta_server::cli::Failure;
+use ejecta_shared::text::clean_line;
+use macroquad::input::{is_quit_requested, prevent_quit, show_mouse};
+use macroquad::miniquad::conf::{Conf, LinuxBackend, Platform};
+use macroquad::miniquad::window::{clipboard_set, set_fullscreen};
+use macroquad::window::next_frame;
+
+use super::lan::Lan;
+use super::{App, Opening, Outside};
+use crate::audio::Audio;
+use crate::input::Source;
+use crate::profile::Profile;
+use crate::render::{Canvas, window_pixels};
+
+const SIZE: (i32, i32) = (1280, 720);
+const LOWEST_FRAME_LIMIT: u32 = 10;
+
+#[derive(Debug, thiserror::Error)]
+#[error("{0}; `ejecta-server` and `ejecta bot` run without one")]
+struct NoWindow(String);
+
+/// Returns when the window has closed.
+pub(crate) fn run(profile: Profile, opening: Opening) -> Result<(), Failure> {
+    let conf = configure(profile.settings.fullscreen);
+    let result = Rc::new(RefCell::new(Ok(())));
+    let outcome = Rc::clone(&result);
+    // The window library panics when it cannot open one. Until it has, that is a plain failure.
+    let hook = Rc::new(RefCell::new(Some(panic::take_hook())));
+    panic::set_hook(Box::new(|_| {}));
+    let restore_hook = move || hook.take().map(panic::set_hook).is_some();
+    let on_opening = restore_hook.clone();
+    let ran = panic::catch_unwind(AssertUnwindSafe(|| {
+        macroquad::Window::from_config(conf, async move {
+            on_opening();
+            let ended = show(App::new(profile, Audio::open(), opening)).await;
+            *outcome.borrow_mut() = ended;
+        });
+    }));
+    match (ran, restore_hook()) {
+        (Err(cause), true) => Err(Failure::of(no_window(&*cause))),
+        (Err(bug), false) => panic::resume_unwind(bug),
+        (Ok(()), _) => result.replace(Ok(())),
+    }
+}
+
+async fn show(mut app: App) -> Result<(), Failure> {
+    prevent_quit();
+    let (mut source, mut canvas, mut lan) = (Source::new(), Canvas::new(), Lan::default());
+    let (mut fullscreen, mut pointer) = (app.settings().fullscreen, true);
+    let mut last_frame = Instant::now();
+    while !app.is_over() && !is_quit_requested() {
+        // Waiting comes before the keys are read, so that it adds nothing to their delay.
+        let limit = u32::from(app.settings().frame_limit).max(LOWEST_FRAME_LIMIT);
+        std::thread::sleep((Duration::from_secs(1) / limit).saturating_sub(last_frame.elapsed()));
+        let now = Instant::now();
+        let seconds = (now - std::mem::replace(&mut last_frame, now)).as_secs_f64();
+
+        canvas.begin(window_pixels());
+        let events = source.poll(&canvas);
+        lan.serve(app.page());
+        let games = lan.games();
+        let (layout, own_addresses) = (source.layout(), lan.own_addresses());
+        let outside = Outside { layout, lan_games: games.as_deref(), own_addresses };
+        app.frame(&events, outside, seconds, &mut canvas);
+        canvas.present().map_err(Failure::of)?;
+
+        on_change(&mut fullscreen, app.settings().fullscreen, set_fullscreen);
+        on_change(&mut pointer, app.wants_pointer(), show_mouse);
+        if let Some(text) = app.take_copied() {
+            clipboard_set(&text);
+        }
+        next_frame().await;
+    }
+    app.finish()
+}
+
+fn on_change(known: &mut bool, wanted: bool, apply: fn(bool)) {
+    if std::mem::replace(known, wanted) != wanted {
+        apply(wanted);
+    }
+}
+
+fn configure(fullscreen: bool) -> Conf {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    let only_wayland = !is_set("DISPLAY") && is_set("WAYLAND_DISPLAY");
+    let linux_backend =
+        if only_wayland { LinuxBackend::WaylandOnly } else { LinuxBackend::X11Only };
+    Conf {
+        window_title: "Ejecta".to_owned(),
+        window_width: SIZE.0,
+        window_height: SIZE.1,
+        high_dpi: true,
+        fullscreen,
+        icon: Some(super::icon::icon()),
+        platform: Platform { linux_backend, linux_wm_class: "ejecta", ..Platform::default() },
+        ..Conf::default()
+    }
+}
+
+fn no_window(panic: &(dyn Any + Send)) -> NoWindow {
+    let said = panic.downcast_ref::<String>().map(String::as_str);
+    let said = said.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default();
+    NoWindow(if ["XOpenDisplay", "backend failed"].iter().any(|sign| said.contains(sign)) {
+        "there is no display to open a window on".to_owned()
+    } else {
+        format!("the display cannot give a window with OpenGL ({})", clean_line(said, 120))
+    })
+}

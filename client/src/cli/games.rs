@@ -1,0 +1,148 @@
+//! The commands that go straight into a game.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+
+use clap::{Args, value_parser};
+use ejecta_server::cli::{Failure, print};
+use ejecta_server::config::RulesArgs;
+use ejecta_server::headless::program::{BotCommand, TimeoutArgs};
+use ejecta_server::net::Fingerprint;
+use ejecta_shared::text::clean_name;
+
+use crate::app::{Guest, Hosted, Opening};
+use crate::net::{Address, Impairment, Join, Solo};
+use crate::profile::Profile;
+
+const MAX_WINGMATES: i64 = 63;
+
+#[derive(Debug, Args)]
+struct NameArg {
+    /// Your name in this game [default: the one in the settings]
+    #[arg(long)]
+    name: Option<String>,
+}
+
+impl NameArg {
+    fn or_kept(&self, profile: &Profile) -> String {
+        clean_name(self.name.as_ref().unwrap_or(&profile.settings.name))
+    }
+}
+
+#[derive(Debug, Args)]
+struct WingmatesArg {
+    /// Wingmates flown by the autopilot
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(..=MAX_WINGMATES))]
+    bots: Option<u8>,
+}
+
+#[derive(Debug, Args)]
+#[command(after_help = "\
+Examples:
+  ejecta play --mode classic --set difficulty=hard
+  ejecta play --bots 2 --set rocks.collisions=bounce
+  ejecta play --exec 'python3 bot.py'")]
+pub(super) struct PlayArgs {
+    #[command(flatten)]
+    name: NameArg,
+    #[command(flatten)]
+    wingmates: WingmatesArg,
+    /// Let this program fly the ship, and watch it
+    #[arg(long, value_name = "CMD")]
+    exec: Option<BotCommand>,
+    #[command(flatten)]
+    timeout: TimeoutArgs,
+    #[command(flatten)]
+    rules: RulesArgs,
+}
+
+impl PlayArgs {
+    pub fn opening(mut self, profile: &Profile) -> Result<Opening, Failure> {
+        let config = self.rules.load_over(&[("cheats", "true")])?;
+        self.name.name = self.name.name.or(self.exec.as_ref().map(BotCommand::name));
+        let solo = Solo {
+            seed: config.seed_or_random(),
+            rules: Arc::new(config.rules),
+            name: self.name.or_kept(profile),
+            wingmates: self.wingmates.bots.unwrap_or(0).into(),
+            skill: profile.settings.game.skill,
+            ..Solo::default()
+        };
+        let guest =
+            self.exec.map(|command| Box::new(Guest::new(command, self.timeout.bot_timeout)));
+        Ok(Opening::Solo(solo, guest))
+    }
+}
+
+#[derive(Debug, Args)]
+#[command(after_help = "\
+Examples:
+  ejecta host
+  ejecta host --bots 2 --password secret
+  ejecta host --bind 0.0.0.0:5000 --set arena.width=4800")]
+pub(super) struct HostArgs {
+    /// Where to listen [default: UDP port 4747 of every address]
+    #[arg(long, value_name = "ADDR")]
+    bind: Option<SocketAddr>,
+    #[command(flatten)]
+    name: NameArg,
+    #[command(flatten)]
+    wingmates: WingmatesArg,
+    /// What others must know to join
+    #[arg(long, env = "EJECTA_PASSWORD", hide_env_values = true)]
+    password: Option<String>,
+    #[command(flatten)]
+    rules: RulesArgs,
+}
+
+impl HostArgs {
+    pub fn opening(self, profile: &Profile) -> Result<Opening, Failure> {
+        let (mut config, name) = (self.rules.load()?, self.name.or_kept(profile));
+        let server = &mut config.server;
+        server.bind = self.bind.or(server.bind);
+        server.bots = self.wingmates.bots.map_or(server.bots, usize::from);
+        server.password = self.password.or(server.password.take());
+        let hosted = Hosted::start(config, &name).map_err(Failure::of)?;
+        let (address, fingerprint) = (hosted.contact().address, hosted.contact().fingerprint);
+        print(format_args!("listening on {address}\nfingerprint {fingerprint}\n"))?;
+        Ok(Opening::Host(hosted, name))
+    }
+}
+
+#[derive(Debug, Args)]
+#[command(after_help = "\
+Examples:
+  ejecta join 192.168.1.20
+  ejecta join mars.example:5000 --name Ada --password secret
+  ejecta join localhost --delay 150 --jitter 10 --loss 5")]
+pub(super) struct JoinArgs {
+    /// The server's name or address. The port is 4747 unless one is given
+    #[arg(value_name = "HOST[:PORT]")]
+    address: Address,
+    #[command(flatten)]
+    name: NameArg,
+    /// The server's password
+    #[arg(long, env = "EJECTA_PASSWORD", hide_env_values = true)]
+    password: Option<String>,
+    /// Only watch, with no ship
+    #[arg(long)]
+    spectate: bool,
+    /// Join only a server with this identity, and trust it from now on
+    #[arg(long)]
+    fingerprint: Option<Fingerprint>,
+    #[command(flatten)]
+    impairment: Impairment,
+}
+
+impl JoinArgs {
+    pub fn opening(self, profile: &Profile) -> Opening {
+        Opening::Join(Join {
+            password: self.password.unwrap_or_default(),
+            spectate: self.spectate,
+            fingerprint: self.fingerprint,
+            known_hosts: profile.known_hosts.clone(),
+            impairment: self.impairment,
+            ..Join::new(self.address, &self.name.or_kept(profile))
+        })
+    }
+}

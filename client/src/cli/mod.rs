@@ -1,0 +1,112 @@
+//! The `ejecta` command.
+
+mod games;
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use ejecta_server::cli::{Failure, print_completions};
+use ejecta_server::replay::Replay;
+
+use self::games::{HostArgs, JoinArgs, PlayArgs};
+use crate::app::{Opening, window};
+use crate::profile::Profile;
+use crate::swarm::{self, BotArgs};
+
+const EXAMPLES: &str = "\
+With no command, it opens the title screen, from which everything can be done.
+
+Examples:
+  ejecta play --mode classic        a solo game, at once
+  ejecta host                       play, and let others join
+  ejecta join 192.168.1.20          join them
+  ejecta watch                      see the last solo game again
+  ejecta bot localhost --count 3    send three bots into a game";
+const BOT_EXAMPLES: &str = "\
+Examples:
+  ejecta bot localhost --count 8 --seconds 60 --json
+  ejecta bot mars.example --exec 'python3 bot.py'";
+
+/// Ejecta, a multiplayer Asteroids with saucers that lead their shots and a pursuer that plans
+#[derive(Debug, Parser)]
+#[command(name = "ejecta", version, after_help = EXAMPLES)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    /// Go straight into a solo game, or watch a bot fly one
+    Play(PlayArgs),
+    /// Play, and let others join
+    Host(HostArgs),
+    /// Join a game
+    Join(JoinArgs),
+    /// Watch a replay
+    #[command(after_help = "Examples:\n  ejecta watch\n  ejecta watch game.ejr")]
+    Watch {
+        /// With none, the last solo game
+        file: Option<PathBuf>,
+    },
+    /// Fly bots in a game over the network, with no window
+    #[command(after_help = BOT_EXAMPLES)]
+    Bot(BotArgs),
+    /// Print the script that completes this command in a shell
+    #[command(after_help = "Example:\n  source <(ejecta completions bash)")]
+    Completions { shell: clap_complete::Shell },
+}
+
+impl Cli {
+    pub fn run(self) -> Result<(), Failure> {
+        match self.command {
+            None => in_window(|_| Ok(Opening::Title)),
+            Some(Command::Play(args)) => in_window(|profile| args.opening(profile)),
+            Some(Command::Host(args)) => in_window(|profile| args.opening(profile)),
+            Some(Command::Join(args)) => in_window(|profile| Ok(args.opening(profile))),
+            Some(Command::Watch { file }) => in_window(|profile| watch(file, profile)),
+            Some(Command::Bot(args)) => swarm::run(args),
+            Some(Command::Completions { shell }) => print_completions(shell, Cli::command()),
+        }
+    }
+}
+
+/// Whatever can be found wrong with the arguments is, before a window opens.
+fn in_window(opening: impl FnOnce(&Profile) -> Result<Opening, Failure>) -> Result<(), Failure> {
+    let profile = Profile::of_user().map_err(Failure::of)?;
+    for trouble in &profile.troubles {
+        // The window says it too, but there may never be one.
+        let _ = writeln!(std::io::stderr(), "warning: {trouble}");
+    }
+    let opening = opening(&profile)?;
+    window::run(profile, opening)
+}
+
+fn watch(file: Option<PathBuf>, profile: &Profile) -> Result<Opening, Failure> {
+    let last = Some(profile.last_replay()).filter(|last| last.exists());
+    let none_yet =
+        || Failure::bad_input("no solo game has been kept yet: play one, or name a replay");
+    let replay = Replay::open(&file.or(last).ok_or_else(none_yet)?).map_err(Failure::bad_input)?;
+    Ok(Opening::Watch(Box::new(replay)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_command_has_examples_and_each_of_them_parses() {
+        let cli = Cli::command();
+        cli.clone().debug_assert();
+        for command in cli.get_subcommands().chain([&cli]) {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            assert!(help.contains("Example"), "{} has none", command.get_name());
+            for line in help.lines().filter_map(|line| line.strip_prefix("  ejecta ")) {
+                let words = shlex::split(line.split("  ").next().unwrap()).unwrap();
+                let parsed = Cli::try_parse_from(["ejecta".to_owned()].into_iter().chain(words));
+                assert!(parsed.is_ok(), "{line}: {parsed:?}");
+            }
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Lays a menu out: its panel, its title, the rows that fit, and the hint below them.
+
+use macroquad::math::{Rect, vec2};
+
+use super::{Menu, rows};
+use crate::render::{Align, Canvas, Stroke, palette};
+use crate::screens::style;
+
+const WIDTH: f32 = 680.0;
+const PADDING: f32 = 22.0;
+const TITLE_HEIGHT: f32 = 72.0;
+const HINT_HEIGHT: f32 = 62.0;
+const HINT_LINE: f32 = 21.0;
+/// Kept free above and below the panel, together.
+const MARGINS: f32 = 100.0;
+
+impl Menu {
+    /// In a panel of its own, in the middle of the window.
+    pub fn draw_sheet(&mut self, canvas: &mut Canvas, title: &str) {
+        let inner_width = WIDTH - 2.0 * PADDING;
+        let has_hints = self.rows.iter().any(|row| !row.hint.is_empty());
+        let below = if has_hints { HINT_HEIGHT + PADDING / 2.0 } else { PADDING };
+        let wanted = self.list_height(canvas, inner_width);
+        let height = wanted.min(canvas.size().y - MARGINS - TITLE_HEIGHT - below);
+        let panel = style::centred(canvas, vec2(WIDTH, TITLE_HEIGHT + height + below));
+        canvas.panel(panel, palette::ACCENT);
+        let title_style = style::title(palette::TEXT);
+        let title = canvas.elide(&title.to_uppercase(), title_style, inner_width);
+        canvas.text(&title, vec2(panel.center().x, panel.y + TITLE_HEIGHT * 0.55), title_style);
+        let list = Rect::new(panel.x + PADDING, panel.y + TITLE_HEIGHT, inner_width, height);
+        self.draw_list(canvas, list);
+        if has_hints {
+            self.draw_hint(
+                canvas,
+                Rect { y: list.bottom() + PADDING / 2.0, h: HINT_HEIGHT, ..list },
+            );
+        }
+    }
+
+    pub fn draw_list(&mut self, canvas: &mut Canvas, list: Rect) {
+        let heights = self.heights(canvas, list.w);
+        self.scroll(&heights, list.h);
+        self.places.clear();
+        let mut top = list.y;
+        for (index, &height) in heights.iter().enumerate().skip(self.first_shown) {
+            if top + height > list.bottom() + 0.5 {
+                break;
+            }
+            let place = Rect { y: top, h: height, ..list };
+            let focus = rows::Focus { caret: self.caret, listening: self.listening };
+            rows::draw(canvas, &self.rows[index], place, (index == self.selected).then_some(focus));
+            self.places.push((index, place));
+            top += height;
+        }
+        self.draw_scroll_bar(canvas, list);
+    }
+
+    pub fn list_height(&self, canvas: &Canvas, width: f32) -> f32 {
+        self.heights(canvas, width).iter().sum()
+    }
+
+    fn heights(&self, canvas: &Canvas, width: f32) -> Vec<f32> {
+        self.rows.iter().map(|row| rows::height(canvas, row, width)).collect()
+    }
+
+    /// Keeps the selection in view, with the rows beside it that cannot be selected.
+    fn scroll(&mut self, heights: &[f32], room: f32) {
+        let top = self.neighbour(false).map_or(0, |above| above + 1);
+        let end = self.neighbour(true).unwrap_or(heights.len());
+        let fits = |first: usize, end: usize| heights[first..end].iter().sum::<f32>() <= room + 0.5;
+        self.first_shown = self.first_shown.min(top);
+        while self.first_shown < self.selected && !fits(self.first_shown, end) {
+            self.first_shown += 1;
+        }
+        while self.first_shown > 0 && fits(self.first_shown - 1, heights.len()) {
+            self.first_shown -= 1;
+        }
+    }
+
+    fn draw_scroll_bar(&self, canvas: &mut Canvas, list: Rect) {
+        if self.places.len() == self.rows.len() {
+            return;
+        }
+        let at = |row: usize| {
+            vec2(
+                list.right() + PADDING / 2.0,
+                list.y + list.h * row as f32 / self.rows.len() as f32,
+            )
+        };
+        canvas.line(at(0), at(self.rows.len()), style::rule());
+        let end = self.first_shown + self.places.len();
+        canvas.line(at(self.first_shown), at(end), Stroke::new(palette::ACCENT, 3.0));
+    }
+
+    fn draw_hint(&self, canvas: &mut Canvas, place: Rect) {
+        canvas.line(place.point(), vec2(place.right(), place.y), style::rule());
+        let text = style::small(palette::DIM).align(Align::Centre);
+        let lines = canvas.wrap(self.selected_row().map_or("", |row| &row.hint), text, place.w);
+        let mut at = place.center() - vec2(0.0, HINT_LINE * (lines.len() as f32 - 1.0) / 2.0);
+        for line in lines {
+            canvas.text(&line, at, text);
+            at.y += HINT_LINE;
+        }
+    }
+}

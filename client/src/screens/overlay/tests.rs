@@ -1,0 +1,72 @@
+use ejecta_shared::pilot::{self, Cause, PursuerView, Vec2};
+
+use super::*;
+use crate::scene::Blip;
+
+fn scene_of(pilots: &[(&str, u32)]) -> Scene {
+    let entry = |(number, &(name, lives)): (u64, &(&str, u32))| RosterEntry {
+        ship: Id(number),
+        name: name.into(),
+        lives,
+        ..RosterEntry::default()
+    };
+    Scene { roster: (1..).zip(pilots).map(entry).collect(), ..Scene::default() }
+}
+
+fn death_of(ship: Id) -> pilot::Event {
+    pilot::Event::Death { ship, cause: Cause::Pursuer, by: Id(9), pos: Vec2::ZERO }
+}
+
+#[test]
+fn following_goes_round_the_living_ships_and_every_pursuer() {
+    let mut scene = scene_of(&[("Ada", 1), ("Out", 0), ("Bob", 3)]);
+    let mut near = PursuerView::default();
+    near.id = Id(8);
+    scene.world.pursuers.push(near);
+    scene.radar =
+        [8, 9].map(|id| Blip { id: Id(id), kind: BlipKind::Pursuer, pos: Vec2::ZERO }).into();
+    let round = [(); 5].map(|()| {
+        scene.followed = next_to_follow(&scene, false);
+        scene.followed.unwrap().0
+    });
+    assert_eq!(round, [1, 3, 8, 9, 1]);
+    assert_eq!(next_to_follow(&scene, true), Some(Id(9)));
+}
+
+#[test]
+fn chat_is_sent_by_enter_and_dropped_by_escape_or_when_blank() {
+    let mut overlay = Overlay::default();
+    let cases = [
+        (" Привет ", Key::Enter, Some("Привет")),
+        ("no", Key::Escape, None),
+        (" ", Key::Enter, None),
+    ];
+    for (text, key, sent) in cases {
+        overlay.open_chat();
+        overlay.type_chat(&Event::Text(text.to_owned()));
+        assert_eq!(overlay.type_chat(&Event::press(key)).as_deref(), sent);
+        assert!(!overlay.is_typing());
+    }
+}
+
+#[test]
+fn deaths_are_told_by_name_and_never_push_out_chat() {
+    let (mut overlay, mut scene) = (Overlay::default(), scene_of(&[("Ada", 1)]));
+    overlay.feed.chat(&scene, "Bob", "help");
+    scene.world.events = vec![death_of(Id(1)); 100];
+    overlay.advance(&scene, 0.0);
+    assert_eq!(overlay.feed.texts()[..2], ["Bob: help", "Ada was caught by the pursuer"]);
+    assert_eq!(overlay.feed.texts().len(), 4);
+}
+
+#[test]
+fn the_figures_come_a_moment_after_the_end_and_go_with_the_next_round() {
+    let (mut overlay, mut scene) = (Overlay::default(), Scene::default());
+    let outcomes = [Outcome::Lost, Outcome::Lost, Outcome::Open];
+    let shown = outcomes.map(|outcome| {
+        scene.round.outcome = outcome;
+        overlay.advance(&scene, 1.0);
+        overlay.shows_summary()
+    });
+    assert_eq!(shown, [false, true, false]);
+}

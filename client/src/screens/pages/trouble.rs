@@ -1,0 +1,66 @@
+//! Waiting for a connection, and what to do when something has failed.
+
+use ejecta_server::net::Fingerprint;
+
+use super::{PASSWORD, Request, Turn, back_button};
+use crate::screens::menu::Form;
+
+/// What may make a failed join succeed.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Remedy {
+    TryAgain,
+    Password(String),
+    /// The identity that the server has now.
+    Trust(Fingerprint),
+}
+
+#[derive(Debug)]
+pub(crate) struct Trouble {
+    pub title: &'static str,
+    /// An error's message.
+    pub cause: String,
+    pub remedy: Option<Remedy>,
+}
+
+impl Trouble {
+    pub(super) fn fill(&mut self, form: &mut Form) -> Option<Turn> {
+        form.prose(&sentence(&self.cause));
+        let retry = match &mut self.remedy {
+            None => false,
+            Some(Remedy::TryAgain) => form.button("Try again", ""),
+            Some(Remedy::Password(password)) => {
+                form.field("Password", password, PASSWORD, "") | form.button("Join", "")
+            }
+            Some(Remedy::Trust(fingerprint)) => {
+                form.prose("Its host may have set it up anew, or someone may be posing as it.");
+                form.prose(&format!("Its fingerprint is now {fingerprint}"));
+                form.button("Trust it and join", "")
+            }
+        };
+        let back = back_button(form);
+        if matches!(self.remedy, Some(Remedy::Trust(_))) {
+            // Trust must not be given by an idle Enter.
+            form.start_there();
+        }
+        back.or(self
+            .remedy
+            .clone()
+            .filter(|_| retry)
+            .map(|remedy| Turn::Ask(Request::Retry(remedy))))
+    }
+}
+
+pub(super) fn fill_connecting(form: &mut Form, address: &str) -> Option<Turn> {
+    form.prose(&format!("Calling {address}…"));
+    form.button("Cancel", "").then_some(Turn::Ask(Request::Leave))
+}
+
+/// A message starts small and has no full stop. One that starts with a name or a path keeps it.
+fn sentence(message: &str) -> String {
+    let first_word = message.split(' ').next().unwrap_or_default();
+    let mut sentence = message.trim_end_matches('.').to_owned() + ".";
+    if !first_word.is_empty() && first_word.chars().all(|c| c.is_ascii_lowercase()) {
+        sentence[..1].make_ascii_uppercase();
+    }
+    sentence
+}

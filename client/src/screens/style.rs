@@ -1,0 +1,88 @@
+//! The type, rules and figures that every screen shares.
+
+use ejecta_shared::rules::{Difficulty, Mode};
+use macroquad::color::Color;
+use macroquad::math::{Rect, Vec2, vec2};
+
+use crate::render::{Align, Canvas, Stroke, TextStyle, palette};
+
+/// From the window's edge to what stands beside it.
+pub(super) const MARGIN: f32 = 24.0;
+const GAP: f32 = 20.0;
+
+pub(super) fn title(colour: Color) -> TextStyle {
+    TextStyle::new(28.0, colour).bold().spaced(0.15).align(Align::Centre)
+}
+
+pub(super) fn heading() -> TextStyle {
+    TextStyle::new(14.0, palette::DIM).bold().spaced(0.15)
+}
+
+pub(super) fn body(colour: Color) -> TextStyle {
+    TextStyle::new(20.0, colour)
+}
+
+pub(super) fn prose() -> TextStyle {
+    TextStyle::new(18.0, palette::TEXT).align(Align::Centre)
+}
+
+pub(super) fn small(colour: Color) -> TextStyle {
+    TextStyle::new(16.0, colour)
+}
+
+pub(super) fn rule() -> Stroke {
+    Stroke::new(palette::DIM.with_alpha(0.35), 1.0)
+}
+
+pub(super) fn centred(canvas: &Canvas, size: Vec2) -> Rect {
+    let corner = (canvas.size() - size) / 2.0;
+    Rect::new(corner.x, corner.y, size.x, size.y)
+}
+
+pub(super) fn inset(rect: Rect, by: f32) -> Rect {
+    Rect::new(rect.x + by, rect.y + by, rect.w - 2.0 * by, rect.h - 2.0 * by)
+}
+
+/// Darkens the game behind a menu.
+pub(super) fn veil(canvas: &mut Canvas, opacity: f32) {
+    let size = canvas.size();
+    canvas.fill(Rect::new(0.0, 0.0, size.x, size.y), palette::SPACE.with_alpha(opacity));
+}
+
+/// A text at each end of a line. The left one gives way.
+pub(super) fn pair(canvas: &mut Canvas, texts: [&str; 2], line: Rect, styles: [TextStyle; 2]) {
+    let y = line.center().y;
+    let right = canvas.elide(texts[1], styles[1], line.w * 0.7);
+    let taken = canvas.text(&right, vec2(line.right(), y), styles[1].align(Align::Right));
+    let left = canvas.elide(texts[0], styles[0], line.w - taken - GAP);
+    canvas.text(&left, vec2(line.x, y), styles[0]);
+}
+
+/// A line across `place`, with a knob at `share` of its length.
+pub(super) fn track(canvas: &mut Canvas, place: Rect, share: f32, colour: Color) {
+    let along = |share: f32| vec2(place.x + place.w * share, place.center().y);
+    canvas.line(along(0.0), along(1.0), Stroke::new(palette::DIM.with_alpha(0.4), 3.0));
+    canvas.line(along(0.0), along(share), Stroke::new(colour, 3.0));
+    canvas.dot(along(share), Stroke::new(colour, 13.0));
+}
+
+/// Such as 2:05.
+pub(super) fn clock(seconds: f64) -> String {
+    let whole = seconds as u64;
+    format!("{}:{:02}", whole / 60, whole % 60)
+}
+
+/// Such as "Waves · Normal".
+pub(super) fn game_name(mode: Mode, difficulty: Difficulty) -> String {
+    format!("{mode:?} · {difficulty:?}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_clock_pads_its_seconds() {
+        assert_eq!(clock(125.9), "2:05");
+    }
+}
