@@ -138,7 +138,7 @@ impl Fireworks {
         let hull = HULL.map(|corner| corner.rotate(direction(heading)));
         self.shatter(frame, pos, vel * 0.3, &hull, color, 2.0);
         self.explode(frame, pos, color, 2.0);
-        self.sparks(frame, pos, palette::TEXT, 24.0, 30.0..220.0);
+        self.sparks(frame, pos, palette::FLAME, 36.0, 60.0..420.0);
         if frame.is_featured(ship) {
             self.trauma = 1.0;
         }
@@ -169,7 +169,7 @@ impl Fireworks {
         }
     }
 
-    /// Each edge of `outline` flies off in two halves.
+    /// Each edge of `outline` flies off in two halves, the slower the longer their `life`.
     fn shatter(
         &mut self,
         frame: &Frame,
@@ -183,7 +183,8 @@ impl Fireworks {
             for middle in [from.lerp(to, 0.25), from.lerp(to, 0.75)] {
                 let shard =
                     Kind::Shard { half: (to - from) / 4.0, spin: self.dice.between(-5.0..5.0) };
-                let push = middle.normalize_or_zero() * self.dice.between(60.0..170.0);
+                let push =
+                    middle.normalize_or_zero() * self.dice.between(35.0..95.0) / f64::from(life);
                 self.add(frame, Particle::new(shard, pos + middle, color, life).moving(vel + push));
             }
         }

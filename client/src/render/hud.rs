@@ -21,6 +21,8 @@ const LABEL: TextStyle = TextStyle::new(13.0, palette::DIM).spaced(0.15);
 const MAX_LIFE_ICONS: u32 = 6;
 const LIFE_PITCH: f32 = 21.0;
 const CHARGE_BAR: Vec2 = vec2(58.0, 4.0);
+const FIGURES_WIDTH: f32 = 180.0;
+const WARNING_HALF_WIDTH: f32 = 138.0;
 const ANNOUNCEMENT_SECONDS: f32 = 2.6;
 const ANNOUNCEMENT_FADE_SECONDS: f32 = 0.5;
 
@@ -137,15 +139,30 @@ fn draw_progress(canvas: &mut Canvas, scene: &Scene) {
     canvas.text(&rocks, vec2(right, ROWS[1] - 3.0), LABEL.align(Align::Right));
 }
 
+/// It has no panel, which would hide a part of the arena.
 fn draw_warning(canvas: &mut Canvas, frame: &Frame, seconds: f64) {
-    let color = palette::PURSUER.with_alpha(0.65 + 0.35 * frame.pulse(2.0));
-    let at = vec2(canvas.size().x / 2.0, 42.0);
-    canvas.panel(Rect::new(at.x - 150.0, at.y - 22.0, 300.0, 44.0), color);
-    let saw = shapes::saw(at - Vec2::X * 118.0, 14.0, frame.spin(SAW_HERTZ));
-    canvas.outline(&saw, Stroke::new(color, 1.5).glow(3.0));
-    let style = TextStyle::new(22.0, palette::mix(color, palette::TEXT, 0.35)).bold().spaced(0.15);
-    let words = format!("PURSUER IN {}", seconds.ceil().max(1.0));
-    canvas.text(&words, at + Vec2::X * 18.0, style.align(Align::Centre));
+    let (at, pulse) = (vec2(canvas.size().x / 2.0, ROWS[0] + 12.0), frame.pulse(2.0));
+    let color = palette::mix(palette::PURSUER, palette::TEXT, 0.15 + 0.3 * pulse);
+    let style = TextStyle::new(24.0, color).bold().spaced(0.15).align(Align::Centre);
+    canvas.text(&format!("PURSUER IN {}", seconds.ceil().max(1.0)), at, style);
+    for side in [-1.0, 1.0] {
+        let beside = at + Vec2::X * side * WARNING_HALF_WIDTH;
+        canvas.halo(beside, 40.0, palette::PURSUER.with_alpha(0.3 + 0.4 * pulse));
+        let saw = shapes::saw(beside, 14.0, frame.spin(SAW_HERTZ));
+        canvas.outline(&saw, Stroke::new(palette::PURSUER, 1.6).glow(3.0));
+    }
+}
+
+/// The parts of the canvas that the figures and the warning take up.
+pub fn areas(canvas: Vec2, scene: &Scene) -> Vec<Rect> {
+    let area = |left, width, row: usize| Rect::new(left, 0.0, width, ROWS[row] + 8.0);
+    let mut areas =
+        vec![area(0.0, FIGURES_WIDTH, 2), area(canvas.x - FIGURES_WIDTH, FIGURES_WIDTH, 1)];
+    if scene.round.pursuer_in.is_some() {
+        let half = WARNING_HALF_WIDTH + MARGIN;
+        areas.push(area(canvas.x / 2.0 - half, 2.0 * half, 1));
+    }
+    areas
 }
 
 /// With a comma between the thousands.

@@ -61,7 +61,7 @@ impl Default for Effects {
 pub enum Quality {
     #[default]
     Normal,
-    /// Clouds, a wider glow and twice the sparks.
+    /// Clouds, the whole grid, a wider glow, more shock waves and twice the sparks.
     High,
 }
 

@@ -110,8 +110,8 @@ impl Particle {
             Kind::Spark => self.draw_spark(canvas, frame, -self.vel * SPARK_SECONDS),
             Kind::Exhaust { tail } => self.draw_spark(canvas, frame, tail),
             Kind::Shard { half, spin } => {
-                let half = half.rotate(direction(spin * age)) * f64::from(0.3 + 0.7 * left);
-                let stroke = frame.neon(color, 1.6, 6.0).faded(left * left);
+                let half = half.rotate(direction(spin * age)) * f64::from(left.sqrt());
+                let stroke = frame.neon(color, 1.7, 6.0).faded(left);
                 for [from, to] in camera.lines(pos - half, pos + half, GLOW) {
                     canvas.line(from, to, stroke);
                 }

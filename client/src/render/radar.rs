@@ -5,7 +5,7 @@ use macroquad::prelude::{Color, Rect, Vec2, vec2};
 
 use super::camera::flipped;
 use super::frame::Frame;
-use super::hud::MARGIN;
+use super::hud::{self, MARGIN};
 use super::shapes::{self, Pose};
 use super::threats::{SAUCER_HULL, SAW_HERTZ};
 use super::{Align, Canvas, Stroke, TextStyle, palette, ships};
@@ -32,16 +32,21 @@ pub fn draw(canvas: &mut Canvas, frame: &Frame) {
     let arena = flipped(frame.camera.view.torus.size()).abs();
     let size = (arena * (MAX_RADAR / arena).min_element()).max(Vec2::splat(MIN_RADAR_SIDE));
     let corner = canvas.size() - size - MARGIN;
-    draw_radar(canvas, frame, Rect::new(corner.x, corner.y, size.x, size.y), size / arena);
+    let radar = Rect::new(corner.x, corner.y, size.x, size.y);
+    draw_radar(canvas, frame, radar, size / arena);
+    let mut taken = hud::areas(canvas.size(), frame.scene);
+    taken.push(Rect { w: radar.w + MARGIN, h: radar.h + MARGIN, ..radar });
     for (blip, distance) in marked(frame) {
-        draw_marker(canvas, frame, blip, distance);
+        let way = flipped(frame.camera.view.offset(blip.pos)).normalize_or_zero();
+        let pose = Pose { at: marker_place(frame.camera.port, &taken, way), ahead: way };
+        draw_marker(canvas, frame, &blip, pose, distance);
     }
 }
 
 /// The whole arena, with the view at its centre, so that the way to a blip is the short one.
 fn draw_radar(canvas: &mut Canvas, frame: &Frame, rect: Rect, scale: Vec2) {
     let view = frame.camera.view;
-    canvas.fill(rect, palette::GLASS.with_alpha(0.7));
+    canvas.fill(rect, palette::GLASS.with_alpha(0.55));
     canvas.frame(rect, Stroke::new(palette::ACCENT, 1.0).glow(5.0).faded(0.4));
     let seen = flipped(view.extent).abs() * scale;
     let corner = rect.center() - seen / 2.0;
@@ -84,14 +89,24 @@ fn marked(frame: &Frame) -> Vec<(Blip, f64)> {
     chosen
 }
 
-/// An arrow at the edge, with a small picture of what it points to.
-fn draw_marker(canvas: &mut Canvas, frame: &Frame, blip: Blip, distance: f64) {
-    let port = frame.camera.port;
-    let way = flipped(frame.camera.view.offset(blip.pos)).normalize_or_zero();
-    let room = (port.size() / 2.0 - MARKER_INSET).max(Vec2::ONE);
-    let tip = port.center() + way * (room / way.abs()).min_element();
-    let opacity = 1.0 - 0.45 * (distance / FAINTEST_AT).min(1.0) as f32;
-    let stroke = Stroke::new(color(frame, &blip), 1.4).glow(3.0).faded(opacity);
+/// Going `way` from the centre, the last place short of the edge and of all that is `taken`.
+fn marker_place(port: Rect, taken: &[Rect], way: Vec2) -> Vec2 {
+    let centre = port.center();
+    let to_edge = ((port.size() / 2.0 - MARKER_INSET).max(Vec2::ONE) / way.abs()).min_element();
+    let to_area = |area: &Rect| {
+        let first = (area.point() - MARKER_INSET - centre) / way;
+        let last = (area.point() + area.size() + MARKER_INSET - centre) / way;
+        let (enters, leaves) = (first.min(last).max_element(), first.max(last).min_element());
+        (0.0..leaves).contains(&enters).then_some(enters)
+    };
+    centre + way * taken.iter().filter_map(to_area).fold(to_edge, f32::min)
+}
+
+/// An arrow, with a name or a small picture of what it points to.
+fn draw_marker(canvas: &mut Canvas, frame: &Frame, blip: &Blip, pose: Pose, distance: f64) {
+    let Pose { at: tip, ahead: way } = pose;
+    let opacity = 1.0 - 0.3 * (distance / FAINTEST_AT).min(1.0) as f32;
+    let stroke = Stroke::new(color(frame, blip), 1.4).glow(3.0).faded(opacity);
     let arrow = Pose { at: tip, ahead: way * 1.2 };
     canvas.path(&shapes::CHEVRON.map(|point| arrow.place(point)), stroke.scaled(1.5));
     let at = tip - way * 17.0;
@@ -103,7 +118,7 @@ fn draw_marker(canvas: &mut Canvas, frame: &Frame, blip: Blip, distance: f64) {
             let Some(pilot) = frame.pilot(blip.id) else { return };
             let style = TextStyle::new(ships::NAME_SIZE, stroke.color).align(Align::Centre);
             let half = vec2(canvas.measure(&pilot.name, style), style.size) / 2.0;
-            canvas.text(&pilot.name, tip - way * (half + 10.0), style);
+            canvas.text(&pilot.name, tip - way * ((half + 11.0) / way.abs()).min_element(), style);
         }
     }
 }

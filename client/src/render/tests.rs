@@ -173,6 +173,19 @@ fn a_marker_points_the_short_way_to_a_threat_until_it_is_in_view() {
 }
 
 #[test]
+fn a_marker_stops_short_of_the_radar_and_the_figures() {
+    let mut studio = Studio::new(16_000, 9_000);
+    for (pos, expected) in [
+        (Place::new(1_600.0, 8_100.0), vec2(1_044.0, 587.0)),
+        (Place::new(14_400.0, 900.0), vec2(191.0, 107.0)),
+    ] {
+        studio.scene.radar = vec![Blip { id: Id(5), kind: BlipKind::Saucer, pos }];
+        studio.show(FRAME);
+        assert!(studio.shows(palette::SAUCER, expected), "{pos}");
+    }
+}
+
+#[test]
 fn a_rock_from_nowhere_fades_in() {
     let mut studio = Studio::standard();
     let rock = studio.rock(2, 7, MIDDLE, 50.0);
