@@ -1,0 +1,19 @@
+# From the top of the repository:
+#   docker build -f deploy/Dockerfile -t ejecta-server:0.1.0 .
+#   docker run -d -p 4747:4747/udp -v ejecta:/var/lib/ejecta ejecta-server:0.1.0 --bots 2
+FROM rust:1.95-bookworm AS build
+WORKDIR /source
+COPY . .
+RUN cargo install --locked --path server --root /usr/local
+
+FROM debian:bookworm-slim
+RUN useradd --uid 4747 --no-create-home ejecta \
+    && install -d -o ejecta -m 0700 /var/lib/ejecta
+COPY --from=build /usr/local/bin/ejecta-server /usr/local/bin/
+USER 4747
+# Puts the default data directory in the volume, for `docker exec ... ejecta-server admin` too.
+ENV XDG_DATA_HOME=/var/lib
+VOLUME /var/lib/ejecta
+EXPOSE 4747/udp
+ENTRYPOINT ["ejecta-server"]
+CMD ["--no-announce"]

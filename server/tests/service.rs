@@ -1,0 +1,138 @@
+//! The real `ejecta-server`, as a host meets it: its output, its terminal, signals and files.
+#![cfg(all(test, unix))]
+
+use std::io::{BufRead, BufReader, Write};
+use std::net::UdpSocket;
+use std::path::Path;
+use std::process::{Child, ChildStderr, ChildStdout, Command, Stdio};
+
+use ejecta_server::replay::Replay;
+use tempfile::tempdir;
+
+/// A bot and no rocks: the round is won on its first tick.
+const INSTANT_ROUND: &str = "--bots 1 --mode classic --set rocks.count=0";
+
+fn command(folder: &Path, args: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_ejecta-server"));
+    command.args(args.split_whitespace()).current_dir(folder).env("XDG_DATA_HOME", folder);
+    command.env_remove("EJECTA_PASSWORD");
+    command
+}
+
+/// The exit status, and all that it printed.
+fn run(folder: &Path, args: &str) -> (Option<i32>, String) {
+    let output = command(folder, args).output().unwrap();
+    (output.status.code(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+}
+
+struct Server {
+    child: Child,
+    output: BufReader<ChildStdout>,
+    log: BufReader<ChildStderr>,
+    fingerprint: String,
+}
+
+impl Server {
+    fn start(folder: &Path, args: &str) -> Server {
+        let mut command = command(folder, &format!("--bind 127.0.0.1:0 --data-dir data {args}"));
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = command.spawn().unwrap();
+        let mut output = BufReader::new(child.stdout.take().unwrap());
+        let log = BufReader::new(child.stderr.take().unwrap());
+        assert!(!line_with(&mut output, "listening on 127.0.0.1:").ends_with(":0"));
+        let fingerprint = line_with(&mut output, "fingerprint ");
+        Server { child, output, log, fingerprint }
+    }
+
+    fn stop(mut self, signal: &str) -> Option<i32> {
+        let script = format!("kill -s {signal} {}", self.child.id());
+        assert!(Command::new("sh").args(["-c", &script]).status().unwrap().success());
+        self.child.wait().unwrap().code()
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
+
+fn line_with(lines: &mut impl BufRead, part: &str) -> String {
+    lines.lines().map(Result::unwrap).find(|line| line.contains(part)).expect(part)
+}
+
+#[test]
+fn a_signal_finishes_the_replay_and_the_next_run_keeps_it_and_the_identity() {
+    let folder = tempdir().unwrap();
+    let fingerprints = ["INT", "TERM"].map(|signal| {
+        let mut server =
+            Server::start(folder.path(), &format!("{INSTANT_ROUND} --record game.ejr"));
+        line_with(&mut server.log, "round finished");
+        let fingerprint = server.fingerprint.clone();
+        assert_eq!(server.stop(signal), Some(0));
+        fingerprint
+    });
+    assert_eq!(fingerprints[0], fingerprints[1]);
+    for name in ["game.ejr", "game.ejr.old"] {
+        let replay = Replay::open(&folder.path().join(name)).unwrap();
+        assert!(replay.length() > 0 && !replay.is_cut());
+    }
+}
+
+#[test]
+fn a_kill_loses_no_round_that_was_logged_as_finished() {
+    let folder = tempdir().unwrap();
+    for rounds in 1..=3 {
+        let mut server = Server::start(folder.path(), INSTANT_ROUND);
+        line_with(&mut server.log, "round finished");
+        drop(server);
+        let db = rusqlite::Connection::open(folder.path().join("data/scores.sqlite")).unwrap();
+        assert_eq!(db.query_one("SELECT count(*) FROM scores", [], |row| row.get(0)), Ok(rounds));
+    }
+}
+
+#[test]
+fn the_terminal_takes_commands_and_so_does_another_shell_once_it_is_closed() {
+    let folder = tempdir().unwrap();
+    let mut server = Server::start(folder.path(), "--name Rubble");
+    server.child.stdin.take().unwrap().write_all(b"\xff nonsense\r\nmode classic\r\n").unwrap();
+    line_with(&mut server.output, "error: there is no command");
+    line_with(&mut server.output, "a new round of classic");
+
+    let admin = |line| run(folder.path(), &format!("admin --data-dir data {line}"));
+    assert!(admin("status").1.starts_with("Rubble: classic"));
+    assert_eq!([admin("bots 1").0, admin("kick Bob").0, admin("dance").0], [0, 1, 2].map(Some));
+    assert_eq!(server.stop("KILL"), None);
+    assert!(admin("status").1.contains("no such server"));
+}
+
+#[test]
+fn a_server_that_cannot_start_says_why_in_one_line() {
+    let (folder, taken) = (tempdir().unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
+    std::fs::write(folder.path().join("bans.json"), "{").unwrap();
+    std::fs::write(folder.path().join("bad.toml"), "\n[server]\nbot = 1").unwrap();
+    let cases = [
+        (format!("--bind {} --data-dir data", taken.local_addr().unwrap()), 1, "already in use"),
+        ("--bind 127.0.0.1:0 --data-dir .".into(), 2, "bans.json"),
+        ("--bind 127.0.0.1:0 --data-dir data --record no/game.ejr".into(), 2, "no/game.ejr"),
+        ("--bind 127.0.0.1:0 --config missing.toml".into(), 2, "missing.toml"),
+        ("check-config bad.toml".into(), 2, "bad.toml: line 3: `server.bot`"),
+    ];
+    for (args, status, cause) in cases {
+        let (code, text) = run(folder.path(), &args);
+        assert!(
+            code == Some(status) && text.contains(cause) && text.lines().count() == 1,
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_closed_pipe_is_no_failure() {
+    let folder = tempdir().unwrap();
+    for args in ["default-config", "completions bash", "--help"] {
+        let (_, closed) = std::io::pipe().unwrap();
+        let output = command(folder.path(), args).stdout(closed).output().unwrap();
+        assert!(output.status.success() && output.stderr.is_empty(), "{args}");
+    }
+}
