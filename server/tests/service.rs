@@ -1,5 +1,6 @@
 //! The real `ejecta-server`, as a host meets it: its output, its terminal, signals and files.
-#![cfg(all(test, unix))]
+#![cfg(test)]
+#![cfg(all(unix, feature = "full"))]
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::UdpSocket;

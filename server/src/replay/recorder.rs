@@ -122,7 +122,7 @@ impl Recorder {
             Ok(()) => {}
             Err(TrySendError::Disconnected(_)) => self.join_scribe()?,
             Err(TrySendError::Full(_)) => {
-                tracing::warn!(path = ?self.path, "the disk is too slow: the replay skips a second");
+                tracing::warn!("the disk is too slow: the replay skips a second");
                 self.rules = None;
             }
         }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use ejecta_shared::dice::Dice;
 use ejecta_shared::flight::{Axis, Controls};
-use ejecta_shared::pilot::{Event, Observation};
+use ejecta_shared::pilot::{Event, Observation, Outcome};
 use ejecta_shared::rules::{Mode, Rules};
 use ejecta_shared::state::Crew;
 use ejecta_shared::time::ticks;
@@ -312,4 +312,23 @@ fn a_full_disk_is_told_once_and_the_game_goes_on() {
     let errors: Vec<_> = (0..ticks(90.0)).filter_map(step).collect();
     assert_eq!(errors.len(), 1);
     assert!(errors[0].to_string().starts_with("full: cannot write the replay"));
+}
+
+/// The trace is that of the recorded game, thinned to one tick for each kind of event.
+#[test]
+fn a_replay_of_the_first_format_still_shows_its_game() {
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures");
+    let mut replay = Replay::open(&fixtures.join("replay-1.ejr")).unwrap();
+    let trace = std::fs::read_to_string(fixtures.join("replay-1.jsonl")).unwrap();
+    for line in trace.lines() {
+        let truth: Value = serde_json::from_str(line).unwrap();
+        let position = truth["tick"].as_f64().unwrap();
+        replay.seek(position - 1.0).unwrap();
+        let events = replay.play_to(position).unwrap();
+        let mut seen = shown(&replay);
+        seen.events = events;
+        assert!(alike(&truth, &json!(seen)), "{truth}\n{}", json!(seen));
+    }
+    assert_eq!(replay.position(), replay.length() as f64);
+    assert_eq!(replay.round().outcome, Outcome::Lost);
 }

@@ -28,14 +28,14 @@ pub use start::StartError;
 use crate::host::{Host, HostEvent};
 use crate::net::{Fingerprint, Listener, Metrics};
 use crate::replay::{Recorder, ReplayError};
-use admin::{Command, Executor, Request};
+use admin::{Executor, Request};
 use announce::Announcer;
 use bans::Bans;
 use journal::Journal;
 use scores::{Category, Scores};
 
-/// All that an empty server wakes for.
-const CHORES_INTERVAL: Duration = Duration::from_millis(250);
+/// Multicast DNS allows a record to be sent once a second. An empty server wakes for nothing else.
+const ANNOUNCE_INTERVAL: Duration = Duration::from_secs(1);
 
 pub(crate) struct Service {
     host: Host,
@@ -79,8 +79,8 @@ impl Service {
     /// Runs until `stop` gives the reason that the clients are told.
     pub async fn run(mut self, stop: impl Future<Output = &'static str>) {
         let mut stop = std::pin::pin!(stop);
-        let mut chores = tokio::time::interval(CHORES_INTERVAL);
-        chores.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        let mut announcements = tokio::time::interval(ANNOUNCE_INTERVAL);
+        announcements.set_missed_tick_behavior(MissedTickBehavior::Delay);
         let why = loop {
             tokio::select! {
                 biased;
@@ -89,10 +89,10 @@ impl Service {
                 Ok(()) = self.high_scores.changed() => {
                     self.host.set_high_scores(self.high_scores.borrow_and_update().clone());
                 }
-                _ = chores.tick() => self.do_chores(),
+                _ = announcements.tick() => self.announce(),
                 () = self.listener.carry_until_due(&mut self.host) => self.step(),
             }
-            self.take_events();
+            self.settle();
         };
         self.shut_down(why).await;
     }
@@ -105,11 +105,18 @@ impl Service {
         }
     }
 
-    fn do_chores(&mut self) {
+    fn announce(&mut self) {
         if let Some(announcer) = &mut self.announcer {
             announcer.update(&self.host);
         }
+    }
+
+    /// Follows whatever may have changed the host.
+    fn settle(&mut self) {
+        self.take_events();
         if self.host.next_step_at().is_none() {
+            // This stops the host's clock, or it would count the wait for a pilot as a delay.
+            self.step();
             self.with_recorder(|recorder, _| recorder.flush());
         }
     }
@@ -122,9 +129,6 @@ impl Service {
     }
 
     fn obey(&mut self, Request { command, answer }: Request) {
-        if !matches!(command, Command::Status | Command::Bans | Command::Help) {
-            tracing::info!(?command, "admin");
-        }
         let (before, now) = (category(&self.host), self.listener.now());
         let done = Executor { host: &mut self.host, bans: &mut self.bans, now }.execute(command);
         if let Some(scores) = self.scores.as_ref().filter(|_| category(&self.host) != before) {
@@ -165,4 +169,24 @@ impl Service {
 
 fn category(host: &Host) -> Category {
     (host.world().rules().mode, host.world().rules().difficulty)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::config::{Config, ServerConfig};
+
+    #[tokio::test]
+    async fn time_spent_empty_is_not_falling_behind() {
+        let server =
+            ServerConfig { bind: "127.0.0.1:0".parse().ok(), bots: 1, ..Default::default() };
+        let config = Config { server, seed: Some(1), ..Config::default() };
+        let mut service = Service::start(config).await.unwrap();
+        service.step();
+        service.host.set_bots(0);
+        service.settle();
+        service.host.set_bots(1);
+        assert!(service.host.step_if_due(Duration::from_hours(1)));
+        assert_eq!(service.host.poll_event(), None);
+    }
 }

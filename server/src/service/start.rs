@@ -62,7 +62,8 @@ impl Service {
             tokio::spawn(socket.serve(console.clone()));
         }
 
-        tracing::info!(name = host.options().name, %address, seed, ?data_dir, "started");
+        let data_dir = data_dir.map(|dir| dir.display().to_string());
+        tracing::info!(name = host.options().name, %address, seed, data_dir, "started");
         Ok(Service {
             announcer: server.announce.then(|| Announcer::start(address)).flatten(),
             fingerprint: identity.fingerprint(),
@@ -100,8 +101,8 @@ fn identity(data_dir: Option<&Path>) -> Result<Identity, IdentityError> {
         Some(Err(IdentityError::File { path, source }))
             if matches!(path.try_exists(), Ok(false)) =>
         {
-            let error = source.to_string();
-            tracing::error!(?path, error, "cannot keep the identity: it lasts only for this run");
+            let (path, error) = (path.display().to_string(), source.to_string());
+            tracing::error!(path, error, "cannot keep the identity: it lasts only for this run");
             Identity::generate()
         }
         Some(kept) => kept,

@@ -44,6 +44,9 @@ impl Console {
     /// Waits for the answer, so it must not be called on the game's thread.
     pub fn ask(&self, line: &str) -> Result<String, Refusal> {
         let (command, (answer, answered)) = (line.parse()?, oneshot::channel());
+        if !matches!(command, Command::Status | Command::Bans | Command::Help) {
+            tracing::info!(command = line.trim(), "admin");
+        }
         let requests = self.requests.lock().unwrap_or_else(PoisonError::into_inner);
         // If the game has ended, the request is dropped, and the wait for its answer says so.
         let _ = requests.send(Request { command, answer });

@@ -112,8 +112,13 @@ impl Keeper {
             Err(error) => (Vec::new(), Err(error)),
         };
         if let Err(error) = saved.and(read) {
-            let (path, unsaved_rounds, error) = (&self.path, self.unsaved.len(), error.to_string());
-            tracing::error!(?path, unsaved_rounds, error, "cannot keep high scores");
+            let (path, error) = (self.path.display().to_string(), error.to_string());
+            tracing::error!(
+                path,
+                unsaved_rounds = self.unsaved.len(),
+                error,
+                "cannot keep high scores"
+            );
             // A file opened on a read-only disk stays read-only, so the next try opens it again.
             self.table = None;
         }

@@ -74,3 +74,14 @@ fn a_foreign_or_later_file_is_left_as_it_is() {
     scores.finish();
     assert_eq!(std::fs::read_to_string(&path).unwrap(), letter);
 }
+
+#[test]
+fn the_first_format_is_read_and_added_to() {
+    let folder = TempDir::new().unwrap();
+    let sample = include_bytes!("../../../fixtures/scores-1.sqlite");
+    std::fs::write(folder.path().join(FILE_NAME), sample).unwrap();
+    let (scores, tables) = start(folder.path());
+    assert_eq!(tables.recv().unwrap()[0], HighScore { name: "Ada".into(), score: 4310, wave: 2 });
+    scores.add(round(WAVES, &[("Bob", 2000)]));
+    assert_eq!(names(&tables.recv().unwrap()), ["Ada", "Bob", "Grace"]);
+}
