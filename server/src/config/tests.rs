@@ -6,7 +6,7 @@ use super::*;
 use crate::game::Game;
 
 /// Sets every key of the first release, none to its default.
-const SAMPLE: &str = include_str!("../../fixtures/config-1.toml");
+const SAMPLE: &str = include_str!("../../tests/fixtures/config-1.toml");
 
 fn load_with(bytes: &[u8], args: RulesArgs) -> Result<Config, String> {
     let folder = tempfile::tempdir().unwrap();

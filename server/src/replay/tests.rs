@@ -317,7 +317,7 @@ fn a_full_disk_is_told_once_and_the_game_goes_on() {
 /// The trace is that of the recorded game, thinned to one tick for each kind of event.
 #[test]
 fn a_replay_of_the_first_format_still_shows_its_game() {
-    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures");
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
     let mut replay = Replay::open(&fixtures.join("replay-1.ejr")).unwrap();
     let trace = std::fs::read_to_string(fixtures.join("replay-1.jsonl")).unwrap();
     for line in trace.lines() {

@@ -108,7 +108,7 @@ mod tests {
     fn the_first_format_is_read_and_amended() {
         let folder = tempfile::tempdir().unwrap();
         assert!(listed(folder.path()).is_empty());
-        let sample = include_str!("../../fixtures/bans-1.json");
+        let sample = include_str!("../../tests/fixtures/bans-1.json");
         std::fs::write(folder.path().join(FILE_NAME), sample).unwrap();
         assert_eq!(listed(folder.path()), ["192.0.2.7 Pest", "2001:db8:0:1:: "]);
 

@@ -78,7 +78,7 @@ fn a_foreign_or_later_file_is_left_as_it_is() {
 #[test]
 fn the_first_format_is_read_and_added_to() {
     let folder = TempDir::new().unwrap();
-    let sample = include_bytes!("../../../fixtures/scores-1.sqlite");
+    let sample = include_bytes!("../../../tests/fixtures/scores-1.sqlite");
     std::fs::write(folder.path().join(FILE_NAME), sample).unwrap();
     let (scores, tables) = start(folder.path());
     assert_eq!(tables.recv().unwrap()[0], HighScore { name: "Ada".into(), score: 4310, wave: 2 });
