@@ -11,14 +11,27 @@ use crate::minds::Minds;
 use crate::minds::autopilot::{Autopilot, Skill};
 use crate::world::{Commands, World};
 
+/// Autopilots decide 30 times a second, as they do over a network.
+const TICKS_PER_DECISION: u64 = 2;
+/// A little more than from the centre of a view to its corner.
+const SIGHT: f64 = 920.0;
+
 #[derive(Clone, Debug)]
 pub struct Game {
     seed: u64,
     world: World,
     minds: Minds,
-    autopilots: Vec<(Briefing, Autopilot)>,
+    autopilots: Vec<Seat>,
     commands: Commands,
     observation: Observation,
+}
+
+#[derive(Clone, Debug)]
+struct Seat {
+    briefing: Briefing,
+    autopilot: Autopilot,
+    /// They stand between decisions.
+    controls: Controls,
 }
 
 impl Game {
@@ -55,18 +68,19 @@ impl Game {
     }
 
     pub fn leave(&mut self, ship: Id) -> Option<Ship> {
-        self.autopilots.retain(|(briefing, _)| briefing.you != ship);
+        self.autopilots.retain(|seat| seat.briefing.you != ship);
         self.world.leave(ship)
     }
 
     pub fn engage_autopilot(&mut self, ship: Id, skill: Skill) {
         let autopilot = Autopilot::new(skill, self.seed ^ ship.0.rotate_left(32));
-        self.autopilots.push((Briefing::new(ship, self.world.rules().clone()), autopilot));
+        let briefing = Briefing::new(ship, self.world.rules().clone());
+        self.autopilots.push(Seat { briefing, autopilot, controls: Controls::NONE });
     }
 
     pub fn restart(&mut self, rules: Arc<Rules>) {
-        for (briefing, _) in &mut self.autopilots {
-            *briefing = Briefing::new(briefing.you, rules.clone());
+        for seat in &mut self.autopilots {
+            seat.briefing = Briefing::new(seat.briefing.you, rules.clone());
         }
         self.world.restart(rules);
     }
@@ -80,25 +94,24 @@ impl Game {
         self.world.step(&self.commands);
     }
 
+    /// In an arena of one view all share an observation. In a larger one each has its own, and they
+    /// take turns, which spreads the cost over the ticks.
     fn fly_autopilots(&mut self) {
-        let sees_everything = self.world.torus().size().cmple(VIEW).all();
-        if sees_everything && !self.autopilots.is_empty() {
-            self.world.observe(&mut self.observation);
-        }
-        for (briefing, autopilot) in &mut self.autopilots {
-            let Some(ship) = self.world.ship(briefing.you).filter(|ship| ship.alive) else {
-                continue;
-            };
-            if !sees_everything {
-                self.world.observe_near(
-                    ship.flight.pos,
-                    VIEW.length() / 2.0,
-                    &mut self.observation,
-                );
+        let one_view = self.world.torus().size().cmple(VIEW).all();
+        let mut observed = false;
+        for (turn, seat) in (0..).zip(&mut self.autopilots) {
+            let Some(ship) = self.world.ship(seat.briefing.you) else { continue };
+            let phase = self.world.tick().0 + if one_view { 0 } else { turn };
+            if !ship.alive {
+                seat.controls = Controls::NONE;
+            } else if phase.is_multiple_of(TICKS_PER_DECISION) {
+                if !(one_view && observed) {
+                    self.world.observe_near(ship.flight.pos, SIGHT, &mut self.observation);
+                    observed = true;
+                }
+                seat.controls = seat.autopilot.fly(&seat.briefing, &self.observation).into();
             }
-            self.commands
-                .controls
-                .push((ship.id, autopilot.fly(briefing, &self.observation).into()));
+            self.commands.controls.push((ship.id, seat.controls));
         }
     }
 }

@@ -31,6 +31,17 @@ pub struct Controls {
     pub invincible: bool,
 }
 
+impl Controls {
+    /// Touches nothing.
+    pub const NONE: Controls = Controls {
+        thrust: Axis(0),
+        turn: Axis(0),
+        fire: false,
+        hyperspace: false,
+        invincible: false,
+    };
+}
+
 impl From<Input> for Controls {
     fn from(input: Input) -> Controls {
         Controls {
@@ -179,4 +190,37 @@ pub fn on_grid(torus: Torus, pos: Vec2) -> Vec2 {
     let pos = quantise(torus.wrap(pos), POSITION_STEPS_PER_UNIT);
     // Rounding up may land on the far edge, which is the near one.
     Vec2::select(pos.cmplt(torus.size()), pos, Vec2::ZERO)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::geometry::tests::{seeded_cases, torus, vector};
+
+    #[test]
+    fn axis_takes_any_number() {
+        let values = [f64::NAN, f64::INFINITY, -7.0, 0.504].map(|value| Axis::new(value).value());
+        assert_eq!(values, [0.0, 1.0, -1.0, 0.5]);
+    }
+
+    proptest! {
+        #![proptest_config(seeded_cases())]
+
+        #[test]
+        fn flight_stays_on_its_grids_and_gains_no_speed_past_the_top(
+            (torus, pos, vel) in (torus(), vector(1e5), vector(900.0)),
+            sticks in prop::collection::vec(vector(1.5), 1..40),
+        ) {
+            let mut flight = Flight::new(torus, pos, vel, Heading::default());
+            let top_speed = flight.vel.length().max(800.01);
+            for stick in sticks {
+                flight.steer(Input::new(stick.x, stick.y, false).into(), &ShipRules::default());
+                flight.advance(torus);
+                prop_assert_eq!(Flight::new(torus, flight.pos, flight.vel, flight.heading), flight);
+                prop_assert!(flight.vel.length() <= top_speed);
+            }
+        }
+    }
 }

@@ -192,3 +192,53 @@ pub fn angle_from_steps(steps: i32) -> f64 {
 fn quantise_angle(radians: f64) -> f64 {
     angle_from_steps(angle_to_steps(radians))
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::geometry::tests::{seeded_cases, torus, vector};
+
+    proptest! {
+        #![proptest_config(seeded_cases())]
+
+        #[test]
+        fn outline_is_convex_with_4_to_9_edges(seed: u32, radius in 1.0..1e3) {
+            let shape = Shape::seeded(seed, radius);
+            prop_assert!(Polygon::checked(&shape.outline).is_some() && shape.outline.len() >= 4);
+            prop_assert!(shape.outline.contains(Vec2::ZERO));
+            prop_assert!((shape.outline.radius() - shape.radius).abs() < 1e-9);
+            prop_assert_eq!(&Shape::seeded(seed, shape.radius), &shape);
+        }
+
+        #[test]
+        fn pieces_start_inside_their_parent_and_fly_apart_no_faster_than_150_unless_it_did(
+            (seed, radius) in (any::<u32>(), 20.0..100.0),
+            (torus, pos, vel) in (torus(), vector(1e3), vector(200.0)),
+        ) {
+            let line = Trajectory::new(torus, pos, vel, Tick(0));
+            let rock = Rock::new(Id(1), line, 0.0, Shape::seeded(seed, radius));
+            let pieces = rock.pieces(torus, Tick(99), || Id(2));
+            let offset = |piece: &Rock| torus.offset(line.at(torus, Tick(99)), piece.trajectory.origin);
+            for piece in &pieces {
+                prop_assert!(offset(piece).length() + piece.radius() <= rock.radius());
+                prop_assert!(piece.trajectory.vel.length() <= line.vel.length().max(150.0));
+                prop_assert!(piece.trajectory.vel.distance(line.vel) <= PIECE_PUSH.end + 0.01);
+            }
+            if let [a, b] = &pieces[..] {
+                prop_assert!((offset(a) - offset(b)).dot(a.trajectory.vel - b.trajectory.vel) > 0.0);
+            }
+        }
+
+        #[test]
+        fn redirected_rock_stays_turned_as_it_was(spin in -9.0..9.0, tick in 0..1_000_000_u64) {
+            let line = |start| Trajectory { origin: Vec2::ZERO, vel: Vec2::ZERO, start };
+            let mut rock = Rock::new(Id(1), line(Tick(0)), spin, Shape::seeded(0, 50.0));
+            let before = rock.angle_at(Tick(tick));
+            rock.redirect(line(Tick(tick)));
+            prop_assert!(turn_between(before, rock.angle_at(Tick(tick))).abs() < 1e-3);
+            prop_assert_eq!(quantise_angle(rock.angle), rock.angle);
+        }
+    }
+}

@@ -16,6 +16,8 @@ mod observe;
 mod round;
 mod scenario;
 mod ships;
+#[cfg(test)]
+pub(crate) mod tests;
 mod visitors;
 
 use std::sync::Arc;

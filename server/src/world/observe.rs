@@ -9,12 +9,13 @@ impl World {
     /// Everything, with the events of the last step.
     pub fn observe(&self, into: &mut Observation) {
         self.observe_all_but_rocks(|_| true, into);
+        into.events.clone_from(&self.events);
         into.rocks.extend(
             self.field.rocks().iter().map(|rock| RockView::of(rock, self.torus, self.tick)),
         );
     }
 
-    /// What is within `reach` of `centre`, at a cost that does not grow with far rocks.
+    /// What is within `reach` of `centre`, with no events, at a cost that does not grow with far rocks.
     pub fn observe_near(&self, centre: Vec2, reach: f64, into: &mut Observation) {
         self.observe_all_but_rocks(|pos| self.torus.is_within(centre, pos, reach), into);
         self.field.near(centre, reach, |rock, _| {
@@ -38,7 +39,7 @@ impl World {
             &mut into.pursuers,
             self.pursuers.iter().map(PursuerView::of).filter(|pursuer| sees(pursuer.pos)),
         );
-        into.events.clone_from(&self.events);
+        into.events.clear();
     }
 }
 

@@ -3,6 +3,8 @@
 mod grid;
 mod polygon;
 pub mod sweep;
+#[cfg(test)]
+pub(crate) mod tests;
 mod torus;
 
 pub use grid::Grid;

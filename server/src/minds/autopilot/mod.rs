@@ -8,6 +8,8 @@ mod gunnery;
 mod helm;
 mod manoeuvre;
 mod skill;
+#[cfg(test)]
+mod tests;
 
 use ejecta_shared::dice::Dice;
 use ejecta_shared::geometry::{Vec2, turn_between};
