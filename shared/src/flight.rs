@@ -72,6 +72,7 @@ impl Axis {
         self.0
     }
 
+    #[inline]
     pub fn value(self) -> f64 {
         f64::from(self.0) / 100.0
     }
@@ -85,6 +86,7 @@ impl Heading {
     const STEPS_PER_DEGREE: f64 = 128.0;
     pub const STEPS_PER_TURN: u16 = 360 * 128;
 
+    #[inline]
     pub fn from_degrees(degrees: f64) -> Heading {
         let steps = nearest_whole(degrees * Self::STEPS_PER_DEGREE) as i64;
         Heading(steps.rem_euclid(Self::STEPS_PER_TURN.into()) as u16)
@@ -98,10 +100,12 @@ impl Heading {
         self.0
     }
 
+    #[inline]
     pub fn degrees(self) -> f64 {
         f64::from(self.0) / Self::STEPS_PER_DEGREE
     }
 
+    #[inline]
     pub fn radians(self) -> f64 {
         f64::from(self.0) * (TAU / f64::from(Self::STEPS_PER_TURN))
     }
@@ -155,6 +159,7 @@ impl Flight {
     }
 
     /// Says whether the laser was charged, and so whether it fires.
+    #[inline]
     pub fn try_fire(&mut self) -> bool {
         let charged = self.laser_in == 0;
         if charged {
@@ -179,6 +184,7 @@ impl Flight {
     }
 
     /// Relative to `pos`.
+    #[inline]
     pub fn hull(&self) -> Polygon {
         Polygon::new(HULL).turned(self.heading.direction())
     }

@@ -128,6 +128,7 @@ pub struct Ship {
 
 impl Ship {
     /// Whether saucers and pursuers go for it.
+    #[inline]
     pub fn is_prey(&self) -> bool {
         self.alive && self.flight.shield == 0
     }
@@ -168,6 +169,7 @@ pub struct Missile {
 }
 
 impl Missile {
+    #[inline]
     pub fn expires_at(&self) -> Tick {
         self.trajectory.start + MISSILE_LIFE_TICKS
     }

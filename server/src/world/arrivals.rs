@@ -13,7 +13,7 @@ use super::mover::Mover;
 use super::{World, time_to_touch};
 
 pub(super) const NEW_ROCK_RADIUS: Range<f64> = 14.0..64.0;
-const NEW_ROCK_SPEED: Range<f64> = 20.0..90.0;
+
 const GRACE_SECONDS: f64 = 3.0;
 const GRACE_TICKS: f64 = GRACE_SECONDS * TICKS_PER_SECOND as f64;
 /// A near miss from a rock that has only just appeared feels as unfair as a hit.
@@ -67,7 +67,7 @@ impl World {
         let choosy = self.rules.rocks.collisions != Collisions::Pass
             && (self.field.rocks().len() as f64) < CHOOSY_UP_TO * self.rules.views();
         let trajectory = (0..TRIES).find_map(|attempt| {
-            let speed = self.dice.between(NEW_ROCK_SPEED) * self.round.rock_speed_factor;
+            let speed = self.dice.between(self.pace().rock_speed) * self.round.rock_speed_factor;
             let (pos, vel) = (self.dice.place(self.torus), self.dice.direction() * speed);
             let crowded = choosy && attempt < CHOOSY_TRIES && self.overlaps_a_rock(pos, radius);
             (!crowded && self.is_harmless(pos, vel, radius))

@@ -1,12 +1,17 @@
 //! How long a place stays safe, so that nothing is born into a collision.
 
+use arrayvec::ArrayVec;
 use ejecta_shared::geometry::{Torus, Vec2, sweep};
 use ejecta_shared::state::PURSUER_RADIUS;
 
 use super::World;
 
 /// Things looked at in one tick's search for places, which bounds its cost in a crowded arena.
-const SEARCH_EFFORT: f64 = 600_000.0;
+const SEARCH_EFFORT: f64 = 3_000_000.0;
+/// More than it takes to bring the largest arena down to a unit on both sides.
+const MAX_HALVINGS: usize = 40;
+/// No new rock is large enough to rule out a box with a longer half diagonal.
+const COARSEST_BOX: f64 = 80.0;
 
 /// The seconds, up to `horizon`, until a point at `pos` that moves at `vel` comes within `radius`
 /// of `centre`, on any lap of the torus.
@@ -19,7 +24,7 @@ pub fn time_to_touch(
     horizon: f64,
 ) -> Option<f64> {
     let distance = vel.length() * horizon;
-    if !torus.is_within(centre, pos, radius + distance) {
+    if radius < 0.0 || !torus.is_within(centre, pos, radius + distance) {
         return None;
     }
     // In legs shorter than the arena, the work grows with the distance and not with its square.
@@ -71,6 +76,29 @@ impl World {
         crossing
             .chain(hunting)
             .fold(self.time_clear_of_rocks(pos, Vec2::ZERO, radius, horizon), f64::min)
+    }
+
+    /// A place that is safe for `horizon`, if there is one and it takes no more than `tries`.
+    ///
+    /// A disc shrunk by half a box's diagonal lies inside the disc at every place in that box. If
+    /// even the shrunken one is hit, the whole box is ruled out; if not, the box is halved.
+    pub(super) fn any_safe_place(&self, radius: f64, horizon: f64, mut tries: u32) -> Option<Vec2> {
+        let mut boxes = ArrayVec::<_, MAX_HALVINGS>::new();
+        boxes.push((self.torus.size() / 2.0, self.torus.size() / 2.0));
+        while let Some((centre, half)) = boxes.pop() {
+            tries = tries.checked_sub(1)?;
+            if half.max_element() < 1.0 {
+                if self.time_safe(centre.floor(), radius, horizon) >= horizon {
+                    return Some(centre.floor());
+                }
+            } else if half.length() > COARSEST_BOX
+                || self.time_safe(centre, radius - half.length(), horizon) >= horizon
+            {
+                let step = if half.x > half.y { half.with_y(0.0) } else { half.with_x(0.0) } / 2.0;
+                boxes.extend([(centre + step, half - step), (centre - step, half - step)]);
+            }
+        }
+        None
     }
 
     pub(super) fn distance_to_ships(&self, pos: Vec2) -> f64 {

@@ -10,10 +10,10 @@ use ejecta_shared::time::{TICK_SECONDS, Tick};
 use ejecta_shared::trajectory::{STEPS_PER_UNIT, Trajectory};
 
 /// With fewer rocks, looking at each costs less than sorting them.
-const GRID_FROM: usize = 64;
+const GRID_FROM: usize = 16;
 const MIN_CELL: f64 = 60.0;
 /// The chart is drawn again once a rock may be this far from its mark.
-const MAX_DRIFT: f64 = 30.0;
+const MAX_DRIFT: f64 = 45.0;
 /// More than the rounding of a tick's redirections can move a rock.
 const ROUNDING: f64 = 8.0 / STEPS_PER_UNIT;
 
@@ -105,17 +105,20 @@ impl Field {
         mut visit: impl FnMut(usize),
     ) {
         let (torus, reach) = (self.torus, reach + self.drift);
-        let mut consider = |index: usize, &Mark { pos, radius }: &Mark| {
-            if torus.is_within(centre, pos, reach + radius) && radius <= largest {
-                visit(index);
-            }
+        let is_near = move |&Mark { pos, radius }: &Mark| {
+            torus.is_within(centre, pos, reach + radius) && radius <= largest
         };
         if self.sorted > 0 {
-            let reach = Vec2::splat(reach + largest);
-            self.grid.near(centre, reach, |index| consider(index, &self.chart[index]));
+            self.grid.near(centre, Vec2::splat(reach + largest), |index| {
+                if is_near(&self.chart[index]) {
+                    visit(index);
+                }
+            });
         }
         for (index, mark) in (self.sorted..).zip(&self.chart[self.sorted..]) {
-            consider(index, mark);
+            if is_near(mark) {
+                visit(index);
+            }
         }
     }
 

@@ -13,6 +13,7 @@ mod impacts;
 mod motion;
 mod mover;
 mod observe;
+mod pace;
 mod round;
 mod scenario;
 mod ships;
@@ -156,6 +157,10 @@ impl World {
     /// What happened in the last step.
     pub fn events(&self) -> &[Event] {
         &self.events
+    }
+
+    fn pace(&self) -> pace::Pace {
+        pace::Pace::of(self.rules.difficulty)
     }
 
     fn ship_index(&self, id: Id) -> Option<usize> {

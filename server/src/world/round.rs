@@ -15,8 +15,8 @@ const FIELD_GROWTH: u32 = 4;
 const FULL_FIELD: u32 = 40;
 const LAST_GROWING_WAVE: u32 = 1 + (FULL_FIELD - FIRST_FIELD) / FIELD_GROWTH;
 const SPEED_GROWTH: f64 = 1.05;
-/// Keeps the speeds of an endless round finite.
-const MAX_SPEED_FACTOR: f64 = 50.0;
+/// Keeps an endless round within the speeds that a config may ask for.
+const MAX_SPEED_FACTOR: f64 = 200.0;
 const BREAK_BETWEEN_WAVES_TICKS: u32 = ticks(2.0);
 
 #[derive(Clone, Debug, Default)]

@@ -15,7 +15,9 @@ const NOTICE_TICKS: u32 = ticks(0.5);
 const POINTS_PER_LIFE: u32 = 10_000;
 const SPAWN_HEADING_DEGREES: f64 = 90.0;
 const SPAWN_ROOM: f64 = HULL_RADIUS + 4.0;
-const SPAWN_TRIES: u32 = 2_000;
+/// Places tried at random, before the whole arena is searched.
+const SPAWN_TRIES: u32 = 100;
+const FULL_SEARCH_TRIES: u32 = 20_000;
 /// The search for a spawn covers one view after this many tries.
 const TRIES_TO_COVER_A_VIEW: f64 = 50.0;
 
@@ -82,7 +84,7 @@ impl World {
                 self.choose_spawn(index, NOTICE_TICKS);
             } else if ship.spawn_at <= self.tick {
                 let shield = seconds(SHIELD_TICKS);
-                if self.time_safe(ship.flight.pos, SPAWN_ROOM, shield) < shield {
+                if self.time_safe(ship.flight.pos, HULL_RADIUS, shield) < shield {
                     self.choose_spawn(index, 0);
                 }
                 self.spawn(index);
@@ -143,8 +145,12 @@ impl World {
         };
         let spawn_at = self.ships[index].spawn_at;
         let together = self.ships.iter().filter(|ship| !ship.alive && ship.spawn_at == spawn_at);
-        let tries = self.affordable(SPAWN_TRIES, together.count().max(1));
+        let tries = self.affordable(FULL_SEARCH_TRIES, together.count().max(1));
         let safety = |world: &World, pos| world.time_safe(pos, SPAWN_ROOM, horizon);
-        self.ships[index].flight.pos = self.best_place(tries, horizon, propose, safety);
+        let mut pos = self.best_place(tries.min(SPAWN_TRIES), horizon, propose, safety);
+        if self.time_safe(pos, HULL_RADIUS, horizon) < horizon {
+            pos = self.any_safe_place(HULL_RADIUS, horizon, tries).unwrap_or(pos);
+        }
+        self.ships[index].flight.pos = pos;
     }
 }

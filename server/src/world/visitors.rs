@@ -1,10 +1,8 @@
 //! When saucers and pursuers come, and where.
 
-use std::ops::Range;
-
 use ejecta_shared::course::{Course, Motion};
 use ejecta_shared::geometry::Vec2;
-use ejecta_shared::rules::{Difficulty, Mode};
+use ejecta_shared::rules::Mode;
 use ejecta_shared::state::{
     Crossing, Id, Outcome, PURSUER_RADIUS, Pursuer, Saucer, SaucerSize, VIEW,
 };
@@ -17,7 +15,7 @@ use super::fire::SAUCER_RELOAD_TICKS;
 const PILOTS_PER_VISITOR: usize = 4;
 
 const FIRST_SAUCER_TICKS: u32 = ticks(10.0);
-const SAUCER_GAP_SECONDS: Range<f64> = 8.0..15.0;
+
 const LARGE_SAUCER_SPEED: f64 = 110.0;
 const SMALL_SAUCER_SPEED: f64 = 150.0;
 const SAUCER_ENTRY_BERTH: f64 = 300.0;
@@ -47,7 +45,7 @@ impl World {
         self.round.saucers_due.truncate(missing);
         while self.round.saucers_due.len() < missing {
             let first = self.round.started + FIRST_SAUCER_TICKS;
-            let gap = ticks(self.dice.between(SAUCER_GAP_SECONDS));
+            let gap = ticks(self.dice.between(self.pace().saucer_gap));
             let due = if self.tick > self.round.started {
                 first.max(self.tick + gap)
             } else if self.round.saucers_due.is_empty() {
@@ -102,21 +100,13 @@ impl World {
         }
     }
 
-    fn chance_of_a_small_saucer(&self) -> f64 {
-        let (in_first_wave, more_each_wave, at_most) = match self.rules.difficulty {
-            Difficulty::Easy => (0.05, 0.05, 0.5),
-            Difficulty::Normal => (0.15, 0.1, 0.8),
-            Difficulty::Hard => (0.3, 0.1, 0.9),
-        };
-        (in_first_wave + more_each_wave * f64::from(self.round.wave - 1)).min(at_most)
-    }
-
     fn add_saucer(&mut self) {
-        let (size, speed) = if self.dice.chance(self.chance_of_a_small_saucer()) {
-            (SaucerSize::Small, SMALL_SAUCER_SPEED)
-        } else {
-            (SaucerSize::Large, LARGE_SAUCER_SPEED)
-        };
+        let (size, speed) =
+            if self.dice.chance(self.pace().chance_of_a_small_saucer(self.round.wave)) {
+                (SaucerSize::Small, SMALL_SAUCER_SPEED)
+            } else {
+                (SaucerSize::Large, LARGE_SAUCER_SPEED)
+            };
         let vel = Vec2::new(if self.dice.chance(0.5) { speed } else { -speed }, 0.0);
         let pos = self.saucer_entry(size, vel);
         let leaves_at = self.tick + ticks(VIEW.x.min(self.torus.size().x) / speed);

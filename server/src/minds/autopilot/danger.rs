@@ -2,7 +2,8 @@
 
 use ejecta_shared::dice::Dice;
 use ejecta_shared::flight::HULL_RADIUS;
-use ejecta_shared::geometry::Vec2;
+use ejecta_shared::geometry::{Vec2, direction};
+use ejecta_shared::pilot::PursuerView;
 use ejecta_shared::state::PURSUER_RADIUS;
 
 use super::Cockpit;
@@ -24,7 +25,9 @@ const SWERVE_ROOM: f64 = 25.0;
 const SHIELD_RESERVE: f64 = 0.3;
 
 const HUNTER_BERTH: f64 = 110.0;
-const HUNTER_PRICE: f64 = 6.0;
+const HUNTER_PRICE: f64 = 24.0;
+/// It cannot make straight for every place at once, so a late capture is less likely.
+const HUNTER_DISCOUNT: f64 = 7.0;
 /// The times at which a pursuer's reach is checked, as shares of the foresight.
 const HUNTER_CHECKS: [f64; 6] = [0.12, 0.25, 0.45, 0.7, 1.0, 1.35];
 
@@ -59,21 +62,28 @@ impl Danger {
         self.foresight = reflexes.foresight;
         self.shielded_for = (ship.shield - SHIELD_RESERVE).max(0.0);
 
-        let hunts_another = |target: Option<_>| target.is_some_and(|id| id != ship.id);
+        let vigilant = dice.chance(reflexes.vigilance);
+        let is_hunter = |it: &&PursuerView| vigilant && it.target.is_none_or(|id| id == ship.id);
         self.hunters.clear();
         self.hunters.extend(
             seen.pursuers
                 .iter()
-                .filter(|it| !hunts_another(it.target))
+                .filter(is_hunter)
                 .map(|it| Hunter { offset: briefing.arena.offset(ship.pos, it.pos), vel: it.vel }),
         );
         self.hunters.sort_unstable_by(|a, b| a.offset.length().total_cmp(&b.offset.length()));
         self.hunters.truncate(MAX_HUNTERS);
 
-        let rocks = seen.rocks.iter().map(|it| (it.pos, it.vel, it.radius));
+        let facing = direction(ship.heading);
+        let is_ahead = |pos| briefing.arena.offset(ship.pos, pos).dot(facing) > 0.0;
+        let rocks = seen
+            .rocks
+            .iter()
+            .filter(|it| vigilant || is_ahead(it.pos))
+            .map(|it| (it.pos, it.vel, it.radius));
         let missiles = seen.missiles.iter().map(|it| (it.pos, it.vel, 0.0));
         let saucers = seen.saucers.iter().map(|it| (it.pos, it.vel, it.radius + SWERVE_ROOM));
-        let passing = seen.pursuers.iter().filter(|it| hunts_another(it.target));
+        let passing = seen.pursuers.iter().filter(|it| !is_hunter(it));
         let passing = passing.map(|it| (it.pos, it.vel, PURSUER_RADIUS + SWERVE_ROOM));
         self.threats.clear();
         rocks.chain(missiles).chain(saucers).chain(passing).for_each(|(pos, vel, radius)| {
@@ -131,13 +141,13 @@ impl Danger {
             let place = cockpit.ship.vel * time + path.at(time);
             let depth = (1.0 - hunter.gap(place, time, cockpit) / HUNTER_BERTH).max(0.0);
             let exposed = f64::from(time >= self.shielded_for);
-            HUNTER_PRICE * exposed * depth * depth / (1.0 + 8.0 * time * time)
+            HUNTER_PRICE * exposed * depth * depth / (1.0 + HUNTER_DISCOUNT * time * time)
         };
         let worst = |hunter| HUNTER_CHECKS.iter().map(|&at| price(hunter, at)).fold(0.0, f64::max);
         self.hunters.iter().map(worst).sum()
     }
 
-    /// Whether something will hit the ship's very middle on `path`, all dodging done.
+    /// Whether something will hit the ship squarely on `path`.
     pub fn strikes_within(&self, seconds: f64, path: &Path) -> bool {
         let legs = path.legs(self.shielded_for, seconds);
         self.threats.iter().any(|(_, threat)| {

@@ -6,7 +6,7 @@ use ejecta_shared::geometry::Vec2;
 
 use super::Cockpit;
 use super::danger::Danger;
-use super::gunnery::Target;
+
 use super::manoeuvre::{LONGEST_BURN, Manoeuvre, Path};
 
 /// In twelfths of a circle. With thrust either way, these face every twelfth.
@@ -30,7 +30,9 @@ const COSTLY_DISTANCE: f64 = 220.0;
 /// What the ship does when nothing threatens it.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Errand {
-    Close(Target),
+    /// Gets within range of something, seen from the ship.
+    Close { offset: Vec2, vel: Vec2 },
+    /// Takes up a velocity.
     Cruise(Vec2),
 }
 
@@ -78,8 +80,8 @@ impl Errand {
         let vel = cockpit.ship.vel + path.change_of_velocity();
         match *self {
             Errand::Cruise(wanted) => vel.distance(wanted) / COSTLY_SPEED,
-            Errand::Close(target) => {
-                let later = target.offset + target.vel * CLOSING_SECONDS;
+            Errand::Close { offset, vel: its_vel } => {
+                let later = offset + its_vel * CLOSING_SECONDS;
                 let distance = cockpit.briefing.arena.distance(path.at(CLOSING_SECONDS), later);
                 let short_by = (distance - LIKED_RANGE * cockpit.briefing.laser_range).max(0.0);
                 let haste = (vel.length() - EASY_SPEED).max(0.0) / COSTLY_SPEED;

@@ -7,27 +7,29 @@ mod danger;
 mod gunnery;
 mod helm;
 mod manoeuvre;
+mod search;
 mod skill;
 #[cfg(test)]
 mod tests;
 
 use ejecta_shared::dice::Dice;
-use ejecta_shared::geometry::{Vec2, turn_between};
+use ejecta_shared::geometry::turn_between;
 use ejecta_shared::pilot::{Briefing, Input, Observation, Pilot, ShipView};
-use ejecta_shared::state::{Id, VIEW};
+use ejecta_shared::state::Id;
 use ejecta_shared::time::{TICK_SECONDS, seconds};
 
 use danger::Danger;
 use gunnery::{Bearing, Target};
-use helm::Errand;
-use manoeuvre::Manoeuvre;
+
+use manoeuvre::{Manoeuvre, Path};
+use search::Search;
 use skill::Reflexes;
 pub use skill::Skill;
 
 const AUTOPILOT_STREAM: u64 = 7;
 /// A longer gap between two calls is a stall, and says nothing about the next one.
 const LONGEST_HOLD_TICKS: u64 = 12;
-const SEARCH_SPEED: f64 = 450.0;
+
 /// How far off its heading a burn may be, in radians.
 const BURN_TOLERANCE: f64 = 0.06;
 /// It jumps from a collision that is this many seconds away and cannot be dodged.
@@ -37,8 +39,7 @@ const LAST_MOMENT: f64 = 0.2;
 pub struct Autopilot {
     reflexes: Reflexes,
     dice: Dice,
-    /// The quadrant in which it searches an arena that it cannot see whole.
-    search_signs: Vec2,
+    search: Search,
     last_tick: u64,
     last_input: Input,
     glanced_at: u64,
@@ -61,11 +62,10 @@ struct Cockpit<'a> {
 
 impl Autopilot {
     pub fn new(skill: Skill, seed: u64) -> Autopilot {
-        let mut dice = Dice::new(seed, AUTOPILOT_STREAM);
         Autopilot {
             reflexes: skill.reflexes(),
-            search_signs: dice.direction().signum(),
-            dice,
+            dice: Dice::new(seed, AUTOPILOT_STREAM),
+            search: Search::default(),
             last_tick: 0,
             last_input: Input::default(),
             glanced_at: 0,
@@ -82,25 +82,14 @@ impl Autopilot {
         self.glanced_at = cockpit.seen.tick;
         let target = gunnery::choose(cockpit, self.target);
         self.target = target.map(|target| target.id);
-        let errand = target.map_or_else(|| self.search(cockpit), Errand::Close);
+        let errand =
+            self.search.errand(cockpit, target.map(|it| (it.offset, it.vel)), &mut self.dice);
         self.danger.survey(cockpit, &self.reflexes, &mut self.dice);
         self.manoeuvre = helm::choose(cockpit, &self.danger, errand, self.manoeuvre);
         self.reflexes.uses_hyperspace
             && cockpit.ship.hyperspace_in == 0.0
             && cockpit.briefing.rules.allows_hyperspace()
-            && self
-                .danger
-                .strikes_within(LAST_MOMENT, &manoeuvre::Path::of(self.manoeuvre, cockpit))
-    }
-
-    /// A helix whose laps are a view apart passes within sight of every place.
-    fn search(&self, cockpit: Cockpit) -> Errand {
-        let size = cockpit.briefing.arena.size();
-        if size.cmple(VIEW).all() {
-            return Errand::Cruise(Vec2::ZERO);
-        }
-        let lap = if size.x >= size.y { size.with_y(VIEW.y) } else { size.with_x(VIEW.y) };
-        Errand::Cruise(lap.normalize() * self.search_signs * SEARCH_SPEED)
+            && self.danger.strikes_within(LAST_MOMENT, &Path::of(self.manoeuvre, cockpit))
     }
 
     fn thrust(&mut self, cockpit: Cockpit) -> f64 {

@@ -20,6 +20,9 @@ pub(super) struct Reflexes {
     pub foresight: f64,
     /// The most by which it misjudges a threat's motion, as a share of the closing speed.
     pub misjudgement: f64,
+    /// The chance that a glance is thorough. A careless one misses the rocks behind the ship, and
+    /// takes a pursuer for something that drifts.
+    pub vigilance: f64,
     /// The most by which a shot goes wide, in radians.
     pub wobble: f64,
     /// The least time between two shots.
@@ -33,23 +36,26 @@ impl Skill {
             Skill::Novice => Reflexes {
                 glance_ticks: ticks(0.5),
                 foresight: 1.1,
-                misjudgement: 0.35,
-                wobble: 0.11,
-                trigger_ticks: ticks(0.45),
+                misjudgement: 0.25,
+                vigilance: 0.4,
+                wobble: 0.08,
+                trigger_ticks: ticks(0.33),
                 uses_hyperspace: false,
             },
             Skill::Regular => Reflexes {
-                glance_ticks: ticks(0.25),
-                foresight: 1.3,
-                misjudgement: 0.15,
-                wobble: 0.06,
-                trigger_ticks: ticks(0.3),
+                glance_ticks: ticks(0.4),
+                foresight: 1.2,
+                misjudgement: 0.2,
+                vigilance: 0.55,
+                wobble: 0.05,
+                trigger_ticks: 0,
                 uses_hyperspace: false,
             },
             Skill::Ace => Reflexes {
                 glance_ticks: 4,
                 foresight: 1.5,
                 misjudgement: 0.0,
+                vigilance: 1.0,
                 wobble: 0.0,
                 trigger_ticks: 0,
                 uses_hyperspace: true,

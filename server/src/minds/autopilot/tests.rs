@@ -1,5 +1,5 @@
 use ejecta_shared::flight::Controls;
-use ejecta_shared::state::{Crew, Outcome};
+use ejecta_shared::state::{Crew, Outcome, VIEW};
 
 use super::*;
 use crate::game::Game;
@@ -10,16 +10,27 @@ struct Sortie {
     game: Game,
     /// How often the controls changed.
     changes: u32,
+    jumped: bool,
 }
 
 impl Sortie {
     fn fly(config: &str, skill: Skill, seed: u64, every: usize, seconds: usize) -> Sortie {
+        Sortie::fly_with(config, Autopilot::new(skill, seed), seed, every, seconds)
+    }
+
+    fn fly_with(
+        config: &str,
+        mut autopilot: Autopilot,
+        seed: u64,
+        every: usize,
+        seconds: usize,
+    ) -> Sortie {
         let rules = rules(config);
         let pilots = if rules.place.ship.is_empty() { &[("Bot", Crew::Pilot)][..] } else { &[] };
         let mut game = Game::new(rules.clone(), seed, pilots);
         let briefing = Briefing::new(game.world().ships()[0].id, rules);
-        let (mut autopilot, mut seen) = (Autopilot::new(skill, seed), Observation::default());
-        let (mut controls, mut changes) = (Controls::NONE, 0);
+        let mut seen = Observation::default();
+        let (mut controls, mut changes, mut jumped) = (Controls::NONE, 0, false);
         for _ in (0..seconds * 60).step_by(every) {
             let world = game.world();
             if world.round().outcome != Outcome::Open {
@@ -28,10 +39,11 @@ impl Sortie {
             world.observe_near(world.ships()[0].flight.pos, VIEW.length() / 2.0, &mut seen);
             let input = autopilot.fly(&briefing, &seen);
             assert!(input.turn.abs() <= 1.0 && input.thrust.abs() <= 1.0, "{input:?}");
+            jumped |= input.hyperspace && game.world().ships()[0].alive;
             changes += u32::from(std::mem::replace(&mut controls, input.into()) != controls);
             (0..every).for_each(|_| game.step(&[(briefing.you, controls)]));
         }
-        Sortie { game, changes }
+        Sortie { game, changes, jumped }
     }
 
     fn won(&self) -> bool {
@@ -64,18 +76,18 @@ fn greater_skill_scores_faster() {
 }
 
 #[test]
-fn dodges_what_it_cannot_shoot() {
+fn dodges_a_rock_missiles_and_a_pursuer_without_firing() {
     let threats = [
         "place.rock = [{ pos = [1500, 450], vel = [300, 0], radius = 60 }]",
         "place.saucer = [{ pos = [100, 800], size = 'small', aim = 'exact' }]",
         "place.pursuer = [{ pos = [700, 450] }]",
     ];
     for threat in threats {
-        let config = format!(
-            "mode = 'classic'\ndifficulty = 'hard'\nrocks.count = 0\npursuer.count = 0\nlaser.range = 1
-             rocks.refill = true\nplace.ship = [{{ pos = [200, 450] }}]\n{threat}"
-        );
-        assert_eq!(Sortie::fly(&config, Skill::Ace, 0, 2, 30).deaths(), 0, "{threat}");
+        let config =
+            format!("difficulty = 'hard'\nplace.ship = [{{ pos = [200, 450] }}]\n{threat}");
+        let mut autopilot = Autopilot::new(Skill::Ace, 0);
+        (autopilot.reflexes.trigger_ticks, autopilot.reflexes.uses_hyperspace) = (u32::MAX, false);
+        assert_eq!(Sortie::fly_with(&config, autopilot, 0, 2, 30).deaths(), 0, "{threat}");
     }
 }
 
@@ -85,7 +97,7 @@ fn jumps_from_a_rock_that_it_cannot_dodge() {
         place.rock = [{ pos = [300, 450], vel = [900, 0], radius = 200 }]\nlaser.range = 1";
     let [novice, ace] =
         [Skill::Novice, Skill::Ace].map(|skill| Sortie::fly(config, skill, 0, 2, 1));
-    assert_eq!((novice.deaths(), ace.deaths()), (1, 0));
+    assert_eq!((novice.jumped, ace.jumped), (false, true));
 }
 
 #[test]

@@ -83,12 +83,20 @@ fn digest_is_the_same_in_every_build() {
 fn steady_tick_allocates_nothing() {
     for collisions in ["pass", "bounce", "merge", "shatter"] {
         let Scene { mut world, mut commands, .. } = busy(collisions, 3);
-        let mut allocations_in = |ticks| {
-            let steps = || (0..ticks).for_each(|_| play(&mut world, &mut commands));
+        let mut allocations_in = |world: &mut World, ticks| {
+            let steps = || (0..ticks).for_each(|_| play(world, &mut commands));
             allocation_counter::measure(steps).count_total
         };
-        assert!(allocations_in(9_000) > 0, "the buffers grow at first");
-        assert_eq!(allocations_in(1_200), 0, "{collisions}");
+        // A busier spell comes first, so that no buffer meets a new high in the steady one.
+        let usual = world.rules.clone();
+        let mut busier = Rules::clone(&usual);
+        (busier.rocks.count, busier.saucer.count) = (Some(200), Some(12));
+        world.restart(busier.into());
+        assert!(allocations_in(&mut world, 1_500) > 0);
+        (world.rules, world.round.field_size) = (usual, 70);
+        let all: Vec<_> = world.field.rocks().iter().map(|rock| rock.id).collect();
+        world.field.remove(&all);
+        assert_eq!(allocations_in(&mut world, 1_800), 0, "{collisions}");
     }
 }
 

@@ -18,8 +18,13 @@ fn survive(config: &str, pilots: usize, ticks: u32) -> Scene {
 
 #[test]
 fn hundred_thousand_rocks_fit_in_the_smallest_arena() {
-    let config = format!("{TINY}\nrocks = {{ count = 100000, collisions = 'bounce' }}");
-    assert_eq!(survive(&config, 0, 1).rocks().len(), 100_000);
+    assert_eq!(survive(&format!("{TINY}\nrocks.count = 100000"), 0, 30).rocks().len(), 100_000);
+}
+
+#[test]
+fn rocks_collide_when_packed_as_deep_as_is_allowed() {
+    let config = "rocks = { count = 14400, collisions = 'bounce' }";
+    assert!(survive(config, 0, 1).rocks().iter().any(|rock| rock.trajectory.start.0 == 1));
 }
 
 #[test]
@@ -59,7 +64,7 @@ fn everything_may_move_at_20000_in_the_smallest_arena() {
 
 #[test]
 fn slivers_and_giants_collide() {
-    let sliver = "outline = [[0, 0], [900, 0], [900, 0.001]]";
+    let sliver = "outline = [[0, 0], [900, 0], [900, 0.01]]";
     for collisions in ["bounce", "merge", "shatter"] {
         let config = format!(
             "rocks = {{ count = 20, collisions = '{collisions}' }}

@@ -43,6 +43,16 @@ fn new_field_keeps_to_its_ranges() {
 }
 
 #[test]
+fn rocks_are_faster_at_each_difficulty_and_stay_within_20_to_90() {
+    let speeds = ["easy", "normal", "hard"].map(|difficulty| {
+        let scene = Scene::new(&format!("difficulty = '{difficulty}'\nrocks.count = 200"));
+        let speeds = scene.rocks().iter().map(|rock| rock.trajectory.vel.length());
+        speeds.inspect(|&speed| assert_near(speed, 55.0, 35.01)).sum::<f64>()
+    });
+    assert!(speeds.is_sorted_by(|slower, faster| slower * 1.1 < *faster));
+}
+
+#[test]
 fn no_rock_is_born_where_it_would_hit_a_ship_within_three_seconds() {
     // Forty ships are enough to be searched through a grid.
     for (count, seed) in [(1, 0), (1, 1), (3, 2), (40, 3)] {

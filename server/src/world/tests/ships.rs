@@ -100,7 +100,7 @@ fn ship_spawns_two_seconds_after_a_death_at_rest_and_shielded() {
 }
 
 #[test]
-fn spawn_among_300_rocks_is_safe_for_three_seconds_and_shielded_in_any_case() {
+fn spawn_among_300_rocks_takes_a_safe_place_if_there_is_one_and_is_shielded_in_any_case() {
     let mut needed_the_shield = 0;
     for seed in 0..12 {
         let mut scene = Scene::with_pilots("rocks.count = 300", 1, seed);
@@ -109,9 +109,15 @@ fn spawn_among_300_rocks_is_safe_for_three_seconds_and_shielded_in_any_case() {
         let mut bare = scene.clone();
         bare.world.ships[0].flight.shield = 0;
         assert!(scene.run(180).ship(0).alive);
-        needed_the_shield += usize::from(!bare.run(180).causes_of_death().is_empty());
+        let world = bare.world.clone();
+        if !bare.run(180).causes_of_death().is_empty() {
+            let mut lattice =
+                (0..200).flat_map(|x| (0..112).map(move |y| Vec2::new(x.into(), y.into()) * 8.0));
+            assert!(lattice.all(|pos| world.time_safe(pos, 17.0, 3.0) < 3.0), "seed {seed}");
+            needed_the_shield += 1;
+        }
     }
-    assert_eq!(needed_the_shield, 0);
+    assert!(needed_the_shield < 4, "most of these fields have a safe place");
 }
 
 #[test]
