@@ -47,7 +47,7 @@ fn main() -> ExitCode {
         unfinished += classic(games.unwrap_or(200));
     }
     if wanted("waves") {
-        unfinished += waves(games.unwrap_or(10));
+        unfinished += waves(games.unwrap_or(2));
     }
     if wanted("tricks") {
         unfinished += tricks(games.unwrap_or(100));
@@ -75,12 +75,25 @@ fn classic(games: u64) -> u32 {
 
 fn waves(games: u64) -> u32 {
     let deaths = "deaths: rock, saucer or missile, pursuer";
-    heading(&["`waves`", "pilots", "wave: 10%, median, 90%", "median round", "last wave", deaths]);
+    heading(&[
+        "`waves`",
+        "pilots",
+        "rounds",
+        "wave: 10%, median, 90%",
+        "median round",
+        "last wave",
+        deaths,
+    ]);
     let mut unfinished = 0;
     for difficulty in DIFFICULTIES {
         for (skill, pilots) in SKILLS.into_iter().flat_map(|skill| [(skill, 1), (skill, 4)]) {
-            // Fours and aces play far longer rounds, with far more waves and deaths in each.
-            let games = games * if pilots == 1 && skill != Skill::Ace { 4 } else { 1 };
+            // Stronger crews play far longer rounds, with far more waves and deaths in each.
+            let games = games
+                * match (skill, pilots) {
+                    (Skill::Novice, 1) => 20,
+                    (Skill::Novice, _) | (Skill::Regular, 1) => 4,
+                    _ => 1,
+                };
             let record = play(Mode::Waves, difficulty, Style::Autopilot(skill), pilots, games);
             let [short, usual, long] = [0.1, 0.5, 0.9].map(|at| quantile(&record.wave_lengths, at));
             let minutes = quantile(&record.round_lengths, 0.5) / 60.0;
@@ -89,7 +102,7 @@ fn waves(games: u64) -> u32 {
                 .deaths_by_cause()
                 .map(|count| 100.0 * count as f64 / record.deaths.len() as f64);
             println!(
-                "| {difficulty:?} | {pilots} {skill:?} | {short:.0}, {usual:.0}, {long:.0} s | \
+                "| {difficulty:?} | {pilots} {skill:?} | {games} | {short:.0}, {usual:.0}, {long:.0} s | \
                  {minutes:.1} min | {last_wave} | {rock:.0}%, {:.0}%, {pursuer:.0}% |",
                 saucer + missile
             );

@@ -112,7 +112,8 @@ proptest! {
         let fan: f64 = shape.edges().map(|(a, b)| (a - point).perp_dot(b - point).abs() / 2.0).sum();
         let inside = fan < shape.area() + CLOSE;
         prop_assert_eq!(shape.contains(point), inside);
-        prop_assert!((shape.distance(point) - if inside { 0.0 } else { nearest }).abs() < 0.2);
+        let expected = if inside { 0.0 } else { nearest };
+        prop_assert!((shape.distance(point) - expected).abs() < 0.2);
     }
 
     #[test]

@@ -76,7 +76,10 @@ fn digest_is_the_same_in_every_build() {
         (0..1_800).for_each(|_| play(&mut world, &mut commands));
         format!("{:016x}", world.digest())
     });
-    assert_eq!(digests, ["A", "B", "C", "D"]);
+    assert_eq!(
+        digests,
+        ["a796910f78acf6ed", "6a789493936c80c4", "95fa19559d2f7a3d", "e20ca51b3e2d296f"]
+    );
 }
 
 #[test]
@@ -90,12 +93,15 @@ fn steady_tick_allocates_nothing() {
         // A busier spell comes first, so that no buffer meets a new high in the steady one.
         let usual = world.rules.clone();
         let mut busier = Rules::clone(&usual);
-        (busier.rocks.count, busier.saucer.count) = (Some(200), Some(12));
-        world.restart(busier.into());
-        assert!(allocations_in(&mut world, 1_500) > 0);
-        (world.rules, world.round.field_size) = (usual, 70);
-        let all: Vec<_> = world.field.rocks().iter().map(|rock| rock.id).collect();
-        world.field.remove(&all);
+        (busier.pursuer.count, busier.saucer.count) = (Some(6), Some(30));
+        world.rules = busier.into();
+        for field_size in [100; 20].into_iter().chain([30]) {
+            assert!(allocations_in(&mut world, 150) > 0 || world.tick.0 > 151, "buffers grow");
+            let all: Vec<_> = world.field.rocks().iter().map(|rock| rock.id).collect();
+            world.field.remove(&all);
+            world.round.field_size = field_size;
+        }
+        world.rules = usual;
         assert_eq!(allocations_in(&mut world, 1_800), 0, "{collisions}");
     }
 }
