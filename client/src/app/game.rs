@@ -136,7 +136,7 @@ impl Game {
         audio: &mut Audio,
     ) -> f64 {
         let is_paused = self.venue == Venue::Solo && (in_menu || self.overlay.shows_help);
-        let (before, was_teaching) = (self.scene().round, self.overlay.is_teaching());
+        let was_teaching = self.overlay.is_teaching();
         self.connection.set_paused(is_paused);
         match &mut self.guest {
             Some(guest) => {
@@ -148,15 +148,14 @@ impl Game {
             return 0.0;
         }
         self.read_notices(audio);
-        let round = self.scene().round;
-        if round.seconds < before.seconds
-            || (round.outcome == Outcome::Open && before.outcome != Outcome::Open)
-        {
-            self.entered = None;
-        } else if round.outcome != Outcome::Open {
-            self.enter_score(profile);
-        }
         self.overlay.advance(self.connection.scene(), seconds);
+        let has_scored = own_entry(self.scene()).is_some_and(|pilot| pilot.score > 0);
+        if self.is_over() {
+            self.enter_score(profile);
+        } else if self.scene().round.outcome == Outcome::Open && !has_scored {
+            // A new round, however soon after the last.
+            self.entered = None;
+        }
         profile.settings.taught |= was_teaching && !self.overlay.is_teaching();
         seconds
     }

@@ -42,7 +42,7 @@ impl Player {
     }
 
     fn frame(&mut self, events: &[Event]) -> &mut Player {
-        std::thread::sleep(Duration::from_millis(15));
+        std::thread::sleep(Duration::from_millis(30));
         self.canvas.begin(vec2(1280.0, 720.0));
         let outside = Outside { layout: &Layout::default(), lan_games: None, own_addresses: &[] };
         self.app.frame(events, outside, 0.1, &mut self.canvas);
@@ -125,6 +125,13 @@ fn a_round_that_is_given_up_is_kept_once_and_can_be_watched() {
 }
 
 #[test]
+fn each_round_counts_however_quickly_it_was_restarted() {
+    let mut player = Player::solo(&[], None);
+    player.tap(&[Key::R]).tap(&[Key::R]).tap(&[Key::R]).score().tap(&[Key::R, Key::R]);
+    assert_eq!(player.kept_scores(), 1);
+}
+
+#[test]
 fn a_score_made_with_invincibility_or_other_rules_is_not_kept() {
     for (setting, keys) in [("cheats=true", &[Key::I][..]), ("laser.range=800", &[])] {
         let mut player = Player::solo(&[setting], None);
@@ -135,9 +142,12 @@ fn a_score_made_with_invincibility_or_other_rules_is_not_kept() {
 
 #[test]
 fn one_key_restarts_a_round_that_is_over() {
-    let mut player = Player::solo(&["mode=classic", "rocks.count=0"], None);
+    let mut player = Player::solo(
+        &["mode=sandbox", "ship.lives=1", "pursuer.count=1", "pursuer.max_speed=600"],
+        None,
+    );
     player.until(|app| matches!(&app.stage, Stage::Game(game) if game.is_over()));
-    assert_eq!(player.app.stage.scene().round.outcome, Outcome::Won);
+    assert_eq!(player.app.stage.scene().round.outcome, Outcome::Lost);
     player.tap(&[Key::Enter]).until(|app| app.stage.scene().round.outcome == Outcome::Open);
 }
 

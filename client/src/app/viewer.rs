@@ -38,8 +38,10 @@ impl Viewer {
     pub fn handle(&mut self, event: &Event, bindings: &Bindings) {
         self.helm.handle(event, bindings);
         self.playhead.handle(event, bindings);
-        if event.pressed(bindings) == Some(Action::Follow) {
-            self.scene.followed = next_to_follow(&self.scene, false);
+        match event.pressed(bindings) {
+            Some(Action::Follow) => self.scene.followed = next_to_follow(&self.scene, false),
+            Some(Action::Menu) => self.helm.let_go(),
+            _ => {}
         }
     }
 

@@ -1,5 +1,6 @@
 //! Where a replay stands and how fast it goes, and the bar that shows and moves it.
 
+use ejecta_shared::pilot::Outcome;
 use ejecta_shared::time::{TICK_SECONDS, TICKS_PER_SECOND};
 use macroquad::math::Rect;
 
@@ -88,6 +89,8 @@ impl Playhead {
         );
 
         let state = match (self.is_at_end(), self.paused) {
+            (true, _) if scene.round.outcome == Outcome::Won => "Round won".to_owned(),
+            (true, _) if scene.round.outcome == Outcome::Lost => "Round lost".to_owned(),
             (true, _) => "The end".to_owned(),
             (_, true) => format!("Paused at tick {}", scene.world.tick),
             _ => format!("Replay ×{}", SPEEDS[self.speed]),

@@ -58,6 +58,27 @@ pub(super) fn pair(canvas: &mut Canvas, texts: [&str; 2], line: Rect, styles: [T
     canvas.text(&left, vec2(line.x, y), styles[0]);
 }
 
+/// A line of a table of scores: the place, then a name and a result.
+pub(super) fn ranked(canvas: &mut Canvas, place: usize, texts: [&str; 2], line: Rect) {
+    let number = small(palette::DIM).align(Align::Right);
+    canvas.text(&place.to_string(), vec2(line.x + GAP, line.center().y), number);
+    let colour = match (place, texts[1]) {
+        (_, "") => palette::DIM,
+        (1, _) => palette::WARNING,
+        _ => palette::TEXT,
+    };
+    let indent = 1.7 * GAP;
+    pair(canvas, texts, Rect { x: line.x + indent, w: line.w - indent, ..line }, [body(colour); 2]);
+}
+
+/// Dims what drifts behind a text, with no edge to catch the eye.
+pub(super) fn shade(canvas: &mut Canvas, text: Rect) {
+    const LAYERS: usize = 6;
+    for layer in 0..LAYERS {
+        canvas.fill(inset(text, -2.5 * layer as f32), palette::SPACE.with_alpha(0.16));
+    }
+}
+
 /// A line across `place`, with a knob at `share` of its length.
 pub(super) fn track(canvas: &mut Canvas, place: Rect, share: f32, colour: Color) {
     let along = |share: f32| vec2(place.x + place.w * share, place.center().y);

@@ -31,12 +31,17 @@ pub(in crate::screens) enum Control {
     Keys(Vec<String>),
     Heading,
     Fact(String),
+    /// A place in a table, and the result that earned it.
+    Ranked(usize, String),
     Prose,
 }
 
 impl Row {
     pub fn is_selectable(&self) -> bool {
-        !matches!(self.control, Control::Heading | Control::Fact(_) | Control::Prose)
+        !matches!(
+            self.control,
+            Control::Heading | Control::Fact(_) | Control::Ranked(..) | Control::Prose
+        )
     }
 }
 
@@ -78,7 +83,7 @@ impl Form<'_> {
         let ahead = match self.push(label, Control::Choice(name.to_owned()), hint) {
             Some(Gesture::Accept | Gesture::Step(1)) => 1,
             Some(Gesture::Step(_)) => alternatives.len() - 1,
-            _ => 0,
+            _ => return,
         };
         *value = alternatives[(index + ahead) % alternatives.len()].0;
     }
@@ -92,7 +97,7 @@ impl Form<'_> {
         let wanted = match self.push(label, Control::Slider(shown as u8), hint) {
             Some(Gesture::Step(way)) => shown + i16::from(way) * SLIDER_STEP,
             Some(Gesture::Slide(to)) => to.into(),
-            _ => shown,
+            _ => return,
         };
         *percent = wanted.clamp(0, 100) as u8;
     }
@@ -126,6 +131,10 @@ impl Form<'_> {
 
     pub fn fact(&mut self, label: &str, value: String) {
         self.push(label, Control::Fact(value), "");
+    }
+
+    pub fn ranked(&mut self, place: usize, name: &str, result: String) {
+        self.push(name, Control::Ranked(place, result), "");
     }
 
     pub fn prose(&mut self, text: &str) {

@@ -113,8 +113,7 @@ impl Menu {
     }
 
     fn press(&mut self, button: Button, is_repeat: bool) -> Option<Gesture> {
-        use Key::{A, D, S, Space, W};
-        if self.is_typing() && matches!(button, Button::Key(W | A | S | D | Space)) {
+        if self.is_typing() && matches!(button, Button::Key(Key::W | Key::A | Key::S | Key::D)) {
             return None;
         }
         let steps = matches!(self.control(), Some(Control::Choice(_) | Control::Slider(_)));
@@ -182,14 +181,15 @@ impl Menu {
     }
 }
 
-/// The one key that stands for all the buttons that do the same in a menu.
+/// The one key that stands for all the buttons that do the same in a menu. Space is not
+/// among them: a menu can open under a finger that is firing.
 fn meaning(button: Button) -> Option<Key> {
     Some(match button {
         Button::Key(Key::Up | Key::W) | Button::Pad(Pad::Up) => Key::Up,
         Button::Key(Key::Down | Key::S | Key::Tab) | Button::Pad(Pad::Down) => Key::Down,
         Button::Key(Key::Left | Key::A) | Button::Pad(Pad::Left) => Key::Left,
         Button::Key(Key::Right | Key::D) | Button::Pad(Pad::Right) => Key::Right,
-        Button::Key(Key::Enter | Key::KpEnter | Key::Space) | Button::Pad(Pad::A) => Key::Enter,
+        Button::Key(Key::Enter | Key::KpEnter) | Button::Pad(Pad::A) => Key::Enter,
         Button::Key(Key::Escape) | Button::Pad(Pad::B) => Key::Escape,
         Button::Key(Key::Delete | Key::Backspace) | Button::Pad(Pad::X) => Key::Delete,
         _ => return None,

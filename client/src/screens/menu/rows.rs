@@ -25,7 +25,7 @@ pub(super) struct Focus {
 
 pub(super) fn height(canvas: &Canvas, row: &Row, width: f32) -> f32 {
     match row.control {
-        Control::Fact(_) => FACT_HEIGHT,
+        Control::Fact(_) | Control::Ranked(..) => FACT_HEIGHT,
         Control::Prose => prose_lines(canvas, row, width).len() as f32 * PROSE_LINE + PROSE_GAP,
         _ => HEIGHT,
     }
@@ -56,6 +56,9 @@ pub(super) fn draw(canvas: &mut Canvas, row: &Row, place: Rect, focus: Option<Fo
         Control::Fact(fact) => {
             let styles = [style::body(palette::DIM), style::body(palette::TEXT)];
             return style::pair(canvas, [&row.label, fact], inside, styles);
+        }
+        Control::Ranked(place, result) => {
+            return style::ranked(canvas, *place, [&row.label, result], inside);
         }
         Control::Choice(name) => draw_choice(canvas, name, value, colour),
         Control::Slider(percent) => {

@@ -2,27 +2,33 @@
 
 use macroquad::math::{Rect, vec2};
 
-use super::{Menu, rows};
+use super::{Control, Menu, rows};
 use crate::render::{Align, Canvas, Stroke, palette};
 use crate::screens::style;
 
 const WIDTH: f32 = 680.0;
+/// For a page of nothing but buttons, with no hints.
+const NARROW_WIDTH: f32 = 420.0;
+/// Sets buttons off from the rows above them.
+const BUTTON_GAP: f32 = 10.0;
 const PADDING: f32 = 22.0;
-const TITLE_HEIGHT: f32 = 72.0;
-const HINT_HEIGHT: f32 = 62.0;
+const TITLE_HEIGHT: f32 = 70.0;
+const HINT_HEIGHT: f32 = 52.0;
 const HINT_LINE: f32 = 21.0;
 /// Kept free above and below the panel, together.
-const MARGINS: f32 = 100.0;
+const MARGINS: f32 = 96.0;
 
 impl Menu {
     /// In a panel of its own, in the middle of the window.
     pub fn draw_sheet(&mut self, canvas: &mut Canvas, title: &str) {
-        let inner_width = WIDTH - 2.0 * PADDING;
         let has_hints = self.rows.iter().any(|row| !row.hint.is_empty());
+        let is_plain = !has_hints && self.rows.iter().all(|row| row.control == Control::Button);
+        let width = if is_plain { NARROW_WIDTH } else { WIDTH };
+        let inner_width = width - 2.0 * PADDING;
         let below = if has_hints { HINT_HEIGHT + PADDING / 2.0 } else { PADDING };
         let wanted = self.list_height(canvas, inner_width);
         let height = wanted.min(canvas.size().y - MARGINS - TITLE_HEIGHT - below);
-        let panel = style::centred(canvas, vec2(WIDTH, TITLE_HEIGHT + height + below));
+        let panel = style::centred(canvas, vec2(width, TITLE_HEIGHT + height + below));
         canvas.panel(panel, palette::ACCENT);
         let title_style = style::title(palette::TEXT);
         let title = canvas.elide(&title.to_uppercase(), title_style, inner_width);
@@ -46,7 +52,8 @@ impl Menu {
             if top + height > list.bottom() + 0.5 {
                 break;
             }
-            let place = Rect { y: top, h: height, ..list };
+            let gap = self.gap_above(index);
+            let place = Rect { y: top + gap, h: height - gap, ..list };
             let focus = rows::Focus { caret: self.caret, listening: self.listening };
             rows::draw(canvas, &self.rows[index], place, (index == self.selected).then_some(focus));
             self.places.push((index, place));
@@ -60,7 +67,13 @@ impl Menu {
     }
 
     fn heights(&self, canvas: &Canvas, width: f32) -> Vec<f32> {
-        self.rows.iter().map(|row| rows::height(canvas, row, width)).collect()
+        let height = |(index, row)| self.gap_above(index) + rows::height(canvas, row, width);
+        self.rows.iter().enumerate().map(height).collect()
+    }
+
+    fn gap_above(&self, index: usize) -> f32 {
+        let is_button = |index: usize| self.rows[index].control == Control::Button;
+        if index > 0 && is_button(index) && !is_button(index - 1) { BUTTON_GAP } else { 0.0 }
     }
 
     /// Keeps the selection in view, with the rows beside it that cannot be selected.

@@ -5,7 +5,7 @@ use macroquad::math::{Rect, vec2};
 use crate::input::Action;
 use crate::render::{Canvas, palette};
 use crate::scene::Scene;
-use crate::screens::keycaps::{self, Hint, Legend, Look};
+use crate::screens::keycaps::{Hint, Legend, Look};
 use crate::screens::style;
 
 const LESSONS: [(&[Action], &str); 5] = [
@@ -54,12 +54,13 @@ impl Coach {
         let opacity = (self.seconds as f32 * 3.0).min(1.0);
         let [key, text_colour] = [key, palette::TEXT].map(|colour| colour.with_alpha(opacity));
         let look = Look { size: 24.0, key, text: text_colour };
-        keycaps::draw_line(
-            canvas,
-            &[flight_hint(legend, actions, text)],
-            canvas.size().y * 0.74,
-            look,
-        );
+        let hint = flight_hint(legend, actions, text);
+        if hint.has_keys() {
+            let line = style::centred(canvas, vec2(hint.width(canvas, look), look.size));
+            let line = Rect { y: canvas.size().y * 0.72, ..line };
+            style::shade(canvas, line);
+            hint.draw(canvas, vec2(line.x, line.center().y), look);
+        }
     }
 
     fn has_tried(&self, actions: &[Action]) -> bool {

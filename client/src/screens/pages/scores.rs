@@ -32,7 +32,7 @@ pub(super) fn fill_table(form: &mut Form, lines: &[HighScore]) -> Option<Turn> {
                 if line.wave > 1 { format!("wave {}  ·  ", line.wave) } else { String::new() };
             (&line.name, wave + &grouped(line.score))
         });
-        form.fact(&format!("{}   {name}", index + 1), result);
+        form.ranked(index + 1, name, result);
     }
     back_button(form)
 }

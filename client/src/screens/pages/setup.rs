@@ -52,12 +52,7 @@ const PORT: FieldKind = FieldKind { max_chars: 5, placeholder: "", secret: false
 
 pub(super) fn fill_solo(form: &mut Form, context: &mut Context) -> Option<Turn> {
     let entered = context.name_field(form);
-    let game = &mut context.profile.settings.game;
-    fill_game(form, game);
-    if game.wingmates > 0 {
-        form.choice("Wingmates' skill", &mut game.skill, &SKILLS);
-    }
-    fill_twists(form, game);
+    fill_game(form, &mut context.profile.settings.game);
     let launched = form.button("Launch", "Break every rock, and touch nothing.");
     form.start_there();
     back_button(form).or((entered || launched).then_some(Turn::Ask(Request::Solo)))
@@ -67,9 +62,9 @@ fn fill_game(form: &mut Form, game: &mut Setup) {
     form.choice("Mode", &mut game.mode, &MODES);
     form.choice("Difficulty", &mut game.difficulty, &DIFFICULTIES);
     form.choice("Bot wingmates", &mut game.wingmates, &WINGMATES);
-}
-
-fn fill_twists(form: &mut Form, game: &mut Setup) {
+    if game.wingmates > 0 {
+        form.choice("Wingmates' skill", &mut game.skill, &SKILLS);
+    }
     form.choice("Rock collisions", &mut game.collisions, &COLLISIONS);
     let hint = "The pursuer also fires missiles, at you and at rocks in its way.";
     form.toggle("Armed pursuer", &mut game.armed_pursuer, hint);
@@ -91,7 +86,6 @@ impl Hosting {
     pub(super) fn fill(&mut self, form: &mut Form, context: &mut Context) -> Option<Turn> {
         let mut start = context.name_field(form);
         fill_game(form, &mut context.profile.settings.game);
-        fill_twists(form, &mut context.profile.settings.game);
         let hint = "With a password, only those whom you tell can join.";
         start |= form.field("Password", &mut self.password, PASSWORD, hint);
         let hint = "Change it if another game on this computer has it.";

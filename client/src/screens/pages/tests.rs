@@ -121,6 +121,14 @@ fn choices_go_round_by_key_and_by_either_arrow() {
 }
 
 #[test]
+fn looking_at_a_page_changes_no_setting_that_was_edited_by_hand() {
+    let mut player = Player::at(Page::Settings);
+    (player.profile.settings.frame_limit, player.profile.settings.volume) = (75, 101);
+    let before = player.profile.settings.clone();
+    assert_eq!(player.press(&[Key::Down; 12]).profile.settings, before);
+}
+
+#[test]
 fn the_volume_stays_within_its_ends() {
     let mut player = Player::at(Page::Settings);
     assert_eq!(player.click("Volume", 0.7).profile.settings.volume, 50);

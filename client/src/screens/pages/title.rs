@@ -45,8 +45,14 @@ pub(super) fn draw(canvas: &mut Canvas, menu: &mut Menu, context: &Context, seco
     let size = canvas.size();
     let (middle, top) = (size.x / 2.0, (size.y - HEIGHT) / 2.0);
     draw_logo(canvas, vec2(middle, top + 118.0), 560.0, seconds);
+    let story = Rect::new(middle - PANEL_WIDTH, top + 216.0, 2.0 * PANEL_WIDTH, 68.0);
+    style::shade(canvas, story);
     for (index, line) in STORY.into_iter().enumerate() {
-        canvas.text(line, vec2(middle, top + 224.0 + 26.0 * index as f32), style::prose());
+        canvas.text(
+            line,
+            vec2(middle, story.center().y + 26.0 * (index as f32 - 1.0)),
+            style::prose(),
+        );
     }
     let height = menu.list_height(canvas, PANEL_WIDTH) + 2.0 * PADDING;
     let left = Rect::new(middle - PANEL_WIDTH - PADDING, top + PANEL_TOP, PANEL_WIDTH, height);
@@ -80,9 +86,7 @@ fn draw_scores(canvas: &mut Canvas, panel: Rect, context: &Context) {
     }
     let room = ((panel.bottom() - PADDING - line.y) / SCORE_LINE) as usize;
     for (index, round) in table.into_iter().take(room).enumerate() {
-        let colour = if index == 0 { palette::WARNING } else { palette::TEXT };
-        let texts = [format!("{}   {}", index + 1, round.name), grouped(round.score)];
-        style::pair(canvas, [&texts[0], &texts[1]], line, [style::body(colour); 2]);
+        style::ranked(canvas, index + 1, [&round.name, &grouped(round.score)], line);
         line.y += SCORE_LINE;
     }
 }

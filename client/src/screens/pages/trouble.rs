@@ -3,7 +3,7 @@
 use ejecta_server::net::Fingerprint;
 
 use super::{PASSWORD, Request, Turn, back_button};
-use crate::screens::menu::Form;
+use crate::screens::menu::{FieldKind, Form};
 
 /// What may make a failed join succeed.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,7 +29,8 @@ impl Trouble {
             None => false,
             Some(Remedy::TryAgain) => form.button("Try again", ""),
             Some(Remedy::Password(password)) => {
-                form.field("Password", password, PASSWORD, "") | form.button("Join", "")
+                form.field("Password", password, FieldKind { placeholder: "", ..PASSWORD }, "")
+                    | form.button("Join", "")
             }
             Some(Remedy::Trust(fingerprint)) => {
                 form.prose("Its host may have set it up anew, or someone may be posing as it.");
