@@ -14,7 +14,7 @@ use ejecta_shared::state::{Cause, Crew, Outcome};
 use ejecta_shared::time::{TICK_SECONDS, ticks};
 
 /// The autopilot and the rules were tuned on seeds below this.
-const FIRST_SEED: u64 = 2_000_000;
+const FIRST_SEED: u64 = 3_000_000;
 const LONGEST_ROUND_TICKS: u32 = ticks(3.0 * 3_600.0);
 const DIFFICULTIES: [Difficulty; 3] = [Difficulty::Easy, Difficulty::Normal, Difficulty::Hard];
 const SKILLS: [Skill; 3] = [Skill::Novice, Skill::Regular, Skill::Ace];

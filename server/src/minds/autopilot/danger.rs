@@ -25,9 +25,9 @@ const SWERVE_ROOM: f64 = 25.0;
 const SHIELD_RESERVE: f64 = 0.3;
 
 const HUNTER_BERTH: f64 = 110.0;
-const HUNTER_PRICE: f64 = 24.0;
+const HUNTER_PRICE: f64 = 40.0;
 /// It cannot make straight for every place at once, so a late capture is less likely.
-const HUNTER_DISCOUNT: f64 = 7.0;
+const HUNTER_DISCOUNT: f64 = 3.0;
 /// The times at which a pursuer's reach is checked, as shares of the foresight.
 const HUNTER_CHECKS: [f64; 6] = [0.12, 0.25, 0.45, 0.7, 1.0, 1.35];
 
