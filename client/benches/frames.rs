@@ -70,7 +70,7 @@ async fn run(options: &Options) -> Result<(), Box<dyn Error>> {
         show.frame()?;
         next_frame().await;
     }
-    let (mut times, mut rocks, mut events) = (Vec::new(), 0, 0);
+    let (mut times, mut rocks, mut hunters, mut events) = (Vec::new(), 0, 0, 0);
     let cpu = ProcessTime::now();
     for _ in 0..options.frames {
         let start = Instant::now();
@@ -78,6 +78,7 @@ async fn run(options: &Options) -> Result<(), Box<dyn Error>> {
         next_frame().await;
         times.push(start.elapsed().as_secs_f64() * 1e3);
         rocks += show.scene.world.rocks.len();
+        hunters += show.scene.world.pursuers.len() + show.scene.world.saucers.len();
         events += show.scene.world.events.len();
     }
     let (cpu, frames) = (cpu.elapsed().as_secs_f64() * 1e3, f64::from(options.frames));
@@ -85,7 +86,8 @@ async fn run(options: &Options) -> Result<(), Box<dyn Error>> {
     let mean = times.iter().sum::<f64>() / frames;
     let percentile = |percent: usize| times[times.len() * percent / 100];
     println!("{} pixels, {quality:?} quality, seed {SEED}, {frames} frames", window_pixels());
-    println!("{:.0} rocks, {:.0} events/s", rocks as f64 / frames, events as f64 / frames * 60.0);
+    let [rocks, hunters, events] = [rocks, hunters, events * 60].map(|sum| sum as f64 / frames);
+    println!("{rocks:.0} rocks, {hunters:.1} saucers and pursuers, {events:.0} events/s");
     println!("{:.0} frames/s", 1e3 / mean);
     println!(
         "wall: mean {mean:.1} ms, median {:.1} ms, 99% {:.1} ms",
@@ -109,7 +111,7 @@ struct Show {
 }
 
 impl Show {
-    /// Eight aces against a full field that never runs out, two saucers and two pursuers.
+    /// Eight aces against a full field that never runs out, from when the pursuers arrive.
     fn new(effects: Effects) -> Show {
         let mut rules = Rules::default();
         (rules.rocks.count, rules.rocks.refill) = (Some(40), true);
@@ -124,6 +126,10 @@ impl Show {
         }
         scene.roster.iter().for_each(|entry| game.engage_autopilot(entry.ship, Skill::Ace));
         scene.you = Some(scene.roster[0].ship);
+        while game.world().pursuers().is_empty() {
+            game.step(&[]);
+        }
+        scene.round.seconds = game.world().tick().seconds_since(game.world().round().started);
         Show { game, scene, effects, canvas: Canvas::new(), renderer: Renderer::new() }
     }
 

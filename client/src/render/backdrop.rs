@@ -24,7 +24,7 @@ const CLOUDS: [(Vec2, f32, Color); 3] = [
 const CELL: f64 = 50.0;
 /// At rest the grid shows only at high quality: in software it costs as much as all the rocks.
 const GRID_OPACITY: f32 = 0.16;
-const FAINTEST: f32 = 0.03;
+const FAINTEST: f32 = 0.06;
 const RIPPLE_WIDTH: f32 = 70.0;
 const RIPPLE_PUSH: f32 = 13.0;
 const WELL_RADIUS: f32 = 150.0;

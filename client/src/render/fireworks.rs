@@ -106,11 +106,13 @@ impl Fireworks {
                 self.vanish(frame, from, frame.color_of(ship));
                 self.converge(frame, to, frame.color_of(ship), frame.is_featured(ship));
             }
-            Event::Score { ship, points, pos } => {
-                let opacity = if frame.is_featured(ship) { 1.0 } else { 0.7 };
-                let color = frame.color_of(ship).with_alpha(opacity);
-                let score =
-                    Particle::new(Kind::Score { points }, pos + Place::Y * 24.0, color, 1.1);
+            Event::Score { ship, points, pos } if frame.shows_scores_of(ship) => {
+                let score = Particle::new(
+                    Kind::Score { points },
+                    pos + Place::Y * 24.0,
+                    frame.color_of(ship),
+                    1.1,
+                );
                 self.particles.add_score(frame.camera.view.torus, score.moving(Place::Y * 55.0));
             }
             _ => {}

@@ -58,6 +58,11 @@ impl Frame<'_> {
         self.scene.world.ship(self.scene.you?).filter(|ship| ship.alive)
     }
 
+    /// Other pilots' points would only clutter the view of someone who has a ship to mind.
+    pub fn shows_scores_of(&self, ship: Id) -> bool {
+        self.is_featured(ship) || self.scene.you.or(self.scene.followed).is_none()
+    }
+
     /// Whether it is the viewer's ship, or the one being watched.
     pub fn is_featured(&self, ship: Id) -> bool {
         [self.scene.you, self.scene.followed].contains(&Some(ship))

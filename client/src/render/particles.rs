@@ -203,7 +203,7 @@ impl Particles {
         for particle in &self.alive {
             let Kind::Score { points } = particle.kind else { continue };
             let size = if points >= SaucerSize::Large.points() { 19.0 } else { 15.0 };
-            let opacity = particle.color.a * (particle.left() * 2.5).min(1.0);
+            let opacity = (particle.left() * 2.5).min(1.0);
             let style = TextStyle::new(size, particle.color.with_alpha(opacity));
             for at in frame.camera.images(particle.pos, 60.0) {
                 canvas.text(&format!("+{points}"), at, style.bold().align(Align::Centre));

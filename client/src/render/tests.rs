@@ -249,6 +249,16 @@ fn scores_at_one_place_add_up() {
 }
 
 #[test]
+fn a_pilot_sees_no_other_pilots_points() {
+    let mut studio = Studio::standard();
+    studio.scene.you = Some(SHIP);
+    let score = |ship, points| Event::Score { ship, points, pos: MIDDLE };
+    studio.scene.world.events = vec![score(SHIP, 20), score(Id(2), 50)];
+    studio.show(FRAME);
+    assert_eq!(studio.particles(), [Kind::Score { points: 20 }]);
+}
+
+#[test]
 fn shake_can_be_turned_off() {
     for shake in [true, false] {
         let mut studio = Studio::standard();
