@@ -166,7 +166,7 @@ impl Fireworks {
     fn sparks(&mut self, frame: &Frame, pos: Place, color: Color, count: f32, speed: Range<f64>) {
         for _ in 0..(count * if frame.is_rich() { 2.0 } else { 1.0 }) as u32 {
             let vel = self.dice.direction() * self.dice.between(speed.clone());
-            let life = self.dice.between(0.35..0.95) as f32;
+            let life = self.dice.between(0.3..0.8) as f32;
             self.add(frame, Particle::new(Kind::Spark, pos + vel * 0.03, color, life).moving(vel));
         }
     }

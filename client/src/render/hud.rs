@@ -16,12 +16,12 @@ pub const MARGIN: f32 = 24.0;
 /// The middles of the three rows of figures.
 const ROWS: [f32; 3] = [30.0, 60.0, 83.0];
 const FIGURE: TextStyle = TextStyle::new(30.0, palette::TEXT).bold().spaced(0.04);
-const LABEL: TextStyle = TextStyle::new(13.0, palette::DIM).spaced(0.15);
+const LABEL: TextStyle = TextStyle::new(14.0, palette::TEXT.with_alpha(0.8)).spaced(0.15);
 /// More lives than this are shown as a number.
 const MAX_LIFE_ICONS: u32 = 6;
 const LIFE_PITCH: f32 = 21.0;
 const CHARGE_BAR: Vec2 = vec2(58.0, 4.0);
-const FIGURES_WIDTH: f32 = 180.0;
+const FIGURES_WIDTH: f32 = 190.0;
 const WARNING_HALF_WIDTH: f32 = 138.0;
 const ANNOUNCEMENT_SECONDS: f32 = 2.6;
 const ANNOUNCEMENT_FADE_SECONDS: f32 = 0.5;

@@ -140,12 +140,12 @@ impl Renderer {
         self.dashboard.advance(frame.scene, seconds);
     }
 
-    /// From the back to the front: nothing harmless covers anything that kills.
+    /// From the back to the front: no debris covers anything that kills.
     fn draw_arena(&mut self, canvas: &mut Canvas, frame: &Frame) {
         let particles = &self.fireworks.particles;
         self.backdrop.draw(canvas, frame, particles);
-        self.rocks.draw(canvas, frame);
         particles.draw(canvas, frame);
+        self.rocks.draw(canvas, frame);
         thoughts::draw(canvas, frame);
         particles.draw_scores(canvas, frame);
         ships::draw_names(canvas, frame);

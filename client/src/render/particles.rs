@@ -97,7 +97,8 @@ impl Particle {
 
     fn draw_spark(&self, canvas: &mut Canvas, frame: &Frame, tail: Place) {
         let left = self.left();
-        let stroke = frame.neon(self.color, 1.0 + 1.4 * left, 4.5).faded((left * 2.0).min(1.0));
+        let stroke =
+            frame.neon(self.color, 1.0 + 1.4 * left, 2.0 + 2.5 * left).faded((left * 2.0).min(1.0));
         for [head, tail] in frame.camera.lines(self.pos, self.pos + tail, GLOW) {
             canvas.streak(head, tail, stroke);
         }

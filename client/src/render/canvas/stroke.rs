@@ -9,6 +9,8 @@ use super::mesh::{Ink, vertex};
 use crate::render::shapes::regular;
 
 const GLOW_STRENGTH: f32 = 0.75;
+/// Past this share of its radius a glow is too faint to be worth its pixels.
+const VISIBLE_GLOW: f32 = 0.86;
 /// How far a joint may stick out, in widths.
 const MITRE_LIMIT: f32 = 3.0;
 /// A streak's triangle is this much wider than its head, so that it does not cut into the glow.
@@ -103,9 +105,10 @@ impl Canvas {
 
     /// A soft light with no core.
     pub fn halo(&mut self, at: Vec2, radius: f32, color: Color) {
-        let reach = (radius * self.scale).max(1.0);
+        let glow = (radius * self.scale).max(1.0);
+        let pen = Pen { reach: glow * VISIBLE_GLOW, shape: Vec4::new(0.0, 0.0, glow.recip(), 1.0) };
         let end = End { at, color, mitre: None };
-        self.segment(end, end, Pen { reach, shape: Vec4::new(0.0, 0.0, reach.recip(), 1.0) });
+        self.segment(end, end, pen);
     }
 
     pub fn path(&mut self, points: &[Vec2], stroke: Stroke) {
@@ -137,9 +140,12 @@ impl Canvas {
 
     fn pen(&self, stroke: Stroke) -> Pen {
         let core = (stroke.width * self.scale + 1.0) / 2.0;
-        let reach = core.max(stroke.glow * self.scale);
+        let glow = core.max(stroke.glow * self.scale);
         let strength = if stroke.glow > 0.0 { GLOW_STRENGTH } else { 0.0 };
-        Pen { reach, shape: Vec4::new(0.0, core, reach.recip(), strength) }
+        Pen {
+            reach: core.max(glow * VISIBLE_GLOW),
+            shape: Vec4::new(0.0, core, glow.recip(), strength),
+        }
     }
 
     /// Neighbours meet on the bisector of their corner, so that no pixel is lit twice.
