@@ -28,7 +28,7 @@ WEIGHTS = (INPUTS + OUTPUTS) * HIDDEN
 POPULATION = 128
 NOISE = 0.1
 LEARNING_RATE = 0.25
-TEST_SEEDS = range(200)
+FIRST_TRAINING_SEED = 1_000_000
 STEPS_PER_SECOND = 15
 
 # Offsets are small numbers beside the timers and the count of lives, so they are scaled up.
@@ -66,7 +66,7 @@ def train(generations: int, seconds: int = 40, seed: int = 0) -> Array:
     for generation in range(1, generations + 1):
         # Opposite nudges play the same game, so luck cancels in their difference.
         nudges = dice.normal(0, NOISE, (POPULATION // 2, WEIGHTS)).astype(np.float32)
-        seeds = dice.integers(TEST_SEEDS.stop, 2**32, len(nudges)).tolist() * 2
+        seeds = dice.integers(FIRST_TRAINING_SEED, 2**32, len(nudges)).tolist() * 2
         rewards = fitness(envs, weights + np.concatenate([nudges, -nudges]), seeds, seconds)
         gains = np.subtract(*rewards.reshape(2, -1))
         weights += LEARNING_RATE * (gains @ nudges) / (np.linalg.norm(gains) + 1e-9)
@@ -80,7 +80,7 @@ def random_policy(seed: int) -> Policy:
     return lambda _: np.append(dice.uniform(-1, 1, OUTPUTS), 0)
 
 
-def compare(weights: Array) -> None:
+def compare(weights: Array, games: int) -> None:
     """Whole games, on seeds that training never drew."""
     policies: dict[str, Callable[[int], Policy]] = {
         "random": random_policy,
@@ -88,7 +88,7 @@ def compare(weights: Array) -> None:
         "trained": lambda _: as_policy(weights),
     }
     for name, make_policy in policies.items():
-        scores = [game.score for game in ejecta.evaluate(make_policy, TEST_SEEDS, **OPTIONS)]
+        scores = [game.score for game in ejecta.evaluate(make_policy, range(games), **OPTIONS)]
         margin = 1.96 * np.std(scores, ddof=1) / np.sqrt(len(scores))
         print(f"{name:14} mean score {np.mean(scores):6.0f} +- {margin:.0f}")
 
@@ -98,6 +98,7 @@ def main() -> None:
     parser.add_argument("file", help="where the weights are kept, such as policy.npy")
     parser.add_argument("--fly", action="store_true", help="load them, and answer --exec")
     parser.add_argument("--generations", type=int, default=400)
+    parser.add_argument("--games", type=int, default=200, help="for the comparison")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     if args.fly:
@@ -106,7 +107,7 @@ def main() -> None:
     weights = train(args.generations, seed=args.seed)
     np.save(args.file, weights)
     print(f"trained in {time.process_time():.0f} s of CPU")
-    compare(weights)
+    compare(weights, args.games)
 
 
 if __name__ == "__main__":

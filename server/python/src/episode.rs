@@ -5,16 +5,16 @@ use std::sync::Arc;
 use ejecta_server::bout::Bout;
 use ejecta_server::game::Game;
 use ejecta_shared::flight::Controls;
-use ejecta_shared::pilot::{Id, Observation, Outcome};
+use ejecta_shared::pilot::{Id, Observation, Outcome, ShipView};
 use ejecta_shared::rules::Rules;
-use ejecta_shared::state::{Crew, SaucerSize, Ship};
+use ejecta_shared::state::{Crew, Ship};
 use pyo3::buffer::PyBuffer;
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 
 use crate::arrays::read_controls;
 use crate::picture::Picture;
-use crate::senses::{Senses, sight};
+use crate::senses::Senses;
 use crate::{parse_rules, value_error};
 
 /// Tick, wave, score, lives, deaths, shots, hits, won, terminated and truncated.
@@ -78,7 +78,7 @@ impl Episode {
     /// Fills a row for each pilot.
     fn sense(&self, py: Python, senses: &mut Senses, into: PyBuffer<f32>) -> PyResult<()> {
         let mut values = Vec::new();
-        self.append_senses(senses, &mut Observation::default(), &mut values);
+        self.append_senses(senses, &mut values);
         into.copy_from_slice(py, &values)
     }
 
@@ -134,17 +134,10 @@ impl Episode {
         ]
     }
 
-    pub fn append_senses(
-        &self,
-        senses: &mut Senses,
-        seen: &mut Observation,
-        values: &mut Vec<f32>,
-    ) {
+    pub fn append_senses(&self, senses: &mut Senses, values: &mut Vec<f32>) {
         let world = self.bout.game().world();
         for ship in self.pilots() {
-            // This goes by the centres of discs, and the senses by their edges.
-            world.observe_near(ship.flight.pos, sight() + SaucerSize::Large.radius(), seen);
-            senses.append(world.torus(), seen, ship.id, values);
+            senses.append(world.torus(), world, &ShipView::of(ship), values);
         }
     }
 

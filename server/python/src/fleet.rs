@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use ejecta_shared::pilot::Observation;
 use ejecta_shared::rules::Rules;
 use ejecta_shared::state::Crew;
 use pyo3::buffer::PyBuffer;
@@ -18,7 +17,6 @@ use crate::{parse_rules, value_error};
 pub struct Fleet {
     episodes: Vec<Episode>,
     shipyard: Shipyard,
-    observation: Observation,
     values: Vec<f32>,
 }
 
@@ -40,7 +38,7 @@ impl Fleet {
     fn new(rules: &str, seeds: Vec<u64>, pilot: String, max_ticks: u64) -> PyResult<Fleet> {
         let shipyard = Shipyard { rules: parse_rules(rules)?, pilot, max_ticks };
         let episodes = seeds.into_iter().map(|seed| shipyard.launch(seed)).collect();
-        Ok(Fleet { episodes, shipyard, observation: Observation::default(), values: Vec::new() })
+        Ok(Fleet { episodes, shipyard, values: Vec::new() })
     }
 
     /// An episode that is over gives way to the next, and ignores its action.
@@ -69,7 +67,7 @@ impl Fleet {
         self.values.clear();
         let mut rows = Vec::with_capacity(self.episodes.len());
         for episode in &self.episodes {
-            episode.append_senses(senses, &mut self.observation, &mut self.values);
+            episode.append_senses(senses, &mut self.values);
             rows.extend(episode.pilots().iter().map(|ship| episode.report_on(ship)));
         }
         observations.copy_from_slice(py, &self.values)?;

@@ -6,6 +6,7 @@ mod arrays;
 mod episode;
 mod fleet;
 mod picture;
+mod scenery;
 mod senses;
 
 use std::path::PathBuf;

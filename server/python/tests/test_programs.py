@@ -5,19 +5,18 @@ import re
 import shlex
 import sys
 
+import numpy as np
 import pytest
 
 import ejecta
 
-CHASER = """
+WITNESS = """
+import numpy as np
 import ejecta
 
-def policy(seen):
-    ahead, left = seen[10:12]
-    return [0.1, float(left * 9), float(ahead), -1]
-
-if __name__ == "__main__":
-    ejecta.answer_exec(policy, actions="continuous")
+heard = []
+ejecta.answer_exec(lambda seen: heard.append(seen) or len(heard) % 19)
+np.save("heard.npy", heard)
 """
 
 
@@ -48,17 +47,22 @@ def test_a_world_refuses_wrong_answers():
         world.render(2)
 
 
-def test_a_policy_flies_alike_as_a_program(shell, tmp_path):
-    (tmp_path / "chaser.py").write_text(CHASER)
-    command = shlex.quote(f"{sys.executable} chaser.py")
-    summary = json.loads(shell(f"ejecta-server sim --ticks 600 --exec {command}", tmp_path))
-
-    chaser = {"__name__": "chaser"}
-    exec(CHASER, chaser)
-    (result,) = ejecta.evaluate(
-        lambda _: chaser["policy"], [0], actions="continuous", max_ticks=600
+def test_a_policy_sees_and_flies_alike_as_a_program(shell, tmp_path):
+    (tmp_path / "witness.py").write_text(WITNESS)
+    (tmp_path / "crowd.toml").write_text(
+        "saucer.count = 1\npursuer.count = 1\nship.lives = 9\nplace.ship = [{pos = [700, 400]}]"
     )
-    assert summary["score"] == result.score > 0
+    flags = "--config crowd.toml --ticks 800 --bot-timeout 60 --exec 'python3 witness.py'"
+    summary = json.loads(shell(f"ejecta-server sim {flags}", tmp_path))
+    heard = np.load(tmp_path / "heard.npy")
+    assert heard[:, 9::6][:, [0, 12, 14, 18, 20]].any(axis=0).all(), "every kind was seen"
+
+    env = ejecta.Env(config=tmp_path / "crowd.toml", max_ticks=800)
+    seen, _ = env.reset(seed=0)
+    for step, expected in enumerate(heard, start=1):
+        np.testing.assert_allclose(seen, expected, atol=1e-4)
+        seen = env.step(step % 19)[0]
+    assert env.world.summary() == summary
 
 
 def test_both_example_bots_beat_a_ship_that_spins_and_fires(shell):
@@ -77,10 +81,10 @@ def test_the_examples_of_a_page_run_in_order(shell, repository, tmp_path, page):
     for folder in ("server", "scenarios"):
         (tmp_path / folder).symlink_to(repository / folder)
     text = (repository / "docs" / page).read_text()
-    blocks = re.findall(r"^```(python|sh)\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+    blocks = re.findall(r"^```(python|sh|toml)\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
     assert len(blocks) >= 4
     for language, code in blocks:
-        if named := re.match(r"# (\w+\.py)\n", code):
+        if named := re.match(r"# (\w+\.(py|toml))\n", code):
             (tmp_path / named[1]).write_text(code)
         else:
             shell(code if language == "sh" else f"python3 -c {shlex.quote(code)}", tmp_path)
