@@ -1,4 +1,4 @@
-"""Trains a small network to fly, with an evolution strategy and NumPy alone.
+"""Trains a linear policy to fly, with an evolution strategy and NumPy alone.
 
 python3 train.py policy.npy         train, compare with two baselines, and save
 python3 train.py policy.npy --fly   be a program for --exec
@@ -18,29 +18,40 @@ import ejecta
 Array = NDArray[Any]
 Policy = Callable[[Array], Array]
 
+SLOTS = {"rocks": 3, "saucers": 1, "missiles": 1, "pursuers": 0, "ships": 0}
 OPTIONS: ejecta.Options = {
+    "rules": {"pursuer.count": 0},
     "actions": "continuous",
-    "slots": {"rocks": 3, "saucers": 1, "missiles": 1, "pursuers": 1, "ships": 0},
+    "slots": SLOTS,
     "death_penalty": 5,
 }
-INPUTS, HIDDEN, OUTPUTS = ejecta.Env(**OPTIONS).observation_space.sample().size, 16, 3
-WEIGHTS = (INPUTS + OUTPUTS) * HIDDEN
+OWN_VALUES, SLOT_VALUES = 9, 6
+INPUTS = 3 + 7 * sum(SLOTS.values())
+OUTPUTS = 3
+WEIGHTS = INPUTS * OUTPUTS
+
 POPULATION = 128
-NOISE = 0.1
-LEARNING_RATE = 0.25
+NOISE = 0.3
+LEARNING_RATE = 0.3
 FIRST_TRAINING_SEED = 1_000_000
 STEPS_PER_SECOND = 15
 
-# Offsets are small numbers beside the timers and the count of lives, so they are scaled up.
-SCALE = np.array([1, 4, 4, 0, 0, 0.3, 0, 0, 0] + [1, 4, 4, 4, 4, 4] * 6, np.float32)
+
+def features(observations: Array) -> Array:
+    """The ship's velocity, and of each thing its bearing, its nearness and how it moves."""
+    slots = observations[:, OWN_VALUES:].reshape(len(observations), -1, SLOT_VALUES)
+    present, x, y, vx, vy, _ = slots.transpose(2, 0, 1)
+    distance = np.hypot(x, y) + 1e-6
+    ahead, left, near = x / distance, y / distance, present * np.exp(-4 * distance)
+    own = [np.ones((len(observations), 1), np.float32), 2 * observations[:, 1:3]]
+    return np.hstack([*own, ahead, left, near, 2 * near * ahead, 2 * near * left, vx, vy])
 
 
 def act(weights: Array, observations: Array) -> Array:
     """An action for each row of weights and its observation. Hyperspace is never pressed."""
-    first = weights[:, : INPUTS * HIDDEN].reshape(-1, INPUTS, HIDDEN)
-    second = weights[:, INPUTS * HIDDEN :].reshape(-1, HIDDEN, OUTPUTS)
     actions = np.zeros((len(weights), OUTPUTS + 1))
-    actions[:, :OUTPUTS] = np.tanh(np.tanh((observations * SCALE)[:, None] @ first) @ second)[:, 0]
+    matrices = weights.reshape(-1, INPUTS, OUTPUTS)
+    actions[:, :OUTPUTS] = np.tanh(features(observations)[:, None] @ matrices)[:, 0]
     return actions
 
 
@@ -62,7 +73,7 @@ def fitness(envs: ejecta.VectorEnv, crowd: Array, seeds: list[int], seconds: int
 def train(generations: int, seconds: int = 40, seed: int = 0) -> Array:
     dice = np.random.default_rng(seed)
     envs = ejecta.VectorEnv(POPULATION, **OPTIONS)
-    weights = dice.normal(0, NOISE, WEIGHTS).astype(np.float32)
+    weights = np.zeros(WEIGHTS, np.float32)
     for generation in range(1, generations + 1):
         # Opposite nudges play the same game, so luck cancels in their difference.
         nudges = dice.normal(0, NOISE, (POPULATION // 2, WEIGHTS)).astype(np.float32)
@@ -70,7 +81,7 @@ def train(generations: int, seconds: int = 40, seed: int = 0) -> Array:
         rewards = fitness(envs, weights + np.concatenate([nudges, -nudges]), seeds, seconds)
         gains = np.subtract(*rewards.reshape(2, -1))
         weights += LEARNING_RATE * (gains @ nudges) / (np.linalg.norm(gains) + 1e-9)
-        if generation % 25 == 0:
+        if generation % 10 == 0:
             print(f"generation {generation}: mean reward {rewards.mean():.1f}", file=sys.stderr)
     return weights
 
@@ -94,10 +105,10 @@ def compare(weights: Array, games: int) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Trains a small network to fly.")
+    parser = argparse.ArgumentParser(description="Trains a linear policy to fly.")
     parser.add_argument("file", help="where the weights are kept, such as policy.npy")
     parser.add_argument("--fly", action="store_true", help="load them, and answer --exec")
-    parser.add_argument("--generations", type=int, default=400)
+    parser.add_argument("--generations", type=int, default=150)
     parser.add_argument("--games", type=int, default=200, help="for the comparison")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()

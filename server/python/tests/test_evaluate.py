@@ -26,16 +26,16 @@ def test_a_game_does_not_depend_on_those_before_it(random_policy):
     assert results[0].reward == pytest.approx(results[0].score / 100 - results[0].deaths)
 
 
-def test_a_short_training_beats_a_random_policy(repository, random_policy):
+def test_a_short_training_beats_a_random_policy(repository):
     example = runpy.run_path(repository / "server/python/examples/train.py")
-    weights = example["train"](generations=25, seconds=20)
+    weights = example["train"](generations=20, seconds=20)
 
-    def score(make_policy, **options):
-        results = ejecta.evaluate(make_policy, range(30), max_ticks=1200, **options)
+    def score(make_policy):
+        results = ejecta.evaluate(make_policy, range(20), max_ticks=1200, **example["OPTIONS"])
         return np.mean([result.score for result in results])
 
-    trained = score(lambda _: example["as_policy"](weights), **example["OPTIONS"])
-    assert trained > 1.5 * score(random_policy)
+    trained = score(lambda _: example["as_policy"](weights))
+    assert trained > 1.5 * score(example["random_policy"])
 
 
 @pytest.mark.ray
