@@ -10,6 +10,12 @@ import pytest
 
 import ejecta
 
+CROWD = """
+ship.lives = 99
+place.ship = [{pos = [700, 400]}]
+place.saucer = [{pos = [100, 100]}]
+place.pursuer = [{pos = [1500, 800]}]
+"""
 WITNESS = """
 import numpy as np
 import ejecta
@@ -49,9 +55,7 @@ def test_a_world_refuses_wrong_answers():
 
 def test_a_policy_sees_and_flies_alike_as_a_program(shell, tmp_path):
     (tmp_path / "witness.py").write_text(WITNESS)
-    (tmp_path / "crowd.toml").write_text(
-        "saucer.count = 1\npursuer.count = 1\nship.lives = 9\nplace.ship = [{pos = [700, 400]}]"
-    )
+    (tmp_path / "crowd.toml").write_text(CROWD)
     flags = "--config crowd.toml --ticks 800 --bot-timeout 60 --exec 'python3 witness.py'"
     summary = json.loads(shell(f"ejecta-server sim {flags}", tmp_path))
     heard = np.load(tmp_path / "heard.npy")
@@ -78,8 +82,7 @@ def test_both_example_bots_beat_a_ship_that_spins_and_fires(shell):
 @pytest.mark.parametrize("page", ["bots.md", "python.md"])
 def test_the_examples_of_a_page_run_in_order(shell, repository, tmp_path, page):
     """A block that begins with a file name is saved under it. `console` blocks are not run."""
-    for folder in ("server", "scenarios"):
-        (tmp_path / folder).symlink_to(repository / folder)
+    (tmp_path / "server").symlink_to(repository / "server")
     text = (repository / "docs" / page).read_text()
     blocks = re.findall(r"^```(python|sh|toml)\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
     assert len(blocks) >= 4
