@@ -11,7 +11,16 @@ const PLANNERS: [Planner; 3] = [Planner::Rrt, Planner::Classic, Planner::Straigh
 const MILLISECONDS: f64 = 1e3;
 
 pub fn tune(args: &Args) {
-    row("80", chases(args, 500, 80, |_| {}));
+    let env = |k: &str, d: u32| std::env::var(k).map_or(d, |v| v.parse().unwrap());
+    let r = chases(args, 500, env("R", 80) as usize, |r| {
+        r.pursuer.depth = env("D", 36);
+        r.pursuer.effort = env("E", 1500);
+        r.pursuer.planner = PLANNERS[env("P", 0) as usize];
+        if env("H", 0) == 1 { r.place.ship[0].hold = vec![Key::Thrust, Key::Left] }
+    });
+    let m = r.delays.0.iter().map(|d| d.min(4.0).ln()).sum::<f64>() / r.delays.0.len() as f64;
+    if env("V", 0) == 1 { for (i, d) in r.delays.0.iter().enumerate() { if *d > 2.5 { print!("{i}:{d:.1} ") } } }
+    row(&format!("{m:.4}"), r);
 }
 
 pub fn planners(args: &Args) {

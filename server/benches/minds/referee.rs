@@ -89,7 +89,7 @@ pub fn least_seconds(rules: &Rules) -> f64 {
 
 fn shortest(rules: &Rules, offset: Vec2) -> Vec2 {
     let size = Vec2::new(rules.arena.width.into(), rules.arena.height.into());
-    (offset + size / 2.0).rem_euclid(size) - size / 2.0
+    offset - size * (offset / size).round()
 }
 
 /// A disc must cross the outline to get inside it, so the inside needs no test.

@@ -63,6 +63,14 @@ struct Passer {
     index: usize,
 }
 
+/// The places round a rock that a pursuer's centre should keep out of, at some tick.
+#[derive(Clone, Copy, Debug)]
+pub struct Disc {
+    pub pos: Vec2,
+    pub vel: Vec2,
+    pub radius: f64,
+}
+
 impl Forecast {
     /// Drops what is out of date, and says whether the field has changed since the last call.
     pub fn refresh(&mut self, world: &World) -> bool {
@@ -76,15 +84,15 @@ impl Forecast {
         changed
     }
 
-    /// Whether a pursuer that moves by `stride` in the timeframe from `tick` would touch a rock.
+    /// A rock that a pursuer would touch if it moved by `stride` in the timeframe from `tick`.
     #[inline]
-    pub fn blocks(&mut self, world: &World, tick: Tick, from: Vec2, stride: Vec2) -> bool {
+    pub fn obstacle(&mut self, world: &World, tick: Tick, from: Vec2, stride: Vec2) -> Option<Disc> {
         if stride.length_squared() <= MAX_STRIDE * MAX_STRIDE {
-            return self.blocks_near(world, tick, from, stride, 0.5);
+            return self.obstacle_near(world, tick, from, stride, 0.5);
         }
         let pieces = (stride.length() / MAX_STRIDE) as u32 + 1;
         let mut middles = (0..pieces).map(|piece| (f64::from(piece) + 0.5) / f64::from(pieces));
-        middles.any(|middle| self.blocks_near(world, tick, from, stride, middle))
+        middles.find_map(|middle| self.obstacle_near(world, tick, from, stride, middle))
     }
 
     /// The textbook's test: one instant, bounding circles, and no sight across a seam.
@@ -99,22 +107,23 @@ impl Forecast {
 
     /// Asks the cell that holds the point `fraction` of the way along the stride.
     #[inline]
-    fn blocks_near(
+    fn obstacle_near(
         &mut self,
         world: &World,
         tick: Tick,
         from: Vec2,
         stride: Vec2,
         fraction: f64,
-    ) -> bool {
+    ) -> Option<Disc> {
         let point = world.torus().wrap(from + stride * fraction);
-        let from = point - stride * fraction;
+        let wrapped_from = point - stride * fraction;
         let (elapsed, passers) = self.passers(world, tick, point);
-        passers.iter().any(|passer| {
-            let start = from - passer.pos - passer.vel * elapsed;
+        passers.iter().find_map(|passer| {
+            let start = wrapped_from - passer.pos - passer.vel * elapsed;
             let motion = stride - passer.vel * TIMEFRAME_SECONDS;
-            comes_within(start, motion, passer.bound)
-                && passer.touches(&world.field().rocks()[passer.index], tick, start, motion)
+            let touches = comes_within(start, motion, passer.bound)
+                && passer.touches(&world.field().rocks()[passer.index], tick, start, motion);
+            touches.then_some(Disc { pos: from - start, vel: passer.vel, radius: passer.bound })
         })
     }
 
@@ -189,7 +198,10 @@ impl Passer {
         match sweep::disc_into_polygon(self.berth, start, motion, outline) {
             None => false,
             // One that finds itself inside the margin must be let out.
-            Some(0.0) => outline.distance(start + motion / 8.0) <= outline.distance(start),
+            Some(0.0) => {
+                let distance = outline.distance(start);
+                distance < PURSUER_RADIUS || outline.distance(start + motion / 8.0) <= distance
+            }
             Some(_) => true,
         }
     }

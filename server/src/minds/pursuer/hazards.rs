@@ -1,13 +1,12 @@
 //! The rocks that may be about to break. No forecast sees their pieces, so a path gives them room.
 
 use arrayvec::ArrayVec;
-use ejecta_shared::course::Motion;
 use ejecta_shared::geometry::Vec2;
 use ejecta_shared::rock::{Rock, RockSize};
 use ejecta_shared::state::PURSUER_RADIUS;
 
 use super::sightline::Sightline;
-use super::tree::Hazard;
+use super::forecast::Disc;
 use super::tune;
 use crate::world::World;
 
@@ -19,7 +18,7 @@ const AIM_SLACK: f64 = 12.0;
 /// A rock that is farther from the pursuer than this breaks in good time.
 const CONCERN: f64 = 250.0;
 
-pub type Hazards = ArrayVec<Hazard, MAX_HAZARDS>;
+pub type Hazards = ArrayVec<Disc, MAX_HAZARDS>;
 
 /// The rocks near `pos` that a pilot is aiming at, and `own_mark`, which the pursuer is.
 pub fn near(world: &World, pos: Vec2, own_mark: Option<&Rock>) -> Hazards {
@@ -32,14 +31,14 @@ pub fn near(world: &World, pos: Vec2, own_mark: Option<&Rock>) -> Hazards {
         let beam = Sightline { from: ship.flight.pos, span, radius: AIM_SLACK, seconds: 0.0 };
         beam.first_rock(world, |_| true)
     });
-    let hazard = |rock: &Rock| Hazard {
-        motion: Motion { pos: rock.trajectory.at(torus, world.tick()), vel: rock.trajectory.vel },
+    let hazard = |rock: &Rock| Disc {
+        pos: rock.trajectory.at(torus, world.tick()), vel: rock.trajectory.vel,
         radius: rock.radius() + PURSUER_RADIUS + tune(30, BERTH),
     };
     (own_mark.into_iter().chain(marks))
         .filter(|rock| rock.size() != RockSize::Small)
         .map(hazard)
-        .filter(|hazard| torus.distance(pos, hazard.motion.pos) < hazard.radius + CONCERN)
+        .filter(|hazard| torus.distance(pos, hazard.pos) < hazard.radius + CONCERN)
         .take(MAX_HAZARDS)
         .collect()
 }

@@ -11,9 +11,8 @@ use ejecta_shared::state::{Id, Pursuer, Ship};
 use ejecta_shared::time::{Tick, ticks};
 
 use super::detour::Detour;
-use super::forecast::Forecast;
 use super::gun::Gunner;
-use super::plan::{Mark, Plan, REACTION_TIMEFRAMES, Request};
+use super::plan::{Mark, Plan, REACTION_TIMEFRAMES, Request, Workshop};
 use super::tree::Tree;
 use super::{hazards, tune};
 use crate::minds::motion_of;
@@ -30,7 +29,7 @@ const EFFORT_TICKS: u32 = ticks(0.4);
 const SURPRISE: f64 = 1.0;
 /// A change to the field this far beyond the pursuer's reach may still cross its path.
 const NEWS_MARGIN: f64 = 150.0;
-/// `reach` takes a ship that has not thrust for this long to be drifting.
+/// A ship that has not thrust, or not turned, for this long is taken to stay that way.
 const RESTLESS_SECONDS: f64 = 3.0;
 /// A plan that loses this share of its timeframes to the rocks is getting nowhere.
 const STALLED_SHARE: f64 = 0.6;
@@ -50,6 +49,7 @@ pub struct Hunter {
     /// The field has changed near its path.
     news: bool,
     target_thrust_at: Option<Tick>,
+    target_turned_at: Option<Tick>,
     stalled_since: Option<Tick>,
     detour: Option<Detour>,
     gunner: Gunner,
@@ -70,14 +70,17 @@ impl Hunter {
     pub fn hunt(&mut self, target: Option<Id>) {
         if target != self.target {
             self.target = target;
-            (self.target_thrust_at, self.stalled_since, self.detour) = (None, None, None);
+            (self.target_thrust_at, self.target_turned_at) = (None, None);
+(self.stalled_since, self.detour) = (None, None);
         }
     }
 
     /// Notes what the last step did. Call it every tick.
     pub fn watch(&mut self, world: &World, pursuer: &Pursuer, field_changed: bool) {
-        if self.ship(world).is_some_and(|ship| ship.controls.thrust != Axis::default()) {
-            self.target_thrust_at = Some(world.tick());
+        if let Some(ship) = self.ship(world) {
+            let moved = |axis| (axis != Axis::default()).then_some(world.tick());
+            self.target_thrust_at = moved(ship.controls.thrust).or(self.target_thrust_at);
+            self.target_turned_at = moved(ship.controls.turn).or(self.target_turned_at);
         }
         if !field_changed {
             return;
@@ -119,7 +122,7 @@ impl Hunter {
         &mut self,
         world: &World,
         pursuer: &Pursuer,
-        forecast: &mut Forecast,
+        workshop: &mut Workshop,
         dice: &mut Dice,
     ) -> Plan {
         let (now, rules, pos) = (world.tick(), &world.rules().pursuer, pursuer.motion.pos);
@@ -139,8 +142,9 @@ impl Hunter {
             allowance: (i64::from(rules.effort) * waited.min(effort_ticks as i64 * 2 / 3)
                 / i64::from(effort_ticks)) as u32,
         };
-        let plan = request.plan(forecast, &mut self.tree, dice);
+        let plan = request.plan(workshop, &mut self.tree, dice);
 
+        if tune(63, 0.0) > 0.0 && let Some(ship) = ship { let o = world.torus().offset(pos, ship.flight.pos); let mut cl = 999.0f64; world.field().near(ship.flight.pos, 60.0, |r, p| cl = cl.min(r.outline_at(now).distance(world.torus().offset(p, ship.flight.pos))));  eprintln!("t {:.2} off {:.0} vel {:.0} delay {:.2?} steps {} len {} shipclear {:.0} det {}", now.0 as f64 / 60.0, o, pursuer.motion.vel, plan.delay, plan.steps, plan.course.thrusts.len(), cl, self.detour.is_some()); } //DBG
         let horizon = f64::from(rules.depth) * TIMEFRAME_SECONDS;
         let stalled = plan.delay.is_some_and(|delay| delay > horizon * STALLED_SHARE);
         self.stalled_since = self.stalled_since.or(Some(now)).filter(|_| stalled);
@@ -177,9 +181,15 @@ impl Hunter {
                 return Mark::Waypoint(waypoint);
             }
         }
+        let restlessness = |since: Option<Tick>| {
+            since.map_or(0.0, |at| (1.0 - now.seconds_since(at) / tune(23 + 23, RESTLESS_SECONDS)).max(0.0))
+        };
         let reach = world.rules().pursuer.predict == Prediction::Reach;
-        let calm = self.target_thrust_at.filter(|_| reach).map(|at| now.seconds_since(at));
-        Mark::Ship { ship, restlessness: calm.map_or(0.0, |calm| 1.0 - calm / RESTLESS_SECONDS) }
+        Mark::Ship {
+            ship,
+            restlessness: restlessness(self.target_thrust_at.filter(|_| reach)),
+            keeps_heading: restlessness(self.target_turned_at) == 0.0,
+        }
     }
 
     fn shut_since(&self) -> Option<Tick> {

@@ -3,6 +3,7 @@
 mod baseline;
 mod detour;
 mod forecast;
+mod goal;
 mod gun;
 mod hazards;
 mod hunter;
@@ -10,6 +11,7 @@ mod plan;
 mod predict;
 mod rendezvous;
 mod rrt;
+mod sampler;
 mod share;
 mod sightline;
 mod steering;
@@ -22,7 +24,7 @@ use ejecta_shared::state::{Id, Ship};
 use ejecta_shared::time::{Tick, ticks};
 
 use crate::world::{Chase, Commands, World};
-use forecast::Forecast;
+use plan::Workshop;
 use hunter::{Hunter, LEAST_GAP_TICKS};
 use share::Shares;
 use tree::Tree;
@@ -31,8 +33,11 @@ use tree::Tree;
 const DEAL_TICKS: u32 = ticks(0.5);
 
 #[inline(always)]
-fn tune(_key: usize, default: f64) -> f64 {
-    default
+fn tune(key: usize, default: f64) -> f64 {
+    static T: std::sync::LazyLock<[Option<f64>; 64]> = std::sync::LazyLock::new(|| {
+        std::array::from_fn(|k| std::env::var(format!("T{k}")).ok().map(|v| v.parse().unwrap()))
+    });
+    T[key].unwrap_or(default)
 }
 
 /// The work that pursuers have done.
@@ -65,7 +70,7 @@ pub struct Pack {
     /// In the order of the world's pursuers.
     hunters: Vec<Hunter>,
     torus: Option<Torus>,
-    forecast: Forecast,
+    workshop: Workshop,
     shares: Shares,
     deals_at: Tick,
     /// The hunter that has the first turn to plan.
@@ -75,8 +80,8 @@ pub struct Pack {
 
 impl Pack {
     pub fn new(dice: Dice) -> Pack {
-        let (hunters, torus, forecast, shares, deals_at, next_up, effort) = Default::default();
-        Pack { dice, hunters, torus, forecast, shares, deals_at, next_up, effort }
+        let (hunters, torus, workshop, shares, deals_at, next_up, effort) = Default::default();
+        Pack { dice, hunters, torus, workshop, shares, deals_at, next_up, effort }
     }
 
     pub fn think(&mut self, world: &World, commands: &mut Commands) {
@@ -85,7 +90,7 @@ impl Pack {
             return;
         }
         self.share_out(world);
-        let field_changed = self.forecast.refresh(world);
+        let field_changed = self.workshop.forecast.refresh(world);
         let (count, first) = (self.hunters.len(), self.next_up);
         // Enough for each to plan as often as it may, and no more, so the load is even.
         let mut turns = count.div_ceil(LEAST_GAP_TICKS as usize);
@@ -94,7 +99,7 @@ impl Pack {
             hunter.watch(world, pursuer, field_changed);
             let mut planned = None;
             if turns > 0 && hunter.wants_to_plan(world, pursuer) {
-                let plan = hunter.plan(world, pursuer, &mut self.forecast, &mut self.dice);
+                let plan = hunter.plan(world, pursuer, &mut self.workshop, &mut self.dice);
                 self.effort.plans += 1;
                 self.effort.steps += u64::from(plan.steps);
                 (planned, turns, self.next_up) = (Some(plan.course), turns - 1, index + 1);

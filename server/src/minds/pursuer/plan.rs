@@ -7,10 +7,12 @@ use ejecta_shared::rules::Planner;
 use ejecta_shared::state::{Pursuer, Ship};
 use ejecta_shared::time::Tick;
 
-use super::forecast::Forecast;
+use super::forecast::{Disc, Forecast};
 use super::rendezvous::Quarry;
-use super::rrt::{Goal, Search};
-use super::tree::{Growth, Hazard, NodeId, ROOT, Sight, Tree};
+use super::goal::Goal;
+use super::rrt::Search;
+use super::sampler::Sampler;
+use super::tree::{Growth, NodeId, ROOT, Sight, Tree};
 use super::{baseline, predict};
 use crate::world::World;
 
@@ -23,10 +25,17 @@ pub enum Mark<'a> {
     /// With no restlessness, it is taken to drift.
     Ship {
         ship: &'a Ship,
-        restlessness: f64,
+        restlessness: f64, keeps_heading: bool,
     },
     Waypoint(Motion),
     Nothing,
+}
+
+/// What all pursuers plan with.
+#[derive(Clone, Debug, Default)]
+pub struct Workshop {
+    pub forecast: Forecast,
+    sampler: Sampler,
 }
 
 pub struct Request<'a> {
@@ -34,7 +43,7 @@ pub struct Request<'a> {
     pub pursuer: &'a Pursuer,
     pub planner: Planner,
     pub mark: Mark<'a>,
-    pub hazards: &'a [Hazard],
+    pub hazards: &'a [Disc],
     /// The steps to spend on bettering a safe path. Finding one may take all of `pursuer.effort`.
     pub allowance: u32,
 }
@@ -56,8 +65,9 @@ struct Choice {
 }
 
 impl Request<'_> {
-    pub fn plan(&self, forecast: &mut Forecast, tree: &mut Tree, dice: &mut Dice) -> Plan {
+    pub fn plan(&self, workshop: &mut Workshop, tree: &mut Tree, dice: &mut Dice) -> Plan {
         let (world, rules) = (self.world, &self.world.rules().pursuer);
+        let Workshop { forecast, sampler } = workshop;
         self.plant(tree);
         let sight = match self.planner {
             Planner::Straight => Sight::Blind,
@@ -65,7 +75,7 @@ impl Request<'_> {
             Planner::Rrt => Sight::SweptOnTorus,
         };
         let (hazards, steps_left) = (self.hazards, rules.effort);
-        let mut growth = Growth { world, rules, forecast, tree, sight, hazards, steps_left };
+        let mut growth = Growth { world, rules, forecast, tree, sight, hazards, steps_left, stop: None };
         let fork = self.keep_the_start(&mut growth);
         let Choice { end, goal, delay } = match self.quarry(growth.tree) {
             Some(quarry) if self.planner != Planner::Rrt => {
@@ -76,7 +86,7 @@ impl Request<'_> {
                 };
                 Choice { end, goal: Some(quarry.at(growth.tree[end].seconds())), delay: None }
             }
-            _ => self.search(&mut growth, fork, dice),
+            _ => self.search(&mut growth, sampler, fork, dice),
         };
         let steps = rules.effort - growth.steps_left;
         Plan { course: self.course_to(tree, end), goal, delay, steps }
@@ -118,26 +128,28 @@ impl Request<'_> {
         Some(Quarry::coasting(Motion { pos: pos + vel * wait, vel }))
     }
 
-    fn goal(&self, tree: &Tree, fork: NodeId) -> Goal {
-        let Some(drift) = self.quarry(tree) else { return Goal::Rest };
-        let quarry = match self.mark {
-            Mark::Ship { ship, restlessness } if restlessness > 0.0 => {
-                predict::reach(self.world, &tree[fork], ship, drift, restlessness)
+    fn goal(&self, tree: &Tree, fork: NodeId) -> Option<Goal> {
+        let (mut quarry, mut hull) = (self.quarry(tree)?, None);
+        if let Mark::Ship { ship, restlessness, keeps_heading } = self.mark {
+            hull = keeps_heading.then(|| ship.flight.hull());
+            if restlessness > 0.0 {
+                quarry = predict::reach(self.world, &tree[fork], ship, quarry, restlessness);
             }
-            _ => drift,
-        };
-        predict::meet(self.world, &tree[fork], quarry)
+        }
+        let (quarry, seconds) = predict::meet(self.world, &tree[fork], quarry)?;
+        Some(Goal::new(quarry, seconds, hull))
     }
 
-    fn search(&self, growth: &mut Growth, fork: NodeId, dice: &mut Dice) -> Choice {
-        let (goal, effort) = (self.goal(growth.tree, fork), growth.rules.effort);
-        let mut search = Search::new(growth, fork, goal, &self.pursuer.course);
-        search.explore(effort - self.allowance.min(effort), dice);
-        if search.best().is_none() && fork != ROOT {
-            // A rock forbids the old course, so this one turns at once.
-            search = Search::new(growth, ROOT, goal, &self.pursuer.course);
-        }
+    fn search(&self, growth: &mut Growth, sampler: &mut Sampler, fork: NodeId, dice: &mut Dice) -> Choice {
+        let (mut goal, last) = (self.goal(growth.tree, fork), &self.pursuer.course);
+        let reserve = growth.rules.effort.saturating_sub(self.allowance);
+        let mut search = Search::new(growth, sampler, goal.as_mut(), fork, last);
+        search.explore(reserve, dice);
         if search.best().is_none() {
+            if fork != ROOT {
+                // A rock forbids the old course, so this one turns at once.
+                search = Search::new(growth, sampler, goal.as_mut(), ROOT, last);
+            }
             search.explore(0, dice);
         }
         let (best, delay) = (search.best(), (!search.is_settled()).then(|| search.delay()));
@@ -145,12 +157,7 @@ impl Request<'_> {
             let depths = growth.tree.nodes().iter().map(|node| node.depth);
             depths.zip(0..).max().map_or(ROOT, |(_, node)| node)
         };
-        let goal = match goal {
-            Goal::Meet { quarry, seconds } => {
-                Some(quarry.at(seconds + delay.filter(|delay| delay.is_finite()).unwrap_or(0.0)))
-            }
-            Goal::Rest => None,
-        };
+        let goal = goal.map(|goal| goal.quarry.at(best.map_or(goal.seconds, |path| path.cost)));
         Choice { end: best.map_or_else(longest_lived, |path| path.end), goal, delay }
     }
 

@@ -5,7 +5,6 @@ use ejecta_shared::geometry::Vec2;
 use ejecta_shared::state::Ship;
 
 use super::rendezvous::{Quarry, Rendezvous};
-use super::rrt::Goal;
 use super::steering::after_burn;
 use super::tree::Node;
 use super::tune;
@@ -16,15 +15,13 @@ const FOLLOW_SECONDS: f64 = 2.0;
 /// What a way of escape costs if the pursuer cannot answer it at all.
 const LOST_SECONDS: f64 = 8.0;
 
-/// The goal of meeting `quarry`, for a pursuer at `node`.
-pub fn meet(world: &World, node: &Node, quarry: Quarry) -> Goal {
-    let from = |quarry| rendezvous(world, quarry, node.motion, node.seconds()).earliest();
-    if let Some(meeting) = from(&quarry) {
-        return Goal::Meet { quarry, seconds: meeting.seconds };
-    }
+/// When a pursuer at `node` can meet `quarry`; or, if it never can, a place on the quarry's trail.
+pub fn meet(world: &World, node: &Node, quarry: Quarry) -> Option<(Quarry, f64)> {
     let trail = Quarry::coasting(Motion { pos: quarry.at(FOLLOW_SECONDS), vel: Vec2::ZERO });
-    from(&trail)
-        .map_or(Goal::Rest, |meeting| Goal::Meet { quarry: trail, seconds: meeting.seconds })
+    [quarry, trail].into_iter().find_map(|quarry| {
+        let meeting = rendezvous(world, &quarry, node.motion, node.seconds()).earliest()?;
+        Some((quarry, meeting.seconds))
+    })
 }
 
 /// Of the ways that the ship may fly, the one to head for: that which does best over them all.

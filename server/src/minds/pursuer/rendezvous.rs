@@ -10,7 +10,7 @@ use ejecta_shared::rules::PursuerRules;
 use ejecta_shared::time::TICK_SECONDS;
 
 /// A meeting that is missed by less than this distance will do.
-const TOLERANCE: f64 = 0.5;
+const TOLERANCE: f64 = 1.0;
 const MAX_REFINEMENTS: u32 = 8;
 /// The least share of top speed at which a gap is taken to close.
 const LEAST_CLOSING: f64 = 0.15;
@@ -105,6 +105,20 @@ impl Rendezvous<'_> {
         self.finish(last)
     }
 
+    /// The meeting at `seconds`, or else the first after that.
+    pub fn not_before(&self, seconds: f64) -> Meeting {
+        let meeting = self.attempt(seconds.max(self.seconds + TICK_SECONDS));
+        if meeting.gap <= TOLERANCE { self.finish(meeting) } else { self.near(seconds) }
+    }
+
+    /// One correction of `guess`, for when an error does no harm.
+    pub fn roughly(&self, guess: f64) -> Meeting {
+        let soonest = self.seconds + TICK_SECONDS;
+        let first = self.attempt(guess.max(soonest));
+        let second = self.attempt((first.seconds + first.gap / self.rules.max_speed).max(soonest));
+        Meeting { vel: second.vel.clamp_length_max(self.rules.max_speed), ..second }
+    }
+
     /// False position, between a time that is too early and one that leaves distance to spare.
     fn narrow(&self, mut early: Meeting, mut late: Meeting) -> Meeting {
         for _ in 0..MAX_REFINEMENTS {
@@ -129,7 +143,7 @@ impl Rendezvous<'_> {
         Meeting { seconds, vel: vel.clamp_length_max(self.rules.max_speed), gap }
     }
 
-    #[inline]
+    #[inline(always)]
     fn attempt(&self, seconds: f64) -> Meeting {
         let (Motion { pos, vel }, thrust) = (self.from, self.rules.thrust);
         let span = seconds - self.seconds;

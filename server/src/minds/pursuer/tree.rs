@@ -5,7 +5,7 @@ use ejecta_shared::geometry::{Torus, Vec2};
 use ejecta_shared::rules::PursuerRules;
 use ejecta_shared::time::Tick;
 
-use super::forecast::Forecast;
+use super::forecast::{Disc, Forecast};
 use crate::world::World;
 
 /// An index into a [`Tree`].
@@ -96,11 +96,11 @@ pub enum Sight {
     SweptOnTorus,
 }
 
-/// A disc that a path may cross, at a price. Its motion is that at the root's tick.
+/// A rock that stopped an extend, as it is at the timeframe of the node that could not be left.
 #[derive(Clone, Copy, Debug)]
-pub struct Hazard {
-    pub motion: Motion,
-    pub radius: f64,
+pub struct Stop {
+    pub node: NodeId,
+    pub rock: Disc,
 }
 
 /// A tree while it grows, with a bounded number of steps.
@@ -110,8 +110,11 @@ pub struct Growth<'a> {
     pub forecast: &'a mut Forecast,
     pub tree: &'a mut Tree,
     pub sight: Sight,
-    pub hazards: &'a [Hazard],
+    /// What a path may cross at a price, as it is at the root's tick.
+    pub hazards: &'a [Disc],
     pub steps_left: u32,
+    /// The last one that a swept edge met.
+    pub stop: Option<Stop>,
 }
 
 impl Growth<'_> {
@@ -128,7 +131,8 @@ impl Growth<'_> {
                 self.forecast.covers_in_plane(self.world, tick + TIMEFRAME_TICKS, motion.pos)
             }
             Sight::SweptOnTorus => {
-                self.forecast.blocks(self.world, tick, start, motion.pos - start)
+                let rock = self.forecast.obstacle(self.world, tick, start, motion.pos - start);
+                rock.inspect(|&rock| self.stop = Some(Stop { node: parent, rock })).is_some()
             }
         };
         if blocked {
@@ -147,8 +151,8 @@ impl Growth<'_> {
 
     #[inline]
     fn is_exposed(&self, node: &Node) -> bool {
-        self.hazards.iter().any(|Hazard { motion, radius }| {
-            let centre = motion.pos + motion.vel * node.seconds();
+        self.hazards.iter().any(|Disc { pos, vel, radius }| {
+            let centre = pos + vel * node.seconds();
             self.world.torus().offset(node.motion.pos, centre).length_squared() < radius * radius
         })
     }
