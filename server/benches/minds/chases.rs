@@ -3,25 +3,11 @@
 use ejecta_server::minds::trials;
 use ejecta_shared::rules::{Collisions, Difficulty, Key, Planner, Rules};
 
-use crate::Args;
-use crate::record::Record;
+use crate::record::{MILLISECONDS, Record};
+use crate::{Args, figure};
 
 const FIELDS: [usize; 2] = [30, 80];
 const PLANNERS: [Planner; 3] = [Planner::Rrt, Planner::Classic, Planner::Straight];
-const MILLISECONDS: f64 = 1e3;
-
-pub fn tune(args: &Args) {
-    let env = |k: &str, d: u32| std::env::var(k).map_or(d, |v| v.parse().unwrap());
-    let r = chases(args, 500, env("R", 80) as usize, |r| {
-        r.pursuer.depth = env("D", 36);
-        r.pursuer.effort = env("E", 1500);
-        r.pursuer.planner = PLANNERS[env("P", 0) as usize];
-        if env("H", 0) == 1 { r.place.ship[0].hold = vec![Key::Thrust, Key::Left] }
-    });
-    let m = r.delays.0.iter().map(|d| d.min(4.0).ln()).sum::<f64>() / r.delays.0.len() as f64;
-    if env("V", 0) == 1 { for (i, d) in r.delays.0.iter().enumerate() { if *d > 2.5 { print!("{i}:{d:.1} ") } } }
-    row(&format!("{m:.4}"), r);
-}
 
 pub fn planners(args: &Args) {
     heading("rocks, planner");
@@ -97,22 +83,18 @@ fn chases(args: &Args, count: u64, rocks: usize, adjust: impl Fn(&mut Rules)) ->
 }
 
 fn heading(label: &str) {
-    println!(
-        "| {label} | caught | with a smash | median time | median delay | 95% delay | worst delay \
-         | of a core | 99.9% plan | reversals/s |\n{}|",
-        "|---".repeat(10)
-    );
+    crate::heading(&format!(
+        "{label} | caught | with a smash | median time | median delay | 95% delay | worst delay \
+         | of a core | 99.9% plan | reversals a second"
+    ));
 }
 
 fn row(label: &str, mut record: Record) {
-    let delay = [0.5, 0.95, 1.0].map(|share| match record.delays.quantile(share) {
-        delay if delay.is_finite() => format!("{delay:.3}"),
-        _ => "-".to_owned(),
-    });
-    let median_seconds = record.capture_seconds.quantile(0.5);
+    let delay = [0.5, 0.95, 1.0].map(|share| figure(record.delays.quantile(share), 3, ""));
+    let median_time = figure(record.capture_seconds.quantile(0.5), 2, " s");
     let slow_plan = record.plan_seconds.quantile(0.999) * MILLISECONDS;
     println!(
-        "| {} | {} of {} | {} | {median_seconds:.2} s | {} | {:.3}% | {slow_plan:.2} ms | {:.2} |",
+        "| {} | {} of {} | {} | {median_time} | {} | {:.3}% | {slow_plan:.2} ms | {:.2} |",
         label.to_lowercase(),
         record.caught,
         record.capture_seconds.0.len(),

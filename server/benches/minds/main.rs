@@ -1,8 +1,12 @@
 //! The benchmarks of the pursuer and the saucers: `cargo bench -p ejecta-server --bench minds -- NAME`.
 
 mod chases;
+mod crowd;
+mod evasion;
+mod picture;
 mod record;
 mod referee;
+mod saucers;
 
 use std::ops::Range;
 
@@ -20,6 +24,9 @@ struct Args {
     trials: Option<u64>,
     #[arg(long, default_value_t = FIRST_SEED)]
     first_seed: u64,
+    /// Prints an SVG of a tree in the chase of the first seed, and measures nothing
+    #[arg(long)]
+    draw: bool,
     /// Cargo passes this
     #[arg(long, hide = true)]
     bench: bool,
@@ -39,7 +46,14 @@ enum Name {
     Wall,
     /// Rocks that collide, and so spoil the forecast
     Collisions,
-    Tune,
+    /// `reach` against `drift`, after the autopilot
+    Evasion,
+    /// Many pursuers among 256 ships and 5,000 rocks
+    Crowd,
+    /// Saucers that cross a field with no pilot in it
+    Saucers,
+    /// Which ranging shot hits a drifting ship
+    Ranging,
 }
 
 impl Args {
@@ -50,6 +64,9 @@ impl Args {
 
 fn main() {
     let args = Args::parse();
+    if args.draw {
+        return picture::draw(args.first_seed);
+    }
     let names = if args.names.is_empty() { Name::value_variants() } else { &args.names };
     for name in names {
         match name {
@@ -59,8 +76,21 @@ fn main() {
             Name::Parked => chases::parked_ship(&args),
             Name::Wall => chases::walls(&args),
             Name::Collisions => chases::colliding_rocks(&args),
-            Name::Tune => chases::tune(&args),
+            Name::Evasion => evasion::predictions(&args),
+            Name::Crowd => crowd::cost(&args),
+            Name::Saucers => saucers::survival(&args),
+            Name::Ranging => saucers::ranging(&args),
         }
         println!();
     }
+}
+
+/// Starts a Markdown table. `columns` are parted by bars.
+fn heading(columns: &str) {
+    println!("| {columns} |\n{}|", "|---".repeat(columns.split('|').count()));
+}
+
+/// A dash stands for a figure that does not exist, such as the time to a capture that never came.
+fn figure(value: f64, decimals: usize, unit: &str) -> String {
+    if value.is_finite() { format!("{value:.decimals$}{unit}") } else { "-".to_owned() }
 }

@@ -11,6 +11,7 @@ use ejecta_shared::time::{seconds, ticks};
 
 use crate::referee::{self, Before};
 
+pub const MILLISECONDS: f64 = 1e3;
 const CHASE_SECONDS: f64 = 20.0;
 /// A turn of the nose is a reversal if it follows one the other way within this many ticks.
 const REVERSAL_TICKS: u32 = ticks(0.1);
@@ -24,6 +25,16 @@ impl Samples {
         self.0.sort_by(f64::total_cmp);
         let rank = (self.0.len() as f64 * share).ceil() as usize;
         self.0.get(rank.max(1) - 1).copied().unwrap_or(f64::NAN)
+    }
+
+    pub fn mean(&self) -> f64 {
+        self.0.iter().sum::<f64>() / self.0.len() as f64
+    }
+
+    pub fn standard_error(&self) -> f64 {
+        let (mean, count) = (self.mean(), self.0.len() as f64);
+        let squares = self.0.iter().map(|sample| (sample - mean).powi(2)).sum::<f64>();
+        (squares / (count - 1.0) / count).sqrt()
     }
 }
 

@@ -1,12 +1,17 @@
 //! Seeded scenes in which the minds are tried, by the benchmarks, the tests and the self-test.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use ejecta_shared::dice::Dice;
 use ejecta_shared::geometry::Vec2;
+use ejecta_shared::pilot::Event;
 use ejecta_shared::rock::MAX_NEW_SPIN_DEGREES;
-use ejecta_shared::rules::{Mode, PlacedPursuer, PlacedRock, PlacedShip, Rules};
-use ejecta_shared::state::{Cause, PURSUER_RADIUS};
+use ejecta_shared::rules::{Mode, PlacedPursuer, PlacedRock, PlacedSaucer, PlacedShip, Rules};
+use ejecta_shared::state::{Aim, Cause, PURSUER_RADIUS, SaucerSize};
+use ejecta_shared::time::ticks;
+
+use crate::game::Game;
 
 const TRIALS_STREAM: u64 = 3;
 const CHASE_SPEED: f64 = 240.0;
@@ -19,6 +24,7 @@ const CHASE_ROCK_SPEED: Range<f64> = 20.0..90.0;
 const CHASE_CLEARING: f64 = 120.0;
 /// From this far apart at the start, a pursuer is not yet touching a parked ship.
 const PARKED_HEAD_START: f64 = 40.0;
+const SHOOTING_SECONDS: f64 = 8.0;
 const WALL_THICKNESS: f64 = 40.0;
 const WALL_ROCKS: u32 = 10;
 
@@ -79,6 +85,62 @@ pub fn block(pos: Vec2, size: Vec2) -> PlacedRock {
     let corners = [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]];
     let outline = Some(corners.map(|corner| Vec2::from(corner) * size).to_vec());
     PlacedRock { pos, outline, ..PlacedRock::default() }
+}
+
+/// A small saucer at rest that ranges on a ship, which is `distance` away and drifts at `speed`.
+pub fn ranging(seed: u64, distance: f64, speed: f64) -> Rules {
+    let mut dice = Dice::new(seed, TRIALS_STREAM);
+    let mut rules = Rules { mode: Mode::Sandbox, ..Rules::default() };
+    let (pos, size, aim) = (dice.place(rules.torus()), SaucerSize::Small, Some(Aim::Ranging));
+    rules.place.saucer.push(PlacedSaucer { pos, vel: Vec2::ZERO, size, aim });
+    rules.place.ship.push(PlacedShip {
+        pos: rules.torus().wrap(pos + dice.direction() * distance),
+        vel: dice.direction() * speed,
+        heading: dice.between(0.0..360.0),
+        immune: vec![Cause::Saucer],
+        ..PlacedShip::default()
+    });
+    rules
+}
+
+/// Which shot kills a ship, counted from 1, if one does within a few seconds.
+pub fn fatal_shot(rules: Rules, seed: u64) -> Option<usize> {
+    let (mut game, mut missiles) = (Game::new(Arc::new(rules), seed, &[]), Vec::new());
+    for _ in 0..ticks(SHOOTING_SECONDS) {
+        game.step(&[]);
+        for event in game.world().events() {
+            match *event {
+                Event::Shot { missile, .. } => missiles.push(missile),
+                Event::Death { by, .. } => return Some(missiles.binary_search(&by).ok()? + 1),
+                _ => {}
+            }
+        }
+    }
+    None
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Visit {
+    pub seconds: f64,
+    pub left_whole: bool,
+    pub legs: u32,
+}
+
+/// The first saucer's visit to a field of `rocks` with no pilot in it.
+pub fn visit(seed: u64, rocks: u32) -> Visit {
+    let mut rules = Rules { mode: Mode::Sandbox, ..Rules::default() };
+    (rules.rocks.count, rules.saucer.count) = (Some(rocks), Some(1));
+    let mut game = Game::new(Arc::new(rules), seed, &[]);
+    while game.world().saucers().is_empty() {
+        game.step(&[]);
+    }
+    let (came, mut leg, mut legs) = (game.world().tick(), None, 0);
+    while let Some(saucer) = game.world().saucers().first() {
+        legs += u32::from(leg.replace(saucer.trajectory) != Some(saucer.trajectory));
+        game.step(&[]);
+    }
+    let downed = game.world().events().iter().any(|event| matches!(event, Event::Downed { .. }));
+    Visit { seconds: game.world().tick().seconds_since(came), left_whole: !downed, legs }
 }
 
 fn duel_anywhere(dice: &mut Dice, head_start: f64) -> Rules {

@@ -184,12 +184,12 @@ impl Default for PursuerRules {
         PursuerRules {
             count: None,
             planner: Planner::Rrt,
-            predict: Prediction::Drift,
+            predict: Prediction::Reach,
             max_speed: 130.0,
             thrust: 400.0,
             armed: false,
-            depth: 36,
-            effort: 1_500,
+            depth: 32,
+            effort: 3_000,
         }
     }
 }

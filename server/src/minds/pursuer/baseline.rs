@@ -10,9 +10,11 @@ use super::tree::{Growth, Node, NodeId};
 
 /// The end of a classic path is not flown: it only shows that there is a way on.
 const LOOK_AHEAD: u32 = 4;
-const GOAL_BIAS: f64 = 0.3;
+const GOAL_BIAS: f64 = 0.2;
 /// Extends toward one random point.
-const EDGE: u32 = 4;
+const EDGE: u32 = 10;
+/// Looking at this many nodes for the nearest counts as a step.
+const NODES_PER_STEP: usize = 32;
 
 /// Flies at the quarry, the short way round, and returns the path's last node.
 pub fn straight(growth: &mut Growth, fork: NodeId, quarry: &Quarry) -> NodeId {
@@ -31,6 +33,7 @@ pub fn classic(growth: &mut Growth, fork: NodeId, quarry: &Quarry, dice: &mut Di
         let point = (!dice.chance(GOAL_BIAS)).then(|| dice.place(torus));
         let toward = |node: &Node| point.map_or_else(|| to_goal(node), |at| at - node.motion.pos);
         let from = nearest(growth, fork, max_depth, toward);
+        growth.spend((growth.tree.nodes().len() / NODES_PER_STEP) as u32);
         run_at(growth, from, EDGE.min(max_depth - growth.tree[from].depth), toward);
     }
 

@@ -17,6 +17,7 @@ const MAX_SIGHT: f64 = 900.0;
 const MAX_LEAP: usize = 24;
 /// The quarry and the wall may move, so a route is surveyed again this often.
 const RESURVEY_TICKS: u32 = ticks(2.0);
+const PATIENCE_TICKS: u32 = ticks(5.0);
 
 #[derive(Clone, Debug)]
 pub struct Detour {
@@ -49,8 +50,13 @@ impl Detour {
         sightline(world, from, to).first_rock(world, |rock| self.wall.holds(rock))
     }
 
-    pub fn shut_since(&self) -> Option<Tick> {
-        self.shut_since
+    pub fn is_shut(&self) -> bool {
+        self.shut_since.is_some()
+    }
+
+    /// Whether waiting has been tried, and the wall is not going to move.
+    pub fn is_hopeless(&self, now: Tick) -> bool {
+        self.wall.stands_still() && self.shut_since.is_some_and(|at| at + PATIENCE_TICKS <= now)
     }
 
     pub fn is_surveying(&self) -> bool {

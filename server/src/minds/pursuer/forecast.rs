@@ -86,7 +86,13 @@ impl Forecast {
 
     /// A rock that a pursuer would touch if it moved by `stride` in the timeframe from `tick`.
     #[inline]
-    pub fn obstacle(&mut self, world: &World, tick: Tick, from: Vec2, stride: Vec2) -> Option<Disc> {
+    pub fn obstacle(
+        &mut self,
+        world: &World,
+        tick: Tick,
+        from: Vec2,
+        stride: Vec2,
+    ) -> Option<Disc> {
         if stride.length_squared() <= MAX_STRIDE * MAX_STRIDE {
             return self.obstacle_near(world, tick, from, stride, 0.5);
         }
@@ -157,7 +163,9 @@ impl Forecast {
             let (vel, bound) = (rock.trajectory.vel, rock.radius() + berth);
             let (origin, travel) = (rock.trajectory.at(torus, cell.start), vel * span);
             let reach = CELL_REACH + bound;
-            for offset in torus.images(middle, origin, reach + travel.abs().element_sum()) {
+            for midway in torus.images(middle, origin + travel / 2.0, reach + travel.length() / 2.0)
+            {
+                let offset = midway - travel / 2.0;
                 if comes_within(offset, travel, reach)
                     && let Some(index) = field.index_of(rock.id)
                 {

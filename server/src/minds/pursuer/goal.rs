@@ -7,21 +7,22 @@ use ejecta_shared::state::PURSUER_RADIUS;
 
 use super::rendezvous::{Quarry, Rendezvous};
 use super::tree::{Growth, Node};
-use super::tune;
 
 /// The radius of a disc that lies within a ship's hull, however the ship is turned.
 const HULL_CORE: f64 = 5.5;
+/// The distance between centres at which a catch is expected.
+const USUAL_CATCH: f64 = PURSUER_RADIUS + 7.0;
 /// A path must overlap a hull by this much to count as a catch.
 const GRIP: f64 = 0.5;
 /// A run at a hull that sticks out of a rock is aimed to overlap it by this much.
-const BITE: f64 = 2.5;
+const BITE: f64 = 1.0;
 /// A correction is put off while coasting would miss the quarry's centre by less than this.
 const SLACK: f64 = 4.0;
 /// How many timeframes ahead it looks for rocks that hide the quarry.
 const OUTLOOK: usize = 128;
 /// Of two paths that must both wait for the quarry to come out, the one with time to spare is
 /// better by this share of that time.
-const SPARE_TIME_WORTH: f64 = 0.1;
+const SPARE_TIME_WORTH: f64 = 0.2;
 /// Turns from straight out of a rock, at which a way to a hidden quarry is sought.
 const PROBES: [Vec2; 3] = [Vec2::X, Vec2::new(0.8, 0.6), Vec2::new(0.8, -0.6)];
 
@@ -59,27 +60,29 @@ impl Goal {
         Goal { quarry, seconds, hull, access: [None; OUTLOOK] }
     }
 
-    /// `guess` is a time near that of the meeting.
-    pub fn approach(&mut self, growth: &mut Growth, from: Motion, seconds: f64, guess: f64) -> Approach {
+    /// For a pursuer whose motion is `from` at `seconds`. It waits for a quarry that a rock hides.
+    pub fn approach(&mut self, growth: &mut Growth, from: Motion, seconds: f64) -> Approach {
         let (torus, rules) = (growth.world.torus(), growth.rules);
-        let meeting = Rendezvous { torus, rules, quarry: &self.quarry, from, seconds }.near(guess);
+        let meeting =
+            Rendezvous { torus, rules, quarry: &self.quarry, from, seconds }.near(self.seconds);
         let closing = meeting.vel.distance(self.quarry.final_vel()).max(rules.max_speed / 2.0);
-        let cost = meeting.seconds - (PURSUER_RADIUS + tune(38, HULL_CORE)) / closing;
+        let cost = meeting.seconds - USUAL_CATCH / closing;
 
-        let arrival = (cost / TIMEFRAME_SECONDS + tune(31, 0.5)) as usize;
+        let arrival = (cost / TIMEFRAME_SECONDS) as usize;
         let opening = (arrival..OUTLOOK).find_map(|depth| match self.access(growth, depth) {
             Access::Open => Some((depth, Vec2::ZERO)),
             Access::Edge(offset) => Some((depth, offset)),
             Access::Hidden => None,
         });
-        let Some((depth, offset)) = opening.filter(|&opening| opening != (arrival, Vec2::ZERO)) else {
+        let Some((depth, offset)) = opening.filter(|&opening| opening != (arrival, Vec2::ZERO))
+        else {
             let miss = meeting.vel.distance(from.vel) * (meeting.seconds - seconds);
-            return Approach { vel: if miss < tune(36, SLACK) { from.vel } else { meeting.vel }, cost };
+            return Approach { vel: if miss < SLACK { from.vel } else { meeting.vel }, cost };
         };
         let (opens, mut quarry) = (depth as f64 * TIMEFRAME_SECONDS, self.quarry);
         quarry.motion.pos += offset;
         let vel = Rendezvous { torus, rules, quarry: &quarry, from, seconds }.not_before(opens).vel;
-        Approach { vel, cost: cost + (opens - cost).max(0.0) * (1.0 - tune(35, SPARE_TIME_WORTH)) }
+        Approach { vel, cost: cost + (opens - cost).max(0.0) * (1.0 - SPARE_TIME_WORTH) }
     }
 
     /// When the quarry is caught on the way from one node to its child.
@@ -100,7 +103,10 @@ impl Goal {
     fn access(&mut self, growth: &mut Growth, depth: usize) -> Access {
         match self.access[depth] {
             Some(known) => known,
-            None => { let found = self.probe(growth, depth as u32); *self.access[depth].insert(found) }
+            None => {
+                let found = self.probe(growth, depth as u32);
+                *self.access[depth].insert(found)
+            }
         }
     }
 
@@ -122,6 +128,6 @@ impl Goal {
     fn touching(&self, direction: Vec2) -> Vec2 {
         let corners = self.hull.iter().flat_map(|hull| hull.iter().copied());
         let corner = corners.max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction)));
-        corner.unwrap_or(direction * HULL_CORE) + direction * (PURSUER_RADIUS - tune(37, BITE))
+        corner.unwrap_or(direction * HULL_CORE) + direction * (PURSUER_RADIUS - BITE)
     }
 }

@@ -5,9 +5,8 @@ use ejecta_shared::geometry::Vec2;
 use ejecta_shared::rock::{Rock, RockSize};
 use ejecta_shared::state::PURSUER_RADIUS;
 
-use super::sightline::Sightline;
 use super::forecast::Disc;
-use super::tune;
+use super::sightline::Sightline;
 use crate::world::World;
 
 const MAX_HAZARDS: usize = 6;
@@ -32,8 +31,9 @@ pub fn near(world: &World, pos: Vec2, own_mark: Option<&Rock>) -> Hazards {
         beam.first_rock(world, |_| true)
     });
     let hazard = |rock: &Rock| Disc {
-        pos: rock.trajectory.at(torus, world.tick()), vel: rock.trajectory.vel,
-        radius: rock.radius() + PURSUER_RADIUS + tune(30, BERTH),
+        pos: rock.trajectory.at(torus, world.tick()),
+        vel: rock.trajectory.vel,
+        radius: rock.radius() + PURSUER_RADIUS + BERTH,
     };
     (own_mark.into_iter().chain(marks))
         .filter(|rock| rock.size() != RockSize::Small)

@@ -2,7 +2,7 @@
 
 use ejecta_shared::course::{Course, Motion, TIMEFRAME_SECONDS, TIMEFRAME_TICKS};
 use ejecta_shared::dice::Dice;
-use ejecta_shared::flight::Axis;
+use ejecta_shared::flight::Flight;
 use ejecta_shared::geometry::Vec2;
 use ejecta_shared::pilot::Event;
 use ejecta_shared::rock::Rock;
@@ -12,9 +12,9 @@ use ejecta_shared::time::{Tick, ticks};
 
 use super::detour::Detour;
 use super::gun::Gunner;
+use super::hazards;
 use super::plan::{Mark, Plan, REACTION_TIMEFRAMES, Request, Workshop};
 use super::tree::Tree;
-use super::{hazards, tune};
 use crate::minds::motion_of;
 use crate::world::{Shot, World};
 
@@ -24,7 +24,7 @@ pub const LEAST_GAP_TICKS: u32 = ticks(0.1);
 const SETTLED_GAP_TICKS: u32 = ticks(0.5);
 const UNSETTLED_GAP_TICKS: u32 = ticks(0.2);
 /// A pursuer earns `pursuer.effort` steps in this long, so planning more often costs no more.
-const EFFORT_TICKS: u32 = ticks(0.4);
+const EFFORT_TICKS: u32 = ticks(0.3);
 /// A target that is this far from where it would have drifted, or this much faster, has moved.
 const SURPRISE: f64 = 1.0;
 /// A change to the field this far beyond the pursuer's reach may still cross its path.
@@ -33,9 +33,9 @@ const NEWS_MARGIN: f64 = 150.0;
 const RESTLESS_SECONDS: f64 = 3.0;
 /// A plan that loses this share of its timeframes to the rocks is getting nowhere.
 const STALLED_SHARE: f64 = 0.6;
-const STALL_TICKS: u32 = ticks(0.5);
-/// An unarmed pursuer that is walled in for this long smashes its way out.
-const PATIENCE_TICKS: u32 = ticks(5.0);
+const STALL_TICKS: u32 = ticks(1.0);
+/// A classic path is nearly used up when it has this many timeframes left.
+const CLASSIC_RESERVE: u32 = 16;
 
 #[derive(Clone, Debug, Default)]
 pub struct Hunter {
@@ -48,6 +48,7 @@ pub struct Hunter {
     rumour: bool,
     /// The field has changed near its path.
     news: bool,
+    target_was: Option<Flight>,
     target_thrust_at: Option<Tick>,
     target_turned_at: Option<Tick>,
     stalled_since: Option<Tick>,
@@ -70,17 +71,21 @@ impl Hunter {
     pub fn hunt(&mut self, target: Option<Id>) {
         if target != self.target {
             self.target = target;
-            (self.target_thrust_at, self.target_turned_at) = (None, None);
-(self.stalled_since, self.detour) = (None, None);
+            (self.target_was, self.target_thrust_at, self.target_turned_at) = (None, None, None);
+            (self.stalled_since, self.detour) = (None, None);
         }
     }
 
     /// Notes what the last step did. Call it every tick.
     pub fn watch(&mut self, world: &World, pursuer: &Pursuer, field_changed: bool) {
         if let Some(ship) = self.ship(world) {
-            let moved = |axis| (axis != Axis::default()).then_some(world.tick());
-            self.target_thrust_at = moved(ship.controls.thrust).or(self.target_thrust_at);
-            self.target_turned_at = moved(ship.controls.turn).or(self.target_turned_at);
+            let now = Some(world.tick());
+            if let Some(before) = self.target_was.replace(ship.flight) {
+                self.target_thrust_at =
+                    if before.vel == ship.flight.vel { self.target_thrust_at } else { now };
+                self.target_turned_at =
+                    if before.heading == ship.flight.heading { self.target_turned_at } else { now };
+            }
         }
         if !field_changed {
             return;
@@ -130,21 +135,19 @@ impl Hunter {
         let mark = ship.map_or(Mark::Nothing, |ship| self.mark(world, pos, ship));
         let own_mark = self.wall_to_shoot(world, pos);
         let rams =
-            own_mark.is_none() && self.shut_since().is_some_and(|at| at + PATIENCE_TICKS <= now);
-        let effort_ticks = tune(40, EFFORT_TICKS as f64) as u32;
-        let waited = self.last.map_or(u32::MAX.into(), |last| now - last.at);
+            self.detour.as_ref().is_some_and(|detour| detour.is_hopeless(now)) && !rules.armed;
+        let waited =
+            self.last.map_or(i64::MAX, |last| now - last.at).min(UNSETTLED_GAP_TICKS.into());
         let request = Request {
             world,
             pursuer,
             planner: if rams { Planner::Straight } else { rules.planner },
             mark,
             hazards: &hazards::near(world, pos, own_mark),
-            allowance: (i64::from(rules.effort) * waited.min(effort_ticks as i64 * 2 / 3)
-                / i64::from(effort_ticks)) as u32,
+            allowance: rules.effort * waited as u32 / EFFORT_TICKS,
         };
         let plan = request.plan(workshop, &mut self.tree, dice);
 
-        if tune(63, 0.0) > 0.0 && let Some(ship) = ship { let o = world.torus().offset(pos, ship.flight.pos); let mut cl = 999.0f64; world.field().near(ship.flight.pos, 60.0, |r, p| cl = cl.min(r.outline_at(now).distance(world.torus().offset(p, ship.flight.pos))));  eprintln!("t {:.2} off {:.0} vel {:.0} delay {:.2?} steps {} len {} shipclear {:.0} det {}", now.0 as f64 / 60.0, o, pursuer.motion.vel, plan.delay, plan.steps, plan.course.thrusts.len(), cl, self.detour.is_some()); } //DBG
         let horizon = f64::from(rules.depth) * TIMEFRAME_SECONDS;
         let stalled = plan.delay.is_some_and(|delay| delay > horizon * STALLED_SHARE);
         self.stalled_since = self.stalled_since.or(Some(now)).filter(|_| stalled);
@@ -170,9 +173,7 @@ impl Hunter {
     fn mark<'a>(&mut self, world: &World, pos: Vec2, ship: &'a Ship) -> Mark<'a> {
         let (now, ship_pos) = (world.tick(), ship.flight.pos);
         self.detour.take_if(|detour| detour.obstacle(world, pos, ship_pos).is_none());
-        if self.detour.is_none()
-            && self.stalled_since.is_some_and(|at| at + tune(41, STALL_TICKS as f64) as u32 <= now)
-        {
+        if self.detour.is_none() && self.stalled_since.is_some_and(|at| at + STALL_TICKS <= now) {
             self.detour = Detour::begin(world, pos, ship_pos);
         }
         if let Some(detour) = &mut self.detour {
@@ -182,7 +183,7 @@ impl Hunter {
             }
         }
         let restlessness = |since: Option<Tick>| {
-            since.map_or(0.0, |at| (1.0 - now.seconds_since(at) / tune(23 + 23, RESTLESS_SECONDS)).max(0.0))
+            since.map_or(0.0, |at| (1.0 - now.seconds_since(at) / RESTLESS_SECONDS).max(0.0))
         };
         let reach = world.rules().pursuer.predict == Prediction::Reach;
         Mark::Ship {
@@ -192,28 +193,27 @@ impl Hunter {
         }
     }
 
-    fn shut_since(&self) -> Option<Tick> {
-        self.detour.as_ref()?.shut_since()
-    }
-
     fn wall_to_shoot<'a>(&self, world: &'a World, pos: Vec2) -> Option<&'a Rock> {
-        self.shut_since().filter(|_| world.rules().pursuer.armed)?;
-        self.detour.as_ref()?.obstacle(world, pos, self.ship(world)?.flight.pos)
+        let detour =
+            self.detour.as_ref().filter(|it| it.is_shut() && world.rules().pursuer.armed)?;
+        detour.obstacle(world, pos, self.ship(world)?.flight.pos)
     }
 
     /// When to plan again if nothing happens.
     fn expiry(&self, world: &World, plan: &Plan) -> Tick {
         let (now, rules) = (world.tick(), &world.rules().pursuer);
-        let flown = (plan.course.thrusts.len() as u32).saturating_sub(REACTION_TIMEFRAMES + 1);
-        let used_up = plan.course.start + flown * TIMEFRAME_TICKS;
+        let left = |timeframes: u32| {
+            let flown = (plan.course.thrusts.len() as u32).saturating_sub(timeframes);
+            plan.course.start + flown * TIMEFRAME_TICKS
+        };
         let gap = match (plan.delay, &self.detour) {
-            _ if rules.planner == Planner::Classic => return used_up,
+            _ if rules.planner == Planner::Classic => return left(CLASSIC_RESERVE),
             (Some(f64::INFINITY), _) => LEAST_GAP_TICKS,
             (_, Some(detour)) if detour.is_surveying() => LEAST_GAP_TICKS,
-            (None, None) => tune(42, SETTLED_GAP_TICKS as f64) as u32,
-            _ => tune(43, UNSETTLED_GAP_TICKS as f64) as u32,
+            (None, None) => SETTLED_GAP_TICKS,
+            _ => UNSETTLED_GAP_TICKS,
         };
-        used_up.min(now + gap.min(rules.depth * TIMEFRAME_TICKS / 2))
+        left(REACTION_TIMEFRAMES + 1).min(now + gap.min(rules.depth * TIMEFRAME_TICKS / 2))
     }
 }
 

@@ -24,21 +24,13 @@ use ejecta_shared::state::{Id, Ship};
 use ejecta_shared::time::{Tick, ticks};
 
 use crate::world::{Chase, Commands, World};
-use plan::Workshop;
 use hunter::{Hunter, LEAST_GAP_TICKS};
+use plan::Workshop;
 use share::Shares;
 use tree::Tree;
 
 /// The ships are shared out afresh this often, and whenever a pursuer comes or loses its ship.
 const DEAL_TICKS: u32 = ticks(0.5);
-
-#[inline(always)]
-fn tune(key: usize, default: f64) -> f64 {
-    static T: std::sync::LazyLock<[Option<f64>; 64]> = std::sync::LazyLock::new(|| {
-        std::array::from_fn(|k| std::env::var(format!("T{k}")).ok().map(|v| v.parse().unwrap()))
-    });
-    T[key].unwrap_or(default)
-}
 
 /// The work that pursuers have done.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -8,8 +8,8 @@ use ejecta_shared::state::{Pursuer, Ship};
 use ejecta_shared::time::Tick;
 
 use super::forecast::{Disc, Forecast};
-use super::rendezvous::Quarry;
 use super::goal::Goal;
+use super::rendezvous::Quarry;
 use super::rrt::Search;
 use super::sampler::Sampler;
 use super::tree::{Growth, NodeId, ROOT, Sight, Tree};
@@ -25,7 +25,8 @@ pub enum Mark<'a> {
     /// With no restlessness, it is taken to drift.
     Ship {
         ship: &'a Ship,
-        restlessness: f64, keeps_heading: bool,
+        restlessness: f64,
+        keeps_heading: bool,
     },
     Waypoint(Motion),
     Nothing,
@@ -75,7 +76,8 @@ impl Request<'_> {
             Planner::Rrt => Sight::SweptOnTorus,
         };
         let (hazards, steps_left) = (self.hazards, rules.effort);
-        let mut growth = Growth { world, rules, forecast, tree, sight, hazards, steps_left, stop: None };
+        let mut growth =
+            Growth { world, rules, forecast, tree, sight, hazards, steps_left, stop: None };
         let fork = self.keep_the_start(&mut growth);
         let Choice { end, goal, delay } = match self.quarry(growth.tree) {
             Some(quarry) if self.planner != Planner::Rrt => {
@@ -140,7 +142,13 @@ impl Request<'_> {
         Some(Goal::new(quarry, seconds, hull))
     }
 
-    fn search(&self, growth: &mut Growth, sampler: &mut Sampler, fork: NodeId, dice: &mut Dice) -> Choice {
+    fn search(
+        &self,
+        growth: &mut Growth,
+        sampler: &mut Sampler,
+        fork: NodeId,
+        dice: &mut Dice,
+    ) -> Choice {
         let (mut goal, last) = (self.goal(growth.tree, fork), &self.pursuer.course);
         let reserve = growth.rules.effort.saturating_sub(self.allowance);
         let mut search = Search::new(growth, sampler, goal.as_mut(), fork, last);

@@ -5,15 +5,18 @@ use ejecta_shared::geometry::Vec2;
 use ejecta_shared::state::Ship;
 
 use super::rendezvous::{Quarry, Rendezvous};
-use super::steering::after_burn;
 use super::tree::Node;
-use super::tune;
 use crate::world::World;
 
 /// A quarry that cannot be met is followed to where it will be in this many seconds.
 const FOLLOW_SECONDS: f64 = 2.0;
-/// What a way of escape costs if the pursuer cannot answer it at all.
-const LOST_SECONDS: f64 = 8.0;
+/// A burn is taken to last this long.
+const BURN_SECONDS: f64 = 0.3;
+/// How likely a ship is to coast, to stop, to thrust forward or backward, and to go to either side.
+const COASTS: f64 = 0.25;
+const STOPS: f64 = 0.25;
+const THRUSTS: f64 = 0.1;
+const SIDESTEPS: f64 = 0.05;
 
 /// When a pursuer at `node` can meet `quarry`; or, if it never can, a place on the quarry's trail.
 pub fn meet(world: &World, node: &Node, quarry: Quarry) -> Option<(Quarry, f64)> {
@@ -24,42 +27,42 @@ pub fn meet(world: &World, node: &Node, quarry: Quarry) -> Option<(Quarry, f64)>
     })
 }
 
-/// Of the ways that the ship may fly, the one to head for: that which does best over them all.
+/// The point to head for, out of the disc that the ship can reach: the mean of its escapes, each
+/// weighted by how likely it is and by how soon the pursuer could cut it off.
 /// `restlessness` runs from 0, for a ship that has long been drifting, to 1.
 pub fn reach(world: &World, node: &Node, ship: &Ship, drift: Quarry, restlessness: f64) -> Quarry {
-    let escapes = escapes(world, ship, drift, restlessness);
-    let rules = &world.rules().pursuer;
-    let commit = tune(20, 0.5);
-    let expected_seconds = |aim: &Quarry| {
-        let meeting = rendezvous(world, aim, node.motion, node.seconds()).earliest()?;
-        let committed = after_burn(node.motion, meeting.vel, commit, rules);
-        let weighted = escapes.iter().map(|(weight, escape)| {
-            let answer = rendezvous(world, escape, committed, node.seconds() + commit).earliest();
-            weight * answer.map_or(LOST_SECONDS, |meeting| meeting.seconds.min(LOST_SECONDS))
-        });
-        Some(weighted.sum::<f64>())
+    let thrust = world.rules().ship.thrust.max(f64::EPSILON);
+    let burning = |change: Vec2| Quarry {
+        thrust: change.normalize_or_zero() * thrust,
+        thrust_seconds: change.length() / thrust,
+        ..drift
     };
-    let aims = escapes.iter().filter_map(|(_, aim)| Some((expected_seconds(aim)?, *aim)));
-    aims.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(drift, |(_, aim)| aim)
+    let (mut sum, mut total) = (Vec2::ZERO, 0.0);
+    for (likelihood, change) in escapes(world, ship) {
+        let change = change * restlessness;
+        let meeting = rendezvous(world, &burning(change), node.motion, node.seconds()).earliest();
+        let weight = meeting.map_or(0.0, |meeting| likelihood / meeting.seconds);
+        (sum, total) = (sum + change * weight, total + weight);
+    }
+    if total > 0.0 { burning(sum / total) } else { drift }
 }
 
-/// Points of the disc that the ship can reach, each with its likelihood.
-fn escapes(world: &World, ship: &Ship, drift: Quarry, restlessness: f64) -> [(f64, Quarry); 5] {
-    let (rules, throttle) = (&world.rules().ship, ship.controls.thrust.value());
-    let nose = ship.flight.heading.direction() * if throttle < 0.0 { -1.0 } else { 1.0 };
-    let burning = |direction: Vec2| {
-        let change = direction * rules.thrust * tune(21, 0.4) * restlessness;
-        let top_speed = rules.max_speed.max(drift.motion.vel.length());
-        let change = (drift.motion.vel + change).clamp_length_max(top_speed) - drift.motion.vel;
-        let thrust = change.normalize_or_zero() * rules.thrust;
-        Quarry { thrust, thrust_seconds: change.length() / rules.thrust.max(1.0), ..drift }
+/// The changes of velocity that the ship may make, each with its likelihood.
+fn escapes(world: &World, ship: &Ship) -> [(f64, Vec2); 6] {
+    let (rules, vel, throttle) =
+        (&world.rules().ship, ship.flight.vel, ship.controls.thrust.value());
+    let burn = |direction: Vec2| {
+        let top_speed = rules.max_speed.max(vel.length());
+        (vel + direction * rules.thrust * BURN_SECONDS).clamp_length_max(top_speed) - vel
     };
+    let nose = ship.flight.heading.direction();
     [
-        (0.3, drift),
-        (0.2 + 0.3 * throttle.abs(), burning(nose)),
-        (0.1, burning(nose.perp())),
-        (0.1, burning(-nose.perp())),
-        (0.1, burning(-nose)),
+        (COASTS, Vec2::ZERO),
+        (STOPS, -vel),
+        (THRUSTS * (1.0 + throttle), burn(nose)),
+        (THRUSTS * (1.0 - throttle), burn(-nose)),
+        (SIDESTEPS, burn(nose.perp())),
+        (SIDESTEPS, burn(-nose.perp())),
     ]
 }
 

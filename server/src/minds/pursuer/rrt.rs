@@ -11,20 +11,22 @@ use super::goal::{Approach, Goal};
 use super::sampler::{Edge, Sampler};
 use super::steering::{Burn, after_burn, kick};
 use super::tree::{Growth, NodeId};
-use super::tune;
 
 /// A path must save this many seconds to replace another. It keeps the nose steady.
-const WORTHWHILE_SECONDS: f64 = 0.012;
+const WORTHWHILE_SECONDS: f64 = 0.015;
+/// A path that is this near the ideal ends the search.
+const SETTLED_SECONDS: f64 = 0.025;
+/// The price of a timeframe near a rock that may be about to break.
 const SECONDS_PER_EXPOSURE: f64 = 0.03;
 /// The price of a path that ends with a rock dead ahead.
-const SWERVE_SECONDS: f64 = 0.1;
+const SWERVE_SECONDS: f64 = 0.04;
 /// What getting round a second rock is taken to cost, when an edge round the first meets one.
-const SECOND_ROCK_SECONDS: f64 = 0.1;
+const SECOND_ROCK_SECONDS: f64 = 0.05;
 /// An escape lasts as long as a stop would take, and this many timeframes more.
-const ESCAPE_EXTRA: u32 = 4;
+const ESCAPE_EXTRA: u32 = 3;
 const MAX_ESCAPE: u32 = 24;
 /// The last path is left for a greedy run at every turn, and once in this many timeframes.
-const EXIT_SPACING: u32 = 6;
+const EXIT_SPACING: u32 = 9;
 /// Drawing and weighing an edge takes about as long as this many extends.
 const STEPS_PER_SAMPLE: u32 = 8;
 
@@ -86,7 +88,7 @@ impl<'a, 'b> Search<'a, 'b> {
             if self.beats_best(edge.from, cost) {
                 match self.fly(Edge { timeframes, ..edge }) {
                     Some(node) => self.run(node),
-                    None => self.note_stop(cost + tune(15, SECOND_ROCK_SECONDS)),
+                    None => self.note_stop(cost + SECOND_ROCK_SECONDS),
                 }
             }
         }
@@ -102,7 +104,7 @@ impl<'a, 'b> Search<'a, 'b> {
     }
 
     pub fn is_settled(&self) -> bool {
-        self.delay() <= tune(39, WORTHWHILE_SECONDS)
+        self.delay() <= SETTLED_SECONDS
     }
 
     fn retrace(&mut self, last: &Course) {
@@ -110,7 +112,7 @@ impl<'a, 'b> Search<'a, 'b> {
         for depth in self.growth.tree[node].depth..self.max_depth {
             let thrust = last.thrust_at(self.growth.tree.tick_at(depth));
             let turns = thrust != self.growth.tree[node].thrust;
-            if node != self.fork && (turns || depth % tune(44, EXIT_SPACING as f64) as u32 == 0) {
+            if node != self.fork && (turns || depth % EXIT_SPACING == 0) {
                 self.run(node);
             }
             let Some(next) = self.advance(node, thrust) else { return };
@@ -134,7 +136,7 @@ impl<'a, 'b> Search<'a, 'b> {
 
     fn approach(&mut self, from: Motion, seconds: f64) -> Approach {
         match &mut self.goal {
-            Some(goal) => goal.approach(self.growth, from, seconds, goal.seconds),
+            Some(goal) => goal.approach(self.growth, from, seconds),
             None => Approach { vel: Vec2::ZERO, cost: seconds },
         }
     }
@@ -153,7 +155,8 @@ impl<'a, 'b> Search<'a, 'b> {
     fn advance(&mut self, from: NodeId, thrust: Thrust) -> Option<NodeId> {
         let node = self.growth.extend(from, thrust)?;
         let (torus, tree) = (self.growth.world.torus(), &*self.growth.tree);
-        let caught = self.goal.as_ref().and_then(|goal| goal.catch(torus, &tree[from], &tree[node]));
+        let caught =
+            self.goal.as_ref().and_then(|goal| goal.catch(torus, &tree[from], &tree[node]));
         caught.map_or(Some(node), |seconds| {
             self.offer(node, seconds);
             None
@@ -161,20 +164,21 @@ impl<'a, 'b> Search<'a, 'b> {
     }
 
     fn note_stop(&mut self, cost: f64) {
-        if let Some(stop) = self.growth.stop.take().filter(|stop| self.beats_best(stop.node, cost + tune(17, 0.02))) {
+        if let Some(stop) = self.growth.stop.take() {
             let depth = self.growth.tree[stop.node].depth.min(self.max_depth);
+            let cost = self.with_exposure(stop.node, cost);
             self.sampler.note_stop(stop, f64::from(depth) * TIMEFRAME_SECONDS, cost);
         }
     }
 
     fn beats_best(&self, node: NodeId, cost: f64) -> bool {
         let cost = self.with_exposure(node, cost);
-        self.best.is_none_or(|best| cost < best.cost - tune(11, WORTHWHILE_SECONDS))
+        self.best.is_none_or(|best| cost < best.cost - WORTHWHILE_SECONDS)
     }
 
     fn with_exposure(&self, node: NodeId, cost: f64) -> f64 {
         let tree = &self.growth.tree;
-        cost + f64::from(tree[node].exposure - tree[self.fork].exposure) * tune(45, SECONDS_PER_EXPOSURE)
+        cost + f64::from(tree[node].exposure - tree[self.fork].exposure) * SECONDS_PER_EXPOSURE
     }
 
     /// Takes the path to `leaf` if it is the best so far and no dead end.
@@ -182,8 +186,9 @@ impl<'a, 'b> Search<'a, 'b> {
         let node = self.growth.tree[leaf];
         let (vel, top_speed) = (node.motion.vel, self.growth.rules.max_speed);
         let aside = vel.normalize_or(Vec2::X).perp() * top_speed;
-        let swerve = if node.depth < self.max_depth { 0.0 } else { tune(12, SWERVE_SECONDS) };
-        for (wanted, price) in [(vel, 0.0), (Vec2::ZERO, swerve), (aside, swerve), (-aside, swerve)] {
+        let swerve = if node.depth < self.max_depth { 0.0 } else { SWERVE_SECONDS };
+        for (wanted, price) in [(vel, 0.0), (Vec2::ZERO, swerve), (aside, swerve), (-aside, swerve)]
+        {
             if !self.beats_best(leaf, cost + price) {
                 return;
             }
@@ -197,7 +202,7 @@ impl<'a, 'b> Search<'a, 'b> {
 
     fn escape(&mut self, from: NodeId, wanted: Vec2) -> Option<NodeId> {
         let (rules, vel) = (self.growth.rules, self.growth.tree[from].motion.vel);
-        let timeframes = MAX_ESCAPE.min((vel.length() * tune(29, 1.0) / kick(rules)) as u32 + tune(13, ESCAPE_EXTRA as f64) as u32);
+        let timeframes = MAX_ESCAPE.min((vel.length() / kick(rules)) as u32 + ESCAPE_EXTRA);
         let burn = Burn::new(vel, wanted, rules);
         (0..timeframes).try_fold(from, |node, timeframe| {
             let thrust = burn.thrust(timeframe, self.growth.tree[node].motion.vel, rules);

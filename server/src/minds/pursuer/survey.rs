@@ -1,29 +1,32 @@
-//! A search of the whole arena for a way round a wall: A* on a lattice, a few cells at a time.
+//! A search for a way round a wall: A* on a lattice about the pursuer, a few cells at a time.
 
 use std::cmp::Reverse;
-use std::collections::hash_map::Entry;
-use std::collections::{BinaryHeap, HashMap};
+use std::collections::BinaryHeap;
 
 use ejecta_shared::geometry::Vec2;
 use ejecta_shared::rock::Rock;
 use ejecta_shared::state::PURSUER_RADIUS;
 use ejecta_shared::time::Tick;
 
+use super::sightline::Sightline;
 use crate::world::World;
 
 /// A diagonal is shorter than a pursuer is wide, so no rock fits between two open neighbours.
 const SPACING: f64 = 16.0;
-/// The search has arrived when it is this near the goal.
+/// The most cells along an axis. A lattice that spans the arena's axis wraps with it.
+const MAX_SIDE: i32 = 128;
+/// A route ends this near the goal; or, if that is far off, this much nearer to it than it began.
 const ARRIVAL: f64 = 20.0;
+const MAX_HEADWAY: f64 = 900.0;
 /// Above 1, the search finds a way sooner, but perhaps not the shortest.
 const GREED: f64 = 1.2;
-const CELLS_AT_A_TIME: u32 = 600;
-/// A wall with no way round in this many cells has none. The default arena has 5,700.
-const MAX_CELLS: usize = 12_000;
-/// Rocks whose velocities differ by less than this hold together as a wall.
+const CELLS_AT_A_TIME: u32 = 500;
+const NEIGHBOURS: [Cell; 8] =
+    [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
+/// Rocks whose velocities differ by less than this hold together.
 const COHESION: f64 = 15.0;
 
-/// The rocks that move at about one velocity. All others will pass, so they are no lasting obstacle.
+/// The rocks that move at about one velocity, and those at rest. Any other will soon have passed.
 #[derive(Clone, Copy, Debug)]
 pub struct Wall {
     pub vel: Vec2,
@@ -31,7 +34,12 @@ pub struct Wall {
 
 impl Wall {
     pub fn holds(self, rock: &Rock) -> bool {
-        rock.trajectory.vel.distance_squared(self.vel) < COHESION * COHESION
+        let vel = rock.trajectory.vel;
+        vel.distance_squared(self.vel).min(vel.length_squared()) < COHESION * COHESION
+    }
+
+    pub fn stands_still(self) -> bool {
+        self.vel.length() < COHESION
     }
 }
 
@@ -41,90 +49,117 @@ pub enum Verdict {
     Shut,
 }
 
+/// A column and a row. The pursuer is in the middle of the lattice.
 type Cell = [i32; 2];
 
 #[derive(Clone, Debug)]
 pub struct Survey {
     wall: Wall,
-    /// It sees the wall as it was at this tick.
     pub began: Tick,
-    /// Where cell (0, 0) is.
+    start: Cell,
     origin: Vec2,
     goal: Vec2,
-    counts: [i32; 2],
+    arrival: f64,
+    sides: [i32; 2],
+    wraps: [bool; 2],
     spacing: Vec2,
-    /// The estimate of the whole route, the distance so far, the cell and the cell before it.
-    frontier: BinaryHeap<Reverse<(u32, u32, Cell, Cell)>>,
-    /// Each cell that has been looked at, and the cell before it.
-    seen: HashMap<Cell, Cell>,
+    /// The estimate of the whole route, the distance so far, and the cell.
+    frontier: BinaryHeap<Reverse<(u32, u32, Cell)>>,
+    /// For each cell that has been reached, the cell before it. The start is its own.
+    before: Vec<Option<[u8; 2]>>,
 }
 
 impl Survey {
     pub fn new(world: &World, wall: Wall, origin: Vec2, goal: Vec2) -> Survey {
-        let counts = (world.torus().size() / SPACING).ceil();
-        Survey {
+        let torus = world.torus();
+        let counts = (torus.size() / SPACING).ceil();
+        let sides = counts.to_array().map(|count| MAX_SIDE.min(count as i32));
+        let start = sides.map(|side| side / 2);
+        let mut survey = Survey {
             wall,
             began: world.tick(),
+            start,
             origin,
             goal,
-            counts: [counts.x as i32, counts.y as i32],
-            spacing: world.torus().size() / counts,
-            frontier: [Reverse((0, 0, Cell::default(), Cell::default()))].into(),
-            seen: HashMap::new(),
-        }
+            arrival: ARRIVAL.max(torus.distance(origin, goal) - MAX_HEADWAY),
+            sides,
+            wraps: counts.to_array().map(|count| count as i32 <= MAX_SIDE),
+            spacing: torus.size() / counts,
+            frontier: BinaryHeap::new(),
+            before: vec![None; (sides[0] * sides[1]) as usize],
+        };
+        survey.reach(world, start, start, 0);
+        survey
     }
 
     /// `None` while there is more to search.
     pub fn continue_search(&mut self, world: &World) -> Option<Verdict> {
-        let enough = self.seen.len() + CELLS_AT_A_TIME as usize;
-        while self.seen.len() < enough {
-            let Some(Reverse((_, so_far, cell, before))) = self.frontier.pop() else {
+        for _ in 0..CELLS_AT_A_TIME {
+            let Some(Reverse((_, so_far, cell))) = self.frontier.pop() else {
                 return Some(Verdict::Shut);
             };
-            let Entry::Vacant(entry) = self.seen.entry(cell) else { continue };
-            entry.insert(before);
-            if cell != before && !self.is_open(world, self.place(cell)) {
+            if cell != self.start && !self.is_open(world, self.place(cell)) {
                 continue;
             }
-            if world.torus().distance(self.place(cell), self.goal) <= ARRIVAL {
+            if world.torus().distance(self.place(cell), self.goal) <= self.arrival {
                 return Some(Verdict::Route(self.route_to(cell)));
             }
-            self.spread(world, cell, so_far);
-        }
-        (self.seen.len() >= MAX_CELLS).then_some(Verdict::Shut)
-    }
-
-    fn spread(&mut self, world: &World, cell: Cell, so_far: u32) {
-        for step in [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]] {
-            let next = [0, 1].map(|axis| (cell[axis] + step[axis]).rem_euclid(self.counts[axis]));
-            if !self.seen.contains_key(&next) {
-                let so_far = so_far + (self.place(step) - self.origin).length() as u32;
-                let to_go = world.torus().distance(self.place(next), self.goal) * GREED;
-                self.frontier.push(Reverse((so_far + to_go as u32, so_far, next, cell)));
+            for step in NEIGHBOURS {
+                if let Some(next) = self.neighbour(cell, step) {
+                    self.reach(world, cell, next, so_far + self.span(step).length() as u32);
+                }
             }
         }
+        None
+    }
+
+    fn reach(&mut self, world: &World, from: Cell, cell: Cell, so_far: u32) {
+        let index = self.index(cell);
+        if self.before[index].is_none() {
+            self.before[index] = Some(from.map(|axis| axis as u8));
+            let to_go = world.torus().distance(self.place(cell), self.goal) * GREED;
+            self.frontier.push(Reverse((so_far + to_go as u32, so_far, cell)));
+        }
+    }
+
+    fn neighbour(&self, cell: Cell, step: Cell) -> Option<Cell> {
+        let along = |axis: usize| {
+            let next = cell[axis] + step[axis];
+            let inside = (0..self.sides[axis]).contains(&next);
+            if inside {
+                Some(next)
+            } else {
+                self.wraps[axis].then(|| next.rem_euclid(self.sides[axis]))
+            }
+        };
+        Some([along(0)?, along(1)?])
     }
 
     fn route_to(&self, last: Cell) -> Vec<Vec2> {
-        let before = |cell: &Cell| self.seen.get(cell).copied().filter(|before| before != cell);
+        let before = |&cell: &Cell| {
+            self.before[self.index(cell)]
+                .map(|from| from.map(i32::from))
+                .filter(|&from| from != cell)
+        };
         std::iter::successors(Some(last), before).map(|cell| self.place(cell)).collect()
     }
 
-    fn place(&self, [column, row]: Cell) -> Vec2 {
-        self.origin + Vec2::new(column.into(), row.into()) * self.spacing
+    fn index(&self, [column, row]: Cell) -> usize {
+        (row * self.sides[0] + column) as usize
     }
 
+    fn place(&self, cell: Cell) -> Vec2 {
+        self.origin + self.span(cell) - self.span(self.start)
+    }
+
+    fn span(&self, [columns, rows]: Cell) -> Vec2 {
+        Vec2::new(columns.into(), rows.into()) * self.spacing
+    }
+
+    /// The lattice moves with the wall while the search goes on.
     fn is_open(&self, world: &World, place: Vec2) -> bool {
-        let torus = world.torus();
-        let place_now = place + self.wall.vel * world.tick().seconds_since(self.began);
-        let mut open = true;
-        world.field().near(place_now, PURSUER_RADIUS, |rock, pos| {
-            if open && self.wall.holds(rock) {
-                let outline = rock.outline_at(world.tick());
-                let mut images = torus.images(pos, place_now, rock.radius() + PURSUER_RADIUS);
-                open = images.all(|image| outline.distance(image) > PURSUER_RADIUS);
-            }
-        });
-        open
+        let from = place + self.wall.vel * world.tick().seconds_since(self.began);
+        let hull = Sightline { from, span: Vec2::ZERO, radius: PURSUER_RADIUS, seconds: 0.0 };
+        hull.first_rock(world, |rock| self.wall.holds(rock)).is_none()
     }
 }
