@@ -11,6 +11,8 @@ mod input;
 mod messages;
 mod report;
 mod snapshot;
+#[cfg(test)]
+mod tests;
 mod things;
 
 pub use acks::{AckLog, Acks, ShortTick};
