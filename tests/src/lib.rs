@@ -1,1 +1,33 @@
-//! Whole-system tests: hosts and sessions on a simulated link, and the real binaries.
+//! Whole-system tests: hosts and sessions on a simulated link, and the real binaries on loopback.
+
+#![expect(clippy::unwrap_used, reason = "this is test support, where a panic is the report")]
+
+pub mod feel;
+pub mod fuzz;
+mod player;
+pub mod processes;
+mod table;
+
+use std::sync::Arc;
+
+use ejecta_server::config::RulesArgs;
+use ejecta_shared::rules::Rules;
+
+pub use player::{Hands, Player};
+pub use table::{Moment, Table};
+
+/// The rules that a config file with this text gives.
+pub fn rules(config: &str) -> Arc<Rules> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(file.path(), config).unwrap();
+    RulesArgs { config: Some(file.path().into()), ..RulesArgs::default() }
+        .load()
+        .unwrap()
+        .rules
+        .into()
+}
+
+/// A link with this round trip and jitter in milliseconds, and this percentage lost each way.
+pub fn link(delay: u32, jitter: u32, loss: f64) -> ejecta::net::Impairment {
+    ejecta::net::Impairment { delay, jitter, loss }
+}

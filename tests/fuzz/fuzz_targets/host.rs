@@ -1,0 +1,3 @@
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|transcript: &[u8]| _ = ejecta_tests::fuzz::feed_host(transcript));

@@ -1,0 +1,172 @@
+//! Fuzz targets for the wire, each of which takes all that one end hears on a connection.
+//!
+//! Such a transcript is a list of entries: a byte for the kind, two bytes of length, and a packet.
+//! The kind, modulo 3, is a datagram, a piece of the stream, or the passing of a tick.
+
+use std::net::Ipv4Addr;
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+
+use ejecta::scene::Scene;
+use ejecta::session::Session;
+use ejecta_server::host::{ClientId, Host, HostOptions, Output, TICK};
+use ejecta_shared::flight::Controls;
+use ejecta_shared::pilot::Input;
+use ejecta_shared::protocol::{DecodeError, Hello, HighScore};
+use ejecta_shared::rules::Rules;
+
+const DATAGRAM: u8 = 0;
+const STREAM: u8 = 1;
+const TICK_PASSES: u8 = 2;
+
+const CLIENT: ClientId = ClientId(1);
+const RECORDED_TICKS: u32 = 70;
+
+/// A little of everything that goes on the wire.
+static RULES: LazyLock<Arc<Rules>> = LazyLock::new(|| {
+    crate::rules(
+        "mode = 'sandbox'\narena.width = 1700\nlaser.range = 900\nrocks.count = 20
+        [[place.rock]]\npos = [1000, 700]\nradius = 60\nspin = 15
+        [[place.rock]]\npos = [400, 300]\nvel = [30, -5]\noutline = [[-40, -40], [40, -40], [0, 40]]
+        [[place.ship]]\npos = [700, 200]\nhold = ['fire', 'left']\nimmune = ['missile']
+        [[place.saucer]]\npos = [600, 250]\nvel = [20, 0]\nsize = 'small'\naim = 'exact'
+        [[place.pursuer]]\npos = [1600, 200]",
+    )
+});
+
+/// Both transcripts of a short game.
+#[derive(Default)]
+pub struct Exchange {
+    pub to_host: Vec<u8>,
+    pub to_session: Vec<u8>,
+}
+
+impl Exchange {
+    pub fn record() -> Exchange {
+        let (mut exchange, mut host) = (Exchange::default(), new_host());
+        host.set_high_scores(vec![HighScore { name: "Grace".to_owned(), score: 12_340, wave: 5 }]);
+        let mut session =
+            Session::new(Duration::ZERO, Hello { name: "Ada".to_owned(), ..Hello::default() });
+        session.say("hello");
+        for now in (0..RECORDED_TICKS).map(|tick| TICK * tick) {
+            session.advance(now, |_| busy_hands());
+            let sent = [(STREAM, session.poll_stream()), (DATAGRAM, session.poll_datagram())];
+            for (kind, bytes) in sent.into_iter().filter_map(|(kind, bytes)| Some((kind, bytes?))) {
+                append(&mut exchange.to_host, kind, &bytes);
+                give_host(&mut host, now, kind, &bytes);
+            }
+            host.step_if_due(now);
+            while let Some(output) = host.poll_output() {
+                let (kind, bytes) = match output {
+                    Output::Stream(_, bytes) => (STREAM, bytes),
+                    Output::Datagram(_, bytes) => (DATAGRAM, bytes),
+                    Output::Close(_, farewell) => panic!("{farewell}"),
+                };
+                append(&mut exchange.to_session, kind, &bytes);
+                give_session(&mut session, now, kind, &bytes).unwrap();
+            }
+            append(&mut exchange.to_host, TICK_PASSES, &[]);
+            append(&mut exchange.to_session, TICK_PASSES, &[]);
+        }
+        exchange
+    }
+}
+
+/// The host that has heard `transcript`.
+pub fn replay_to_host(transcript: &[u8]) -> Host {
+    let (mut host, mut now) = (new_host(), Duration::ZERO);
+    for (kind, bytes) in entries(transcript) {
+        if kind == TICK_PASSES {
+            host.step_if_due(now);
+            now += TICK;
+        } else {
+            give_host(&mut host, now, kind, bytes);
+        }
+        while host.poll_output().is_some() {}
+    }
+    host
+}
+
+/// The session that has heard `transcript`, and what it shows.
+pub fn replay_to_session(transcript: &[u8]) -> Result<(Session, Scene), DecodeError> {
+    let (mut scene, mut now) = (Scene::default(), Duration::ZERO);
+    let mut session = Session::new(now, Hello::default());
+    for (kind, bytes) in entries(transcript) {
+        if kind != TICK_PASSES {
+            give_session(&mut session, now, kind, bytes)?;
+            continue;
+        }
+        now += TICK;
+        session.advance(now, |_| busy_hands());
+        session.draw(&mut scene, true);
+        let world = &scene.world;
+        assert!(world.ships.iter().all(|ship| ship.pos.is_finite() && ship.vel.is_finite()));
+        assert!(world.rocks.iter().all(|rock| rock.pos.is_finite()));
+        assert!(world.pursuers.iter().all(|pursuer| pursuer.pos.is_finite()));
+    }
+    Ok((session, scene))
+}
+
+/// Panics if the world is harmed. Says whether the client is still in.
+pub fn feed_host(transcript: &[u8]) -> bool {
+    let host = replay_to_host(transcript);
+    for flight in host.world().ships().iter().map(|ship| ship.flight) {
+        assert_eq!(host.world().torus().wrap(flight.pos).floor(), flight.pos.floor());
+        assert!(flight.vel.length() <= RULES.ship.max_speed + 0.01);
+    }
+    host.player_count() == 1
+}
+
+/// Says whether the session has accepted all of it.
+pub fn feed_session(transcript: &[u8]) -> bool {
+    replay_to_session(transcript).is_ok()
+}
+
+fn new_host() -> Host {
+    let mut host = Host::new(
+        RULES.clone(),
+        1,
+        HostOptions { greeting: "Welcome".to_owned(), ..HostOptions::default() },
+    );
+    host.handle_connect(Duration::ZERO, CLIENT, Ipv4Addr::LOCALHOST.into());
+    host
+}
+
+fn busy_hands() -> Controls {
+    Input::new(1.0, 0.1, true).into()
+}
+
+fn give_host(host: &mut Host, now: Duration, kind: u8, bytes: &[u8]) {
+    match kind {
+        STREAM => host.handle_stream(now, CLIENT, bytes),
+        _ => host.handle_datagram(now, CLIENT, bytes),
+    }
+}
+
+fn give_session(
+    session: &mut Session,
+    now: Duration,
+    kind: u8,
+    bytes: &[u8],
+) -> Result<(), DecodeError> {
+    match kind {
+        STREAM => session.handle_stream(now, bytes),
+        _ => session.handle_datagram(now, bytes),
+    }
+}
+
+fn append(transcript: &mut Vec<u8>, kind: u8, packet: &[u8]) {
+    transcript.push(kind);
+    transcript.extend((packet.len() as u16).to_le_bytes());
+    transcript.extend(packet);
+}
+
+fn entries(mut transcript: &[u8]) -> impl Iterator<Item = (u8, &[u8])> {
+    std::iter::from_fn(move || {
+        let (&[kind, low, high], rest) = transcript.split_first_chunk()?;
+        let (packet, rest) =
+            rest.split_at(usize::from(u16::from_le_bytes([low, high])).min(rest.len()));
+        transcript = rest;
+        Some((kind % 3, packet))
+    })
+}

@@ -1,0 +1,137 @@
+//! A session with its own link, frame rate and pilot.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use ejecta::net::{DelayLine, Impairment};
+use ejecta::scene::Scene;
+use ejecta::session::Session;
+use ejecta_server::host::{ClientId, TICK};
+use ejecta_server::minds::autopilot::Autopilot;
+use ejecta_shared::dice::Dice;
+use ejecta_shared::flight::Controls;
+use ejecta_shared::pilot::{Id, Observation, Pilot, ShipView};
+use ejecta_shared::protocol::{Farewell, Hello};
+
+const SCREENS_KEPT: usize = 150;
+
+pub enum Hands {
+    Holding(Controls),
+    Autopilot(Box<Autopilot>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Packet {
+    Datagram(Vec<u8>),
+    Stream(Vec<u8>),
+}
+
+pub struct Player {
+    pub id: ClientId,
+    pub session: Session,
+    pub hands: Hands,
+    pub scene: Scene,
+    pub frame: Duration,
+    /// It draws no frames and sends nothing, like a hidden window.
+    pub stalled: bool,
+    /// Every datagram is lost, both ways.
+    pub choked: bool,
+    pub farewell: Option<Farewell>,
+    /// What it showed at each of the last ticks, if `remembers` is set.
+    pub screens: VecDeque<Observation>,
+    pub remembers: bool,
+    pub largest_datagram: usize,
+    pub(crate) next_frame: Duration,
+    pub(crate) up: DelayLine<Packet>,
+    pub(crate) down: DelayLine<Packet>,
+    /// Its clock has nothing to do with the host's.
+    clock_ahead: Duration,
+    observation: Observation,
+}
+
+impl Player {
+    pub(crate) fn new(
+        id: ClientId,
+        now: Duration,
+        hello: Hello,
+        link: Impairment,
+        seed: u64,
+    ) -> Player {
+        let mut dice = Dice::new(seed, id.0);
+        let clock_ahead = Duration::from_secs_f64(dice.between(0.0..1e4));
+        Player {
+            id,
+            session: Session::new(now + clock_ahead, hello),
+            hands: Hands::Holding(Controls::default()),
+            scene: Scene::default(),
+            frame: TICK,
+            stalled: false,
+            choked: false,
+            farewell: None,
+            screens: VecDeque::new(),
+            remembers: false,
+            largest_datagram: 0,
+            next_frame: now + TICK.mul_f64(dice.between(0.0..1.0)),
+            up: DelayLine::new(link, Dice::new(dice.bits().into(), 0)),
+            down: DelayLine::new(link, Dice::new(dice.bits().into(), 0)),
+            clock_ahead,
+            observation: Observation::default(),
+        }
+    }
+
+    pub fn ship_id(&self) -> Id {
+        self.session.briefing().unwrap().you
+    }
+
+    /// Its own ship as it is drawn.
+    pub fn ship(&self) -> &ShipView {
+        self.scene.world.ship(self.ship_id()).unwrap()
+    }
+
+    pub fn hold(&mut self, controls: Controls) {
+        self.hands = Hands::Holding(controls);
+    }
+
+    pub fn set_link(&mut self, link: Impairment) {
+        (self.up.impairment, self.down.impairment) = (link, link);
+    }
+
+    pub(crate) fn run_frame(&mut self, now: Duration) {
+        self.next_frame += self.frame;
+        if self.stalled || self.farewell.is_some() {
+            return;
+        }
+        while let Some((arrived, packet)) = self.down.receive(now) {
+            match packet {
+                Packet::Datagram(bytes) => {
+                    self.session.handle_datagram(arrived + self.clock_ahead, &bytes).unwrap()
+                }
+                Packet::Stream(bytes) => {
+                    self.session.handle_stream(arrived + self.clock_ahead, &bytes).unwrap()
+                }
+            }
+        }
+        let mut events = Vec::new();
+        self.session.advance(now + self.clock_ahead, |session| match &mut self.hands {
+            Hands::Holding(controls) => *controls,
+            Hands::Autopilot(autopilot) => {
+                session.observe(&mut self.observation);
+                events.extend_from_slice(&self.observation.events);
+                if self.remembers {
+                    self.screens.drain(..self.screens.len().saturating_sub(SCREENS_KEPT));
+                    self.screens.push_back(self.observation.clone());
+                }
+                autopilot.fly(&session.briefing().unwrap(), &self.observation).into()
+            }
+        });
+        self.session.draw(&mut self.scene, false);
+        self.scene.world.events.splice(..0, events);
+
+        if let Some(bytes) = self.session.poll_stream() {
+            self.up.send_reliably(now, Packet::Stream(bytes));
+        }
+        if let Some(bytes) = self.session.poll_datagram().filter(|_| !self.choked) {
+            self.up.send_datagram(now, Packet::Datagram(bytes));
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! Who gets in, under what name, and what is kept for one who comes back.
+
+use std::net::Ipv4Addr;
+
+use ejecta::net::Notice;
+use ejecta_server::host::{ClientId, HostEvent, HostOptions};
+use ejecta_server::minds::autopilot::Skill;
+use ejecta_shared::protocol::{Hello, Reason, ToServer, VERSION};
+use ejecta_tests::{Table, rules};
+
+use crate::{EMPTY, perfect_link};
+
+fn hello(key: u8, password: &str) -> Hello {
+    Hello { name: "Ada".to_owned(), password: password.to_owned(), spectate: false, key: [key; 16] }
+}
+
+fn say(table: &mut Table, id: ClientId, message: &ToServer) {
+    let mut bytes = Vec::new();
+    message.encode(&mut bytes);
+    table.host.handle_stream(table.now, id, &bytes);
+}
+
+fn refusals(table: &Table) -> Vec<&str> {
+    table
+        .events
+        .iter()
+        .filter_map(
+            |event| if let HostEvent::Refused { why, .. } = event { Some(&**why) } else { None },
+        )
+        .collect()
+}
+
+#[test]
+fn names_are_cleaned_limited_and_unique() {
+    let mut table = Table::new(rules(EMPTY), 1);
+    for name in ["Ada", "ada", "\x1b[31m\r\nEve", "", "a name that goes on and on"] {
+        table.join(name, perfect_link());
+        table.run(0.1);
+    }
+    let names: Vec<&str> = table.players[0].scene.roster.iter().map(|pilot| &*pilot.name).collect();
+    assert_eq!(names, ["Ada", "ada 2", "[31m Eve", "Pilot", "a name that goes"]);
+}
+
+#[test]
+fn a_full_server_says_so_and_has_room_again_when_someone_leaves() {
+    let mut table = Table::with_options(
+        rules(EMPTY),
+        2,
+        HostOptions { max_players: 1, bots: 2, ..HostOptions::default() },
+    );
+    for name in ["Ada", "Bob"] {
+        table.join(name, perfect_link());
+        table.run(0.2);
+    }
+    assert_eq!(
+        table.players[1].farewell.as_ref().unwrap().text,
+        "the server is full (1 of 1 players)"
+    );
+    table.leave(0);
+    let third = table.join("Cy", perfect_link());
+    table.run(0.2);
+    assert_eq!(table.players[third].scene.roster.len(), 3);
+}
+
+#[test]
+fn another_protocol_version_is_refused_with_both_numbers() {
+    let mut table = Table::new(rules(EMPTY), 3);
+    let id = table.connect();
+    say(&mut table, id, &ToServer::ForeignHello(999));
+    table.run(1.5);
+    assert_eq!(
+        refusals(&table),
+        [format!("the server speaks protocol version {VERSION}, and this client version 999")]
+    );
+}
+
+#[test]
+fn guesses_at_the_password_are_slowed_however_many_connections_make_them() {
+    let options = HostOptions { password: Some("sesame".to_owned()), ..HostOptions::default() };
+    let mut table = Table::with_options(rules(EMPTY), 4, options);
+    for guess in 0..50 {
+        let id = ClientId(1_000 + u64::from(guess));
+        table.host.handle_connect(table.now, id, Ipv4Addr::new(192, 0, 2, 1).into());
+        say(
+            &mut table,
+            id,
+            &ToServer::Hello(hello(guess, if guess == 49 { "sesame" } else { "guess" })),
+        );
+    }
+    let honest = table.join_with(hello(99, "sesame"), perfect_link());
+    table.run(0.2);
+    assert!(table.players[honest].session.predicted_tick().is_some());
+    table.run(3.0);
+    assert_eq!(refusals(&table).iter().filter(|&&why| why == "wrong password").count(), 3);
+    table.run(10.0);
+    assert_eq!(table.host.player_count(), 1);
+}
+
+#[test]
+fn one_who_comes_back_within_a_minute_has_score_and_lives_again() {
+    for (away, kept) in [(55.0, true), (65.0, false)] {
+        let mut table = Table::new(rules("mode = 'sandbox'\nrocks.count = 40\nship.lives = 50"), 5);
+        table.join("Stays", perfect_link());
+        let pilot = table.join_autopilot(Skill::Novice, perfect_link());
+        table.run(20.0);
+        let (score, lives) = (table.true_ship(pilot).tally.score, table.true_ship(pilot).lives);
+        assert!(score > 0);
+        table.leave(pilot);
+        table.run(away);
+        let back =
+            table.join_with(Hello { key: 2_u128.to_le_bytes(), ..hello(0, "") }, perfect_link());
+        table.run(0.3);
+        let ship = table.true_ship(back);
+        assert_eq!((ship.tally.score, ship.lives), if kept { (score, lives) } else { (0, 50) });
+    }
+}
+
+#[test]
+fn a_client_that_connects_again_takes_over_its_old_place() {
+    let mut table = Table::with_options(
+        rules(EMPTY),
+        6,
+        HostOptions { max_players: 1, ..HostOptions::default() },
+    );
+    for _ in 0..2 {
+        table.join_with(hello(1, ""), perfect_link());
+        table.run(0.5);
+    }
+    assert_eq!(table.players[0].farewell.as_ref().unwrap().reason, Reason::Replaced);
+    assert_eq!(&*table.true_ship(1).name, "Ada");
+}
+
+#[test]
+fn chat_is_cleaned_and_limited_and_a_muted_pilot_is_not_heard() {
+    let mut table = Table::new(rules(EMPTY), 7);
+    let (ada, bob) = (table.join("Ada", perfect_link()), table.join("Bob", perfect_link()));
+    table.run(0.2);
+    table.players[bob].session.take_notices();
+    let id = table.players[ada].id;
+    (0..20).for_each(|_| say(&mut table, id, &ToServer::Say("hi\n\x07there".to_owned())));
+    table.run(10.0);
+    let line = Notice::Chat { from: Some("Ada".to_owned()), text: "hi there".to_owned() };
+    assert_eq!(table.players[bob].session.take_notices(), vec![line; 5]);
+
+    table.host.set_muted(id, true);
+    table.players[ada].session.say("still here");
+    table.run(0.2);
+    assert_eq!(table.players[bob].session.take_notices(), []);
+}
