@@ -45,12 +45,8 @@ pub(super) struct LocalGame {
 
 impl LocalGame {
     pub fn new(solo: Solo) -> LocalGame {
-        let options = HostOptions {
-            bots: solo.wingmates,
-            skill: solo.skill,
-            endless: solo.spectate,
-            ..HostOptions::default()
-        };
+        let options =
+            HostOptions { skill: solo.skill, endless: solo.spectate, ..HostOptions::default() };
         let mut host = Host::new(solo.rules, solo.seed, options);
         host.handle_connect(Duration::ZERO, CLIENT, Ipv4Addr::LOCALHOST.into());
         let session = Session::new(
@@ -61,6 +57,8 @@ impl LocalGame {
         let mut game =
             LocalGame { host, session, now, record: solo.record, recorder, notices, failure };
         game.update(Duration::ZERO, |_| Controls::default());
+        // After the pilot, who so has the first seat and its colour.
+        game.host.set_bots(solo.wingmates);
         game.begin_recording();
         game
     }

@@ -6,7 +6,7 @@ mod mind;
 use std::io::Write;
 use std::time::Duration;
 
-use ejecta_server::cli::{Failure, print};
+use ejecta_server::cli::{Failure, print, stop_requested};
 use ejecta_server::headless::program::{BotCommand, TimeoutArgs};
 use ejecta_server::minds::autopilot::Skill;
 use ejecta_server::net::Fingerprint;
@@ -64,7 +64,9 @@ pub fn run(args: BotArgs) -> Result<(), Failure> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let runtime =
         runtime.map_err(|error| Failure::of(format!("cannot start the network: {error}")))?;
-    let bots = runtime.block_on(fly(&args));
+    let bots = runtime
+        .block_on(fly(&args))
+        .map_err(|error| Failure::of(format!("cannot listen for signals: {error}")))?;
     runtime.shutdown_background();
 
     for report in bots.iter().filter_map(Bot::report) {
@@ -84,7 +86,7 @@ pub fn run(args: BotArgs) -> Result<(), Failure> {
     }
 }
 
-async fn fly(args: &BotArgs) -> Vec<Bot> {
+async fn fly(args: &BotArgs) -> std::io::Result<Vec<Bot>> {
     let name = args.name.clone().or_else(|| args.exec.as_ref().map(BotCommand::name));
     let join = Join {
         password: args.password.clone().unwrap_or_default(),
@@ -96,12 +98,12 @@ async fn fly(args: &BotArgs) -> Vec<Bot> {
     let mut bots = Vec::new();
     tokio::select! {
         () = take_turns(args, &join, &mut bots) => {}
-        _ = tokio::signal::ctrl_c() => {}
+        () = stop_requested()? => {}
     }
     for goodbye in bots.iter_mut().filter_map(Bot::leave).collect::<Vec<_>>() {
         let _ = goodbye.await;
     }
-    bots
+    Ok(bots)
 }
 
 /// Returns when every bot has finished.

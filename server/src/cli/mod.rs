@@ -12,6 +12,7 @@ use std::path::PathBuf;
 use clap::{CommandFactory, Parser, Subcommand};
 
 pub use exit::{Failure, conclude, print, print_completions};
+pub use signals::stop_requested;
 
 use crate::config::{Config, RulesArgs};
 use crate::headless::{SimArgs, TournamentArgs};
