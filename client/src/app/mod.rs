@@ -263,7 +263,7 @@ impl App {
         }
         let (menus, mut context) = self.menus_in(outside);
         menus.draw(canvas, &mut context, seconds as f32);
-        self.toasts.draw(canvas);
+        self.toasts.draw(canvas, self.page().is_some());
     }
 }
 

@@ -8,6 +8,8 @@ use crate::render::{Align, Canvas, Stroke, TextStyle, palette};
 
 /// From the window's edge to what stands beside it.
 pub(super) const MARGIN: f32 = 24.0;
+/// Clear of the score, the wave and the pursuer's warning.
+pub(super) const BELOW_HUD: f32 = 100.0;
 const GAP: f32 = 20.0;
 
 pub(super) fn title(colour: Color) -> TextStyle {

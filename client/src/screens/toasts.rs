@@ -37,9 +37,10 @@ impl Toasts {
         self.0.retain(|toast| toast.seconds_left > 0.0);
     }
 
-    pub fn draw(&self, canvas: &mut Canvas) {
+    pub fn draw(&self, canvas: &mut Canvas, in_menu: bool) {
         let text = style::small(palette::TEXT).align(Align::Centre);
-        let (middle, mut top) = (canvas.size().x / 2.0, PADDING);
+        let middle = canvas.size().x / 2.0;
+        let mut top = if in_menu { PADDING } else { style::BELOW_HUD };
         for toast in &self.0 {
             let lines = canvas.wrap(&toast.text, text, MAX_WIDTH);
             let widest = lines.iter().map(|line| canvas.measure(line, text)).fold(0.0, f32::max);

@@ -7,8 +7,6 @@ use crate::render::{Canvas, grouped, palette};
 use crate::screens::style::{self, MARGIN};
 
 const WIDTH: f32 = 250.0;
-/// Below the wave and the count of rocks.
-const TOP: f32 = 100.0;
 const LINE: f32 = 24.0;
 const PADDING: f32 = 14.0;
 
@@ -24,7 +22,7 @@ pub(super) fn draw(canvas: &mut Canvas, stats: NetStats) {
         ("Corrections", count(stats.corrections)),
     ];
     let height = figures.len() as f32 * LINE + 2.0 * PADDING;
-    let panel = Rect::new(canvas.size().x - MARGIN - WIDTH, TOP, WIDTH, height);
+    let panel = Rect::new(canvas.size().x - MARGIN - WIDTH, style::BELOW_HUD, WIDTH, height);
     canvas.panel(panel, palette::DIM);
     let mut line = Rect { h: LINE, ..style::inset(panel, PADDING) };
     for (label, value) in figures {
