@@ -16,15 +16,14 @@ pub(super) const NEW_ROCK_RADIUS: Range<f64> = 14.0..64.0;
 
 const GRACE_SECONDS: f64 = 3.0;
 const GRACE_TICKS: f64 = GRACE_SECONDS * TICKS_PER_SECOND as f64;
-/// A near miss from a rock that has only just appeared feels as unfair as a hit.
-const BERTH: f64 = 40.0;
+/// A near miss from a rock that has only just appeared feels as unfair as a hit, so the wide berth
+/// comes first. If a rock is drawn for each and none finds a line, the rest wait for the next tick.
+const BERTHS: [f64; 4] = [40.0, 40.0, 1.0, 1.0];
 const TRIES: u32 = 40;
 /// Where rocks collide, this many of the tries also look for a place clear of other rocks.
 const CHOOSY_TRIES: u32 = 24;
 /// With more rocks to a view, there is no such place.
 const CHOOSY_UP_TO: f64 = 400.0;
-/// After this many rocks in a row have found no line, the rest wait for the next tick.
-const SETBACKS: u32 = 4;
 
 impl World {
     pub(super) fn bring_arrivals(&mut self) {
@@ -46,7 +45,9 @@ impl World {
         bystanders.gather(self.torus, GRACE_TICKS, movers);
         self.bystanders = bystanders;
         for _ in 0..count {
-            let Some(rock) = (0..SETBACKS).find_map(|_| self.new_rock()) else { break };
+            let Some(rock) = BERTHS.into_iter().find_map(|berth| self.new_rock(berth)) else {
+                break;
+            };
             self.field.add(rock);
             self.round.reserve -= 1;
         }
@@ -62,7 +63,7 @@ impl World {
         }
     }
 
-    fn new_rock(&mut self) -> Option<Rock> {
+    fn new_rock(&mut self, berth: f64) -> Option<Rock> {
         let radius = self.dice.between(NEW_ROCK_RADIUS);
         let choosy = self.rules.rocks.collisions != Collisions::Pass
             && (self.field.rocks().len() as f64) < CHOOSY_UP_TO * self.rules.views();
@@ -70,7 +71,7 @@ impl World {
             let speed = self.dice.between(self.pace().rock_speed) * self.round.rock_speed_factor;
             let (pos, vel) = (self.dice.place(self.torus), self.dice.direction() * speed);
             let crowded = choosy && attempt < CHOOSY_TRIES && self.overlaps_a_rock(pos, radius);
-            (!crowded && self.is_harmless(pos, vel, radius))
+            (!crowded && self.is_harmless(pos, vel, radius + berth))
                 .then(|| Trajectory::new(self.torus, pos, vel, self.tick))
         })?;
         let spin = self.dice.between(-1.0..1.0) * MAX_NEW_SPIN_DEGREES.to_radians();
@@ -85,8 +86,8 @@ impl World {
 
     fn is_harmless(&self, pos: Vec2, vel: Vec2, radius: f64) -> bool {
         let mut harmless = true;
-        self.bystanders.near(pos, radius + BERTH + vel.length() * GRACE_SECONDS, |_, other| {
-            let (vel, berth) = (vel - other.stride / TICK_SECONDS, radius + BERTH + other.radius);
+        self.bystanders.near(pos, radius + vel.length() * GRACE_SECONDS, |_, other| {
+            let (vel, berth) = (vel - other.stride / TICK_SECONDS, radius + other.radius);
             harmless = harmless
                 && time_to_touch(self.torus, pos, vel, other.pos, berth, GRACE_SECONDS).is_none();
         });

@@ -22,6 +22,14 @@ fn hundred_thousand_rocks_fit_in_the_smallest_arena() {
 }
 
 #[test]
+fn rocks_find_their_way_into_an_arena_crowded_with_ships() {
+    for (arena, pilots) in [(TINY, 4), ("", 1_000)] {
+        let mut scene = Scene::with_pilots(&format!("mode = 'waves'\n{arena}"), pilots, 0);
+        assert!(!scene.run(120).rocks().is_empty(), "{pilots} pilots");
+    }
+}
+
+#[test]
 fn rocks_collide_when_packed_as_deep_as_is_allowed() {
     let config = "rocks = { count = 14400, collisions = 'bounce' }";
     assert!(survive(config, 0, 1).rocks().iter().any(|rock| rock.trajectory.start.0 == 1));
