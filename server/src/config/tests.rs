@@ -5,7 +5,7 @@ use ejecta_shared::state::Crew;
 use super::*;
 use crate::game::Game;
 
-/// Sets every key of the first release, none to its default.
+/// Sets every key of the first release.
 const SAMPLE: &str = include_str!("../../tests/fixtures/config-1.toml");
 
 fn load_with(bytes: &[u8], args: RulesArgs) -> Result<Config, String> {
