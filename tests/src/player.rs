@@ -58,7 +58,7 @@ impl Player {
         seed: u64,
     ) -> Player {
         let mut dice = Dice::new(seed, id.0);
-        let clock_ahead = Duration::from_secs_f64(dice.between(0.0..1e4));
+        let clock_ahead = Duration::from_secs_f64(dice.between(1e3..1e4));
         Player {
             id,
             session: Session::new(now + clock_ahead, hello),
@@ -90,6 +90,11 @@ impl Player {
 
     pub fn hold(&mut self, controls: Controls) {
         self.hands = Hands::Holding(controls);
+    }
+
+    /// Its clock has not counted this long, as after a laptop's sleep.
+    pub fn lose_time(&mut self, seconds: f64) {
+        self.clock_ahead -= Duration::from_secs_f64(seconds);
     }
 
     pub fn set_link(&mut self, link: Impairment) {

@@ -42,7 +42,9 @@ impl Failure {
             | Failure::Unreachable(_)
             | Failure::Handshake { .. }
             | Failure::Lost(_) => true,
-            Failure::Dismissed(farewell) => farewell.reason == Reason::Silent,
+            Failure::Dismissed(farewell) => {
+                matches!(farewell.reason, Reason::Silent | Reason::Full)
+            }
             _ => false,
         }
     }

@@ -57,7 +57,12 @@ impl Clock {
         }
     }
 
-    pub fn note_snapshot(&mut self, arrived: Duration, tick: Tick) {
+    pub fn note_snapshot(&mut self, arrived: Duration, tick: Tick, round_trip: Duration) {
+        // Local time stands still while a machine sleeps. A clock that is behind sends no input,
+        // so no echo would ever put it right.
+        if tick.0 as f64 > in_ticks(arrived) + self.ahead.value + 1.0 {
+            *self = Clock::new(arrived, tick, round_trip);
+        }
         self.behind.note(in_ticks(arrived) - tick.0 as f64);
     }
 

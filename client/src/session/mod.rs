@@ -105,7 +105,7 @@ impl Session {
                 Sight::new(self.lobby.rules().clone(), welcome.ship, tick),
             )
         });
-        clock.note_snapshot(arrived, tick);
+        clock.note_snapshot(arrived, tick, self.link.round_trip());
         if let Some(needed) = self.link.note_snapshot(arrived, tick, snapshot.header.echo) {
             clock.note_needed_offset(needed);
         }

@@ -15,6 +15,27 @@ const HELLO_TIMEOUT: Duration = Duration::from_secs(5);
 const SILENCE_TIMEOUT: Duration = Duration::from_secs(8);
 const PLACE_KEPT: Duration = Duration::from_mins(1);
 const MAX_PLACES_KEPT: usize = 2_048;
+const MAX_MUTES_KEPT: usize = 256;
+/// A pilot who has been quiet this long may have crashed, and be the one who now says hello.
+const PRESUMED_GONE: Duration = Duration::from_secs(1);
+
+/// How a client is known again. One that was restarted has a new key, but the same name and address.
+#[derive(Debug)]
+pub(super) struct Acquaintance {
+    key: [u8; 16],
+    address: IpAddr,
+    name: String,
+}
+
+impl Acquaintance {
+    fn of(member: &Member, address: IpAddr) -> Acquaintance {
+        Acquaintance { key: member.key, address, name: member.name.clone() }
+    }
+
+    fn is(&self, other: &Acquaintance) -> bool {
+        self.key == other.key || (self.address == other.address && self.name == other.name)
+    }
+}
 
 /// What a pilot had on leaving.
 #[derive(Debug)]
@@ -22,12 +43,9 @@ pub(super) struct Departed {
     at: Duration,
     /// The start of the round that it counts for.
     round: Tick,
-    key: [u8; 16],
-    address: IpAddr,
-    name: String,
+    who: Acquaintance,
     lives: u32,
     tally: Tally,
-    muted: bool,
 }
 
 impl Host {
@@ -106,13 +124,14 @@ impl Host {
             self.departed.push_back(Departed {
                 at: now,
                 round: self.world().round().started,
-                key: member.key,
-                address,
-                name: member.name.clone(),
+                who: Acquaintance::of(&member, address),
                 lives: ship.lives,
                 tally: ship.tally,
-                muted: member.muted,
             });
+        }
+        if member.muted {
+            self.muted.truncate(MAX_MUTES_KEPT - 1);
+            self.muted.push_front(Acquaintance::of(&member, address));
         }
         self.events.push_back(HostEvent::Left { name: member.name, address, why });
         self.update_roster();
@@ -127,9 +146,19 @@ impl Host {
             };
             return self.dismiss(now, id, Farewell::new(Reason::Password, text));
         }
+        let Some(address) = self.clients.get(&id).map(|client| client.address) else { return };
+        if !self.gate.may_join(now, address) {
+            let text = "too many joins have come from this address; try again shortly";
+            return self.dismiss(now, id, Farewell::new(Reason::Full, text));
+        }
         // A client often learns of a broken link before the server does.
-        let former_self =
-            self.members().find(|(_, member)| member.key == hello.key).map(|(id, _)| id);
+        let caller = Acquaintance { key: hello.key, address, name: clean_name(&hello.name) };
+        let is_former_self = |(id, member): &(ClientId, &Member)| {
+            let quiet = now > member.heard_at + PRESUMED_GONE && member.acks.newest().is_some();
+            member.key == caller.key
+                || (quiet && Acquaintance::of(member, self.clients[id].address).is(&caller))
+        };
+        let former_self = self.members().find(is_former_self).map(|(id, _)| id);
         if let Some(former) = former_self {
             self.dismiss(
                 now,
@@ -142,19 +171,19 @@ impl Host {
             let text = format!("the server is full ({limit} of {limit} players)");
             return self.dismiss(now, id, Farewell::new(Reason::Full, text));
         }
-        self.admit(now, id, hello);
+        let name = self.free_name(&caller.name);
+        self.admit(now, id, Acquaintance { name, ..caller }, hello.spectate);
     }
 
-    fn admit(&mut self, now: Duration, id: ClientId, hello: &Hello) {
-        let Some(address) = self.clients.get(&id).map(|client| client.address) else { return };
-        let name = self.free_name(&clean_name(&hello.name));
-        let kept = if hello.spectate { None } else { self.claim_place(now, hello, address, &name) };
-        let ship = (!hello.spectate).then(|| self.give_ship(&name, kept.as_ref()));
+    fn admit(&mut self, now: Duration, id: ClientId, who: Acquaintance, spectator: bool) {
+        let kept = if spectator { None } else { self.claim_place(now, &who) };
+        let ship = (!spectator).then(|| self.give_ship(&who.name, kept.as_ref()));
         self.update_roster();
 
         let mut member =
-            Member::new(now, name.clone(), hello.key, ship, self.world().torus().size() / 2.0);
-        member.muted = kept.is_some_and(|kept| kept.muted);
+            Member::new(now, who.name.clone(), who.key, ship, self.world().torus().size() / 2.0);
+        let mute = self.muted.iter().position(|muted| muted.is(&who));
+        member.muted = mute.and_then(|index| self.muted.remove(index)).is_some();
         if let Some(client) = self.clients.get_mut(&id) {
             client.member = Some(Box::new(member));
         }
@@ -168,7 +197,11 @@ impl Host {
             greeting: self.options.greeting.clone(),
         };
         self.outbox.send(id, &ToClient::Welcome(welcome));
-        self.events.push_back(HostEvent::Joined { name, address, spectator: hello.spectate });
+        self.events.push_back(HostEvent::Joined {
+            name: who.name,
+            address: who.address,
+            spectator,
+        });
     }
 
     pub(super) fn free_name(&self, wanted: &str) -> String {
@@ -179,20 +212,12 @@ impl Host {
         unique_name(wanted, self.world().ships().iter().map(|ship| &*ship.name).chain(spectators))
     }
 
-    /// A client that was restarted has a new key, and is known by its name and its address.
-    fn claim_place(
-        &mut self,
-        now: Duration,
-        hello: &Hello,
-        address: IpAddr,
-        name: &str,
-    ) -> Option<Departed> {
+    fn claim_place(&mut self, now: Duration, who: &Acquaintance) -> Option<Departed> {
         let round = self.world().round().started;
         self.departed.retain(|kept| kept.round == round && now <= kept.at + PLACE_KEPT);
-        let by_key = self.departed.iter().position(|kept| kept.key == hello.key);
-        let by_name =
-            || self.departed.iter().position(|kept| kept.address == address && kept.name == name);
-        self.departed.remove(by_key.or_else(by_name)?)
+        let by_key = self.departed.iter().position(|kept| kept.who.key == who.key);
+        self.departed
+            .remove(by_key.or_else(|| self.departed.iter().position(|kept| kept.who.is(who)))?)
     }
 
     fn give_ship(&mut self, name: &str, kept: Option<&Departed>) -> Id {

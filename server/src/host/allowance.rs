@@ -19,6 +19,10 @@ impl Allowance {
         }
     }
 
+    pub fn is_unspent(&self, now: Duration) -> bool {
+        self.paid_off_at <= now
+    }
+
     /// Says whether one more is allowed, and counts it if so.
     pub fn spend(&mut self, now: Duration) -> bool {
         let paid_off_at = self.paid_off_at.max(now) + self.interval;

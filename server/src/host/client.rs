@@ -122,7 +122,8 @@ impl Member {
         if let Some(acks) = packet.acks {
             self.acks.hear(acks, tick);
         }
-        if let Some(acked) = self.acks.newest().filter(|&acked| Some(acked) != before) {
+        let is_news = |&acked: &Tick| Some(acked) != before && tick - acked < AckLog::SPAN_TICKS;
+        if let Some(acked) = self.acks.newest().filter(is_news) {
             self.heard_at = now;
             self.lead_ticks = (newest - acked).clamp(0, u8::MAX.into()) as u32;
         }

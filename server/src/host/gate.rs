@@ -7,6 +7,8 @@ use std::time::Duration;
 use ring::digest::{Digest, SHA256, digest};
 use subtle::ConstantTimeEq;
 
+use super::allowance::Allowance;
+
 const WRONG_GUESS_PENALTY: Duration = Duration::from_secs(1);
 const LONGEST_WAIT: Duration = Duration::from_secs(4);
 
@@ -25,13 +27,14 @@ pub(super) struct Gate {
     banned: BTreeSet<IpAddr>,
     /// When each network that has guessed wrong has served its penalty.
     free_at: BTreeMap<IpAddr, Duration>,
+    joins: BTreeMap<IpAddr, Allowance>,
 }
 
 impl Gate {
     pub fn new(password: Option<&str>) -> Gate {
         let password =
             password.filter(|text| !text.is_empty()).map(|text| digest(&SHA256, text.as_bytes()));
-        Gate { password, banned: BTreeSet::new(), free_at: BTreeMap::new() }
+        Gate { password, banned: BTreeSet::new(), free_at: BTreeMap::new(), joins: BTreeMap::new() }
     }
 
     pub fn set_banned(&mut self, addresses: impl IntoIterator<Item = IpAddr>) {
@@ -40,6 +43,14 @@ impl Gate {
 
     pub fn is_banned(&self, address: IpAddr) -> bool {
         self.banned.contains(&network_of(address))
+    }
+
+    /// Counts a join, and says whether its network may make one. Everybody is told of each.
+    pub fn may_join(&mut self, now: Duration, address: IpAddr) -> bool {
+        self.joins.retain(|_, allowance| !allowance.is_unspent(now));
+        let network = network_of(address);
+        network.is_loopback()
+            || self.joins.entry(network).or_insert(Allowance::new(1, 32)).spend(now)
     }
 
     pub fn accepts(&self, guess: &str) -> bool {

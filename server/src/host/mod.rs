@@ -81,6 +81,8 @@ pub struct Host {
     gate: gate::Gate,
     clients: BTreeMap<ClientId, Client>,
     departed: VecDeque<admission::Departed>,
+    /// Those who left while muted, the latest first.
+    muted: VecDeque<admission::Acquaintance>,
     roster: roster::Roster,
     news: news::News,
     bulletins: bulletins::Bulletins,
@@ -98,6 +100,7 @@ impl Host {
             gate: gate::Gate::new(options.password.as_deref()),
             clients: BTreeMap::new(),
             departed: VecDeque::new(),
+            muted: VecDeque::new(),
             roster: roster::Roster::default(),
             news: news::News::default(),
             bulletins: bulletins::Bulletins::default(),

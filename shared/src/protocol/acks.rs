@@ -37,6 +37,9 @@ pub struct AckLog {
 }
 
 impl AckLog {
+    /// An acknowledgement older than this settles nothing.
+    pub const SPAN_TICKS: i64 = (u64::BITS * TICKS_PER_SNAPSHOT) as i64;
+
     pub fn newest(self) -> Option<Tick> {
         (self.members != 0).then_some(self.newest)
     }

@@ -11,6 +11,9 @@ use crate::rules::{Placements, Rules};
 use crate::state::{Id, Outcome};
 use crate::time::Tick;
 
+/// Reading the rules key by key costs more than their length.
+const MAX_RULES_BYTES: usize = 16 * 1_024;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum ToServer {
     Hello(Hello),
@@ -178,6 +181,9 @@ fn rules_to_json(rules: &Rules) -> String {
 
 /// A value that this release does not know, such as a later mode, is read as the default.
 fn rules_from_json(json: &str) -> Result<Rules, DecodeError> {
+    if json.len() > MAX_RULES_BYTES {
+        return Err(DecodeError::TooLong { bytes: json.len(), limit: MAX_RULES_BYTES });
+    }
     let refuse = |error: &dyn std::error::Error| {
         DecodeError::Rules(crate::text::clean_line(&error.to_string(), 200))
     };

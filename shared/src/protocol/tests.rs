@@ -117,4 +117,5 @@ fn a_later_servers_rules_are_read_as_far_as_they_are_known() {
         r#"{"mode":"race","comets":{"count":3},"pursuer":{"planner":"oracle","max_speed":77}}"#;
     assert_eq!(decode(later), Ok(Some(ToClient::Rules(known.into()))));
     assert!(matches!(decode(r#"{"arena":{"width":0}}"#), Err(DecodeError::Rules(_))));
+    assert!(matches!(decode(&" ".repeat(20_000)), Err(DecodeError::TooLong { .. })));
 }

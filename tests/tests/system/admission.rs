@@ -1,6 +1,6 @@
 //! Who gets in, under what name, and what is kept for one who comes back.
 
-use std::net::Ipv4Addr;
+use std::net::{IpAddr, Ipv4Addr};
 
 use ejecta::net::Notice;
 use ejecta_server::host::{ClientId, HostEvent, HostOptions};
@@ -146,4 +146,52 @@ fn chat_is_cleaned_and_limited_and_a_muted_pilot_is_not_heard() {
     table.players[ada].session.say("still here");
     table.run(0.2);
     assert_eq!(table.players[bob].session.take_notices(), []);
+}
+
+/// Says hello from an address that has been used before.
+fn call_from(table: &mut Table, address: IpAddr, hello: Hello) -> ClientId {
+    let id = ClientId(1_000 + u64::from(hello.key[0]));
+    table.host.handle_connect(table.now, id, address);
+    say(table, id, &ToServer::Hello(hello));
+    id
+}
+
+#[test]
+fn a_client_that_crashed_and_was_restarted_at_once_is_known_by_name_and_address() {
+    let mut table = Table::new(rules(EMPTY), 8);
+    let crashed = table.join("Ada", perfect_link());
+    table.players[crashed].hold(crate::keys(0.0, 0.0, true));
+    table.run(2.0);
+    table.players[crashed].stalled = true;
+    table.run(1.5);
+    let (address, tally) = (table.host.players()[0].address, table.true_ship(crashed).tally);
+    call_from(&mut table, address, hello(7, ""));
+    let ships = table.host.world().ships();
+    assert_eq!((ships.len(), &*ships[0].name, ships[0].tally), (1, "Ada", tally));
+    assert!(tally.shots > 0);
+}
+
+#[test]
+fn a_mute_outlasts_leaving_spectating_and_a_new_round() {
+    let (mut table, address) = (Table::new(rules(EMPTY), 9), Ipv4Addr::new(192, 0, 2, 1).into());
+    let mut id = call_from(&mut table, address, hello(1, ""));
+    table.host.set_muted(id, true);
+    for (key, spectate) in [(2, true), (3, false)] {
+        table.host.handle_disconnect(table.now, id, "left");
+        table.host.restart(rules(EMPTY));
+        id = call_from(&mut table, address, Hello { spectate, ..hello(key, "") });
+        assert!(table.host.players()[0].muted);
+    }
+}
+
+#[test]
+fn joining_over_and_over_is_limited_for_each_address() {
+    let mut table = Table::new(rules(EMPTY), 10);
+    for key in 0..100 {
+        let id = call_from(&mut table, Ipv4Addr::new(192, 0, 2, 1).into(), hello(key, ""));
+        table.host.handle_disconnect(table.now, id, "left");
+    }
+    table.join("Bob", perfect_link());
+    table.run(0.2);
+    assert_eq!((refusals(&table).len(), table.host.player_count()), (100 - 32, 1));
 }

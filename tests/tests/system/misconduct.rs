@@ -101,6 +101,23 @@ fn a_client_that_sends_and_never_reads_is_dropped() {
 }
 
 #[test]
+fn a_client_whose_acknowledgements_are_too_old_to_settle_anything_is_dropped() {
+    let (mut table, rogue) = table_of_two();
+    table.watch(12.0, |table, moment| {
+        let now = table.host.world().tick();
+        if moment == Moment::Tick {
+            let stale = Tick(now.0.saturating_sub(150));
+            table.host.handle_datagram(
+                table.now,
+                rogue,
+                &inputs(now + 2, Controls::default(), Some(stale)),
+            );
+        }
+    });
+    assert_only_the_rogue_was_dropped(table, Reason::Silent, "nothing was heard");
+}
+
+#[test]
 fn a_connection_that_never_says_hello_is_dropped() {
     let mut table = Table::new(rules(EMPTY), 2);
     table.connect();

@@ -174,3 +174,19 @@ fn a_suspended_host_catches_up_by_a_bounded_amount_and_says_so() {
     assert!((1..=6).contains(&lead(&table, pilot)), "{}", lead(&table, pilot));
     assert_eq!(corrections_while_weaving(&mut table, pilot), 0);
 }
+
+#[test]
+fn a_client_whose_clock_slept_resyncs() {
+    for seconds in [0.05, 0.2, 1.0, 6.0] {
+        let mut table = Table::new(rules(EMPTY), 9);
+        let pilot = table.join("Ada", link(40, 0, 0.0));
+        table.run(3.0);
+        table.players[pilot].stalled = true;
+        table.run(seconds);
+        table.players[pilot].lose_time(seconds);
+        table.players[pilot].stalled = false;
+        table.run(2.0);
+        assert_eq!(corrections_while_weaving(&mut table, pilot), 0, "after {seconds} s");
+        assert!(table.true_ship(pilot).tally.shots > 15, "after {seconds} s");
+    }
+}
