@@ -13,7 +13,8 @@ pub fn planners(args: &Args) {
     heading("rocks, planner");
     for rocks in FIELDS {
         for planner in PLANNERS {
-            let record = chases(args, 5_000, rocks, |rules| rules.pursuer.planner = planner);
+            let count = if planner == Planner::Rrt { 5_000 } else { 500 };
+            let record = chases(args, count, rocks, |rules| rules.pursuer.planner = planner);
             row(&format!("{rocks}, {planner:?}"), record);
         }
     }

@@ -6,12 +6,14 @@ use ejecta_server::game::Game;
 use ejecta_server::minds::autopilot::Skill;
 use ejecta_server::minds::trials;
 use ejecta_shared::pilot::Event;
-use ejecta_shared::rules::{Difficulty, Prediction, Rules};
+use ejecta_shared::rules::{Prediction, Rules};
 use ejecta_shared::time::{seconds, ticks};
 
 use crate::record::Samples;
 use crate::{Args, heading};
 
+/// Those of normal and hard, and one at which most pilots are caught.
+const SPEEDS: [f64; 3] = [130.0, 200.0, 300.0];
 const ROCKS: u32 = 20;
 /// A ship that is not caught counts as caught at this time.
 const MAX_SECONDS: f64 = 60.0;
@@ -30,12 +32,11 @@ pub fn predictions(args: &Args) {
         "speed, pilot | caught: drift, reach | mean time: drift, reach | reach is sooner by \
          | smashes a minute: drift, reach",
     );
-    for difficulty in [Difficulty::Normal, Difficulty::Hard] {
-        let speed = Rules::preset(difficulty).pursuer.max_speed;
+    for speed in SPEEDS {
         for skill in [Skill::Novice, Skill::Regular, Skill::Ace] {
             let [drift, reach] = [Prediction::Drift, Prediction::Reach].map(|predict| {
                 let mut hunts = Hunts::default();
-                args.seeds(400)
+                args.seeds(120)
                     .for_each(|seed| hunts.hunt(scene(seed, speed, predict), skill, seed));
                 hunts
             });

@@ -3,6 +3,8 @@
 pub mod autopilot;
 mod pursuer;
 mod saucer;
+#[cfg(test)]
+mod tests;
 pub mod trials;
 
 use ejecta_shared::course::Motion;

@@ -45,9 +45,14 @@ impl Detour {
         Some(Detour { wall, survey, surveyed: world.tick(), route: Vec::new(), shut_since: None })
     }
 
-    /// The rock of the wall that is between two places. With none, the detour is over.
+    /// The rock of the wall that is between two places.
     pub fn obstacle<'a>(&self, world: &'a World, from: Vec2, to: Vec2) -> Option<&'a Rock> {
         sightline(world, from, to).first_rock(world, |rock| self.wall.holds(rock))
+    }
+
+    /// Whether the way is clear, or is now blocked by something that its route does not move with.
+    pub fn is_over(&self, world: &World, from: Vec2, ship: Vec2) -> bool {
+        self.obstacle(world, from, ship).is_none_or(|rock| !self.wall.moves_with(rock))
     }
 
     pub fn is_shut(&self) -> bool {

@@ -17,7 +17,7 @@ const GRIP: f64 = 0.5;
 /// A run at a hull that sticks out of a rock is aimed to overlap it by this much.
 const BITE: f64 = 1.0;
 /// A correction is put off while coasting would miss the quarry's centre by less than this.
-const SLACK: f64 = 4.0;
+const SLACK: f64 = 6.0;
 /// How many timeframes ahead it looks for rocks that hide the quarry.
 const OUTLOOK: usize = 128;
 /// Of two paths that must both wait for the quarry to come out, the one with time to spare is

@@ -1,11 +1,13 @@
 //! The gun of an armed pursuer. It aims with the saucers' solver.
 
 use ejecta_shared::course::Motion;
+use ejecta_shared::geometry::Vec2;
 use ejecta_shared::rock::Rock;
 use ejecta_shared::state::{Aim, PURSUER_RADIUS, Pursuer, Ship};
 use ejecta_shared::targeting::Gun;
 use ejecta_shared::time::{Tick, ticks};
 
+use super::hazards;
 use super::sightline::Sightline;
 use crate::minds::motion_of;
 use crate::world::{Shot, World};
@@ -13,10 +15,13 @@ use crate::world::{Shot, World};
 const RELOAD_TICKS: u32 = ticks(1.0);
 /// With nothing to shoot at, it looks again this much later.
 const LOOKOUT_TICKS: u32 = ticks(0.1);
+/// It looks this many times for a safe distance from a wall, and then shoots from where it is.
+const MAX_LOOKS: u32 = 15;
 
 #[derive(Clone, Debug, Default)]
 pub struct Gunner {
     ready_at: Tick,
+    looks_too_close: u32,
 }
 
 impl Gunner {
@@ -40,10 +45,19 @@ impl Gunner {
             line.first_rock(world, |_| true).is_none()
         });
         let hit = at_ship.or_else(|| {
-            let line = wall?.trajectory;
+            let line = wall.filter(|rock| self.may_break(world, from.pos, rock))?.trajectory;
             gun.intercept(torus, from, Motion { pos: line.at(torus, world.tick()), vel: line.vel })
         });
         self.ready_at = world.tick() + if hit.is_some() { RELOAD_TICKS } else { LOOKOUT_TICKS };
         hit.map(|hit| Shot { by: pursuer.id, direction: hit.direction(), aim: Aim::Exact })
+    }
+
+    /// It backs off before it breaks a rock, so that the pieces do not land on it.
+    fn may_break(&mut self, world: &World, pos: Vec2, rock: &Rock) -> bool {
+        let too_close = hazards::of(world, rock)
+            .is_some_and(|hazard| world.torus().distance(pos, hazard.pos) < hazard.radius);
+        let waits = too_close && self.looks_too_close < MAX_LOOKS;
+        self.looks_too_close = if waits { self.looks_too_close + 1 } else { 0 };
+        !waits
     }
 }

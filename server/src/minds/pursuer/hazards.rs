@@ -30,15 +30,18 @@ pub fn near(world: &World, pos: Vec2, own_mark: Option<&Rock>) -> Hazards {
         let beam = Sightline { from: ship.flight.pos, span, radius: AIM_SLACK, seconds: 0.0 };
         beam.first_rock(world, |_| true)
     });
-    let hazard = |rock: &Rock| Disc {
-        pos: rock.trajectory.at(torus, world.tick()),
-        vel: rock.trajectory.vel,
-        radius: rock.radius() + PURSUER_RADIUS + BERTH,
-    };
     (own_mark.into_iter().chain(marks))
-        .filter(|rock| rock.size() != RockSize::Small)
-        .map(hazard)
+        .filter_map(|rock| of(world, rock))
         .filter(|hazard| torus.distance(pos, hazard.pos) < hazard.radius + CONCERN)
         .take(MAX_HAZARDS)
         .collect()
+}
+
+/// Where the pieces of a rock would be a danger. A small rock leaves none.
+pub fn of(world: &World, rock: &Rock) -> Option<Disc> {
+    (rock.size() != RockSize::Small).then(|| Disc {
+        pos: rock.trajectory.at(world.torus(), world.tick()),
+        vel: rock.trajectory.vel,
+        radius: rock.radius() + PURSUER_RADIUS + BERTH,
+    })
 }

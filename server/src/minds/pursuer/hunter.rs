@@ -172,7 +172,7 @@ impl Hunter {
 
     fn mark<'a>(&mut self, world: &World, pos: Vec2, ship: &'a Ship) -> Mark<'a> {
         let (now, ship_pos) = (world.tick(), ship.flight.pos);
-        self.detour.take_if(|detour| detour.obstacle(world, pos, ship_pos).is_none());
+        self.detour.take_if(|detour| detour.is_over(world, pos, ship_pos));
         if self.detour.is_none() && self.stalled_since.is_some_and(|at| at + STALL_TICKS <= now) {
             self.detour = Detour::begin(world, pos, ship_pos);
         }

@@ -12,9 +12,11 @@ use crate::world::World;
 const FOLLOW_SECONDS: f64 = 2.0;
 /// A burn is taken to last this long.
 const BURN_SECONDS: f64 = 0.3;
+/// A pilot thrusts in bursts, so the line that the ship is expected on bends gently.
+const MEAN_THROTTLE: f64 = 0.15;
 /// How likely a ship is to coast, to stop, to thrust forward or backward, and to go to either side.
 const COASTS: f64 = 0.25;
-const STOPS: f64 = 0.25;
+const STOPS: f64 = 0.4;
 const THRUSTS: f64 = 0.1;
 const SIDESTEPS: f64 = 0.05;
 
@@ -31,7 +33,7 @@ pub fn meet(world: &World, node: &Node, quarry: Quarry) -> Option<(Quarry, f64)>
 /// weighted by how likely it is and by how soon the pursuer could cut it off.
 /// `restlessness` runs from 0, for a ship that has long been drifting, to 1.
 pub fn reach(world: &World, node: &Node, ship: &Ship, drift: Quarry, restlessness: f64) -> Quarry {
-    let thrust = world.rules().ship.thrust.max(f64::EPSILON);
+    let thrust = world.rules().ship.thrust.max(f64::EPSILON) * MEAN_THROTTLE;
     let burning = |change: Vec2| Quarry {
         thrust: change.normalize_or_zero() * thrust,
         thrust_seconds: change.length() / thrust,

@@ -6,7 +6,7 @@ use ejecta_shared::rules::PursuerRules;
 use ejecta_shared::time::TICK_SECONDS;
 
 /// A change of velocity below this share of a timeframe's is not worth a turn of the nose.
-const LEAST_TRIM: f64 = 0.04;
+const LEAST_TRIM: f64 = 0.08;
 
 /// A change of velocity: full thrust in one direction, one timeframe of trim, then coasting.
 /// So a course is a few runs of equal thrusts, and the nose holds still.

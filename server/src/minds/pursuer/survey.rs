@@ -34,8 +34,11 @@ pub struct Wall {
 
 impl Wall {
     pub fn holds(self, rock: &Rock) -> bool {
-        let vel = rock.trajectory.vel;
-        vel.distance_squared(self.vel).min(vel.length_squared()) < COHESION * COHESION
+        self.moves_with(rock) || Wall { vel: Vec2::ZERO }.moves_with(rock)
+    }
+
+    pub fn moves_with(self, rock: &Rock) -> bool {
+        rock.trajectory.vel.distance_squared(self.vel) < COHESION * COHESION
     }
 
     pub fn stands_still(self) -> bool {
