@@ -18,6 +18,7 @@ pub const FORMAT: u32 = 1;
 pub struct Header {
     pub format: u32,
     pub seed: u64,
+    #[serde(deserialize_with = "Rules::deserialize_leniently")]
     pub rules: Arc<Rules>,
     /// Only a bot is told this.
     #[serde(skip_serializing_if = "Option::is_none")]

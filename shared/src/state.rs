@@ -62,6 +62,8 @@ pub enum Outcome {
 pub enum SaucerSize {
     #[default]
     Large,
+    /// Also how a bot reads a size from a later release.
+    #[serde(other)]
     Small,
 }
 

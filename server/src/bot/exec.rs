@@ -63,10 +63,12 @@ mod tests {
     }
 
     #[test]
-    fn fields_and_events_of_a_later_release_are_ignored() {
+    fn fields_values_and_events_of_a_later_release_are_ignored() {
         let news = r#""mines":[1],"events":[{"kind":"warp"},{"kind":"spawn","ship":4,"why":0}]"#;
         let lines: Vec<_> = HEARD.lines().take(2).collect();
-        let later = lines.join("\n").replace(r#""events":[]"#, news);
+        let later =
+            lines.join("\n").replace(r#""events":[]"#, news).replace(r#""rrt""#, r#""oracle""#);
+        assert!(later.contains("oracle"));
         let mut listener = Listener::default();
         answer(&mut listener, later.as_bytes(), io::sink()).unwrap();
         assert_eq!(listener.0[0].1.events, [Event::Spawn { ship: Id(4) }]);

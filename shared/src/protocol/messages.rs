@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::VERSION;
 use super::codec::{DecodeError, body, put_frame};
@@ -179,7 +178,6 @@ fn rules_to_json(rules: &Rules) -> String {
     serde_json::to_string(&rules).unwrap_or_default()
 }
 
-/// A value that this release does not know, such as a later mode, is read as the default.
 fn rules_from_json(json: &str) -> Result<Rules, DecodeError> {
     if json.len() > MAX_RULES_BYTES {
         return Err(DecodeError::TooLong { bytes: json.len(), limit: MAX_RULES_BYTES });
@@ -187,16 +185,8 @@ fn rules_from_json(json: &str) -> Result<Rules, DecodeError> {
     let refuse = |error: &dyn std::error::Error| {
         DecodeError::Rules(crate::text::clean_line(&error.to_string(), 200))
     };
-    let mut tables: serde_json::Map<String, Value> =
-        serde_json::from_str(json).map_err(|error| refuse(&error))?;
-    let is_known = |part: Value| Rules::deserialize(part).is_ok();
-    tables.retain(|table, value| {
-        if let Value::Object(keys) = value {
-            keys.retain(|key, value| is_known(serde_json::json!({ table: { key: value } })));
-        }
-        is_known(serde_json::json!({ table: value }))
-    });
-    let rules = Rules::deserialize(Value::Object(tables)).map_err(|error| refuse(&error))?;
+    let rules: Rules = Rules::deserialize_leniently(&mut serde_json::Deserializer::from_str(json))
+        .map_err(|error| refuse(&error))?;
     rules.check().map_err(|error| refuse(&error))?;
     Ok(rules)
 }

@@ -2,6 +2,7 @@
 
 pub mod config;
 mod keys;
+mod lenient;
 mod place;
 
 use serde::{Deserialize, Serialize};
