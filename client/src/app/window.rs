@@ -4,9 +4,11 @@ use std::any::Any;
 use std::cell::RefCell;
 use std::panic::{self, AssertUnwindSafe};
 use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use ejecta_server::cli::Failure;
+use ejecta_server::cli::{Failure, stop_requested};
 use ejecta_shared::text::clean_line;
 use macroquad::input::{is_quit_requested, prevent_quit, show_mouse};
 use macroquad::miniquad::conf::{Conf, LinuxBackend, Platform};
@@ -22,6 +24,7 @@ use crate::render::{Canvas, window_pixels};
 
 const SIZE: (i32, i32) = (1280, 720);
 const LOWEST_FRAME_LIMIT: u32 = 10;
+const NO_DISPLAY: &str = "there is no display to open a window on";
 
 #[derive(Debug, thiserror::Error)]
 #[error("{0}; `ejecta-server` and `ejecta bot` run without one")]
@@ -56,7 +59,8 @@ async fn show(mut app: App) -> Result<(), Failure> {
     let (mut source, mut canvas, mut lan) = (Source::new(), Canvas::new(), Lan::default());
     let (mut fullscreen, mut pointer) = (app.settings().fullscreen, true);
     let mut last_frame = Instant::now();
-    while !app.is_over() && !is_quit_requested() {
+    let signalled = watch_for_signals();
+    while !app.is_over() && !is_quit_requested() && !signalled.load(Ordering::Relaxed) {
         // Waiting comes before the keys are read, so that it adds nothing to their delay.
         let limit = u32::from(app.settings().frame_limit).max(LOWEST_FRAME_LIMIT);
         std::thread::sleep((Duration::from_secs(1) / limit).saturating_sub(last_frame.elapsed()));
@@ -88,8 +92,32 @@ fn on_change(known: &mut bool, wanted: bool, apply: fn(bool)) {
     }
 }
 
+fn is_set(name: &str) -> bool {
+    std::env::var_os(name).is_some_and(|value| !value.is_empty())
+}
+
+/// Fails where it is plain, with no need to try, that no window can open.
+pub(crate) fn expect_display() -> Result<(), Failure> {
+    let lacks_one = cfg!(target_os = "linux") && !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY");
+    if lacks_one { Err(Failure::of(NoWindow(NO_DISPLAY.to_owned()))) } else { Ok(()) }
+}
+
+/// Set on SIGINT or SIGTERM, so that guests are told and scores and replays are finished.
+fn watch_for_signals() -> Arc<AtomicBool> {
+    let signalled = Arc::new(AtomicBool::new(false));
+    let flag = Arc::clone(&signalled);
+    // If this fails, a signal still ends the process, only less gently.
+    std::thread::spawn(move || -> std::io::Result<()> {
+        tokio::runtime::Builder::new_current_thread().enable_io().build()?.block_on(async {
+            stop_requested()?.await;
+            flag.store(true, Ordering::Relaxed);
+            Ok(())
+        })
+    });
+    signalled
+}
+
 fn configure(fullscreen: bool) -> Conf {
-    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     let only_wayland = !is_set("DISPLAY") && is_set("WAYLAND_DISPLAY");
     let linux_backend =
         if only_wayland { LinuxBackend::WaylandOnly } else { LinuxBackend::X11Only };
@@ -109,7 +137,7 @@ fn no_window(panic: &(dyn Any + Send)) -> NoWindow {
     let said = panic.downcast_ref::<String>().map(String::as_str);
     let said = said.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default();
     NoWindow(if ["XOpenDisplay", "backend failed"].iter().any(|sign| said.contains(sign)) {
-        "there is no display to open a window on".to_owned()
+        NO_DISPLAY.to_owned()
     } else {
         format!("the display cannot give a window with OpenGL ({})", clean_line(said, 120))
     })

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use clap::{Args, value_parser};
 use ejecta_server::cli::{Failure, print};
-use ejecta_server::config::RulesArgs;
+use ejecta_server::config::{Config, RulesArgs};
 use ejecta_server::headless::program::{BotCommand, TimeoutArgs};
 use ejecta_server::net::Fingerprint;
 use ejecta_shared::text::clean_name;
 
-use crate::app::{Guest, Hosted, Opening};
+use crate::app::{Guest, Hosted, Opening, window};
 use crate::net::{Address, Impairment, Join, Solo};
 use crate::profile::Profile;
 
@@ -65,7 +65,7 @@ impl PlayArgs {
             rules: Arc::new(config.rules),
             name: self.name.or_kept(profile),
             wingmates: self.wingmates.bots.unwrap_or(0).into(),
-            skill: profile.settings.game.skill,
+
             ..Solo::default()
         };
         let guest =
@@ -96,13 +96,21 @@ pub(super) struct HostArgs {
 }
 
 impl HostArgs {
-    pub fn opening(self, profile: &Profile) -> Result<Opening, Failure> {
+    fn config_and_name(self, profile: &Profile) -> Result<(Config, String), Failure> {
         let (mut config, name) = (self.rules.load()?, self.name.or_kept(profile));
         let server = &mut config.server;
         server.bind = self.bind.or(server.bind);
         server.bots = self.wingmates.bots.map_or(server.bots, usize::from);
-        server.password = self.password.or(server.password.take());
-        let hosted = Hosted::start(config, &name).map_err(Failure::of)?;
+        server.password =
+            self.password.filter(|password| !password.is_empty()).or(server.password.take());
+        Ok((config, name))
+    }
+
+    pub fn opening(self, profile: &Profile) -> Result<Opening, Failure> {
+        let (config, name) = self.config_and_name(profile)?;
+        // A server opens a port and moves the last replay aside, which a failure should not.
+        window::expect_display()?;
+        let hosted = Hosted::start(config, &name)?;
         let (address, fingerprint) = (hosted.contact().address, hosted.contact().fingerprint);
         print(format_args!("listening on {address}\nfingerprint {fingerprint}\n"))?;
         Ok(Opening::Host(hosted, name))
@@ -144,5 +152,26 @@ impl JoinArgs {
             impairment: self.impairment,
             ..Join::new(self.address, &self.name.or_kept(profile))
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_empty_password_from_outside_does_not_unlock_a_hosted_game() {
+        let home = tempfile::tempdir().unwrap();
+        let file = home.path().join("game.toml");
+        std::fs::write(&file, "server.password = 'sesame'").unwrap();
+        let args = HostArgs {
+            bind: None,
+            name: NameArg { name: None },
+            wingmates: WingmatesArg { bots: None },
+            password: Some(String::new()),
+            rules: RulesArgs { config: Some(file), ..RulesArgs::default() },
+        };
+        let (config, _) = args.config_and_name(&Profile::open(home.path(), home.path())).unwrap();
+        assert_eq!(config.server.password.as_deref(), Some("sesame"));
     }
 }

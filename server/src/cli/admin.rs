@@ -19,7 +19,12 @@ pub(super) struct AdminArgs {
     #[arg(long, value_name = "N")]
     port: Option<u16>,
     /// A command and its argument
-    #[arg(required = true, value_name = "COMMAND")]
+    #[arg(
+        required = true,
+        value_name = "COMMAND",
+        trailing_var_arg = true,
+        allow_hyphen_values = true
+    )]
     words: Vec<String>,
 }
 

@@ -44,16 +44,25 @@ pub struct Cli {
 #[derive(Debug, Subcommand)]
 enum Command {
     /// Play one round with no network and no waiting, and print how it went
+    #[command(
+        after_help = "Examples:\n  ejecta-server sim --bots 1 --seed 7 --trace game.jsonl\n  ejecta-server sim --exec 'python3 bot.py'"
+    )]
     Sim(SimArgs),
     /// Play several bots over the same seeds, and compare them
+    #[command(
+        after_help = "Examples:\n  ejecta-server tournament --games 50 --exec ./ada --exec ./bob"
+    )]
     Tournament(TournamentArgs),
     /// Give a command to a server that is running on this machine
     Admin(AdminArgs),
     /// Print a config with every key, its default and its limits
+    #[command(after_help = "Examples:\n  ejecta-server default-config > server.toml")]
     DefaultConfig,
     /// Check a config, and name its first fault
+    #[command(after_help = "Examples:\n  ejecta-server check-config server.toml")]
     CheckConfig { file: PathBuf },
     /// Print the script that completes this command in a shell
+    #[command(after_help = "Examples:\n  ejecta-server completions bash > ejecta-server.bash")]
     Completions { shell: clap_complete::Shell },
 }
 

@@ -2,7 +2,7 @@
 
 use std::io;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use ejecta_shared::protocol::DEFAULT_PORT;
 use ejecta_shared::text::{MAX_CHAT_CHARS, clean_line};
@@ -124,10 +124,12 @@ fn listen(server: &ServerConfig, identity: &Identity) -> Result<Listener, BindEr
 
 /// A service that is restarted after a crash must not wipe the replay of that crash.
 fn record(path: &Path, host: &Host) -> Result<Recorder, ReplayError> {
-    if path.symlink_metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
-        std::fs::rename(path, path.with_added_extension("old")).map_err(|cause| ReplayError {
-            path: path.into(),
-            problem: Problem::Unwritable(cause),
+    let earlier = path.canonicalize().ok();
+    let holds_a_replay =
+        |file: &PathBuf| file.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
+    if let Some(earlier) = earlier.filter(holds_a_replay) {
+        std::fs::rename(&earlier, earlier.with_added_extension("old")).map_err(|cause| {
+            ReplayError { path: path.into(), problem: Problem::Unwritable(cause) }
         })?;
     }
     Recorder::create(path, host.world(), Pace::Live)

@@ -45,7 +45,8 @@ impl World {
         }
         for ship in self.ships.iter_mut().filter(|ship| ship.alive) {
             ship.invincible = ship.controls.invincible && self.rules.cheats;
-            ship.tally.cheated |= ship.invincible;
+            // Under a shield it gains nothing, and may be left over from the round before.
+            ship.tally.cheated |= ship.invincible && ship.flight.shield == 0;
             ship.flight.steer(ship.controls, &self.rules.ship);
 
             let from = ship.flight.pos;

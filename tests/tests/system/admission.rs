@@ -5,6 +5,7 @@ use std::net::{IpAddr, Ipv4Addr};
 use ejecta::net::Notice;
 use ejecta_server::host::{ClientId, HostEvent, HostOptions};
 use ejecta_server::minds::autopilot::Skill;
+use ejecta_shared::flight::Controls;
 use ejecta_shared::protocol::{Hello, Reason, ToServer, VERSION};
 use ejecta_tests::{Table, rules};
 
@@ -194,4 +195,18 @@ fn joining_over_and_over_is_limited_for_each_address() {
     table.join("Bob", perfect_link());
     table.run(0.2);
     assert_eq!((refusals(&table).len(), table.host.player_count()), (100 - 32, 1));
+}
+
+#[test]
+fn invincibility_that_ends_with_one_round_does_not_taint_the_next() {
+    let rules = rules(&format!("cheats = true\n{EMPTY}"));
+    let mut table = Table::new(rules.clone(), 11);
+    let pilot = table.join("Ada", crate::bad_link());
+    table.players[pilot].hold(Controls { invincible: true, ..Controls::default() });
+    table.run(5.0);
+    assert!(table.true_ship(pilot).tally.cheated);
+    table.players[pilot].hold(Controls::default());
+    table.host.restart(rules);
+    table.run(5.0);
+    assert!(!table.true_ship(pilot).tally.cheated);
 }

@@ -148,3 +148,34 @@ fn a_bot_in_another_program_flies_over_the_network_and_its_crash_is_named() {
     assert_eq!(output.status.code(), Some(1));
     assert!(String::from_utf8_lossy(&output.stderr).contains("Quitter"));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn with_no_display_the_game_says_so_before_it_opens_a_port() {
+    let home = tempfile::tempdir().unwrap();
+    for args in [&[][..], &["play"], &["host", "--bind", "127.0.0.1:0"]] {
+        let output = command("ejecta", home.path()).args(args).output().unwrap();
+        assert_fails(&output, 1, "`ejecta-server` and `ejecta bot`");
+        assert!(output.stdout.is_empty());
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_replay_behind_a_link_is_kept_and_an_admin_may_say_what_looks_like_a_flag() {
+    let folder = tempfile::tempdir().unwrap();
+    let (link, real) = (folder.path().join("link.ejr"), folder.path().join("real.ejr"));
+    std::fs::write(&real, "an earlier game").unwrap();
+    std::os::unix::fs::symlink(&real, &link).unwrap();
+    let server = Server::start(&["--record", link.to_str().unwrap()]);
+    assert_eq!(std::fs::read(folder.path().join("real.ejr.old")).unwrap(), b"an earlier game");
+
+    let output = command("ejecta-server", server.home.path())
+        .args(["admin", "say", "-hello"])
+        .output()
+        .unwrap();
+    assert!(
+        output.status.success() && !String::from_utf8_lossy(&output.stdout).contains("Usage"),
+        "{output:?}"
+    );
+}
