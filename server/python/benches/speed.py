@@ -104,11 +104,13 @@ def ale_rate(steps: int = 3000) -> float:
 def vector_rate(rules: dict[str, Any], steps: int) -> float:
     """With random actions. A step that resets a world is paid for, and counts no ticks."""
     envs = ejecta.VectorEnv(64, rules=rules, frame_skip=TICKS_A_STEP)
-    ticks = [envs.reset(seed=0)[1]["tick"]]
+    ticks = np.zeros((steps + 1, envs.num_envs), np.int64)
+    envs.reset(seed=0)
     envs.action_space.seed(0)
     actions = [envs.action_space.sample() for _ in range(steps)]
     start = time.process_time()
-    ticks += [envs.step(batch)[4]["tick"] for batch in actions]
+    for step, batch in enumerate(actions, start=1):
+        ticks[step] = envs.step(batch)[4]["tick"]
     spent = time.process_time() - start
     return float(np.diff(ticks, axis=0).clip(min=0).sum()) / spent
 
@@ -134,8 +136,8 @@ def main() -> None:
     contestants: dict[str, Callable[[], float]] = {
         "Kessler": lambda: kessler_rate(KesslerSpinner()),
         "sim": partial(sim_rate, args.server, STEADY_FIELD, 3_000_000),
-        "300 bouncing": partial(sim_rate, args.server, bouncing(300), 50_000),
-        "3,000 bouncing": partial(sim_rate, args.server, bouncing(3000), 5_000),
+        "300 bouncing": partial(sim_rate, args.server, bouncing(300), 20_000),
+        "3,000 bouncing": partial(sim_rate, args.server, bouncing(3000), 2_000),
         "ALE": ale_rate,
         "vector, classic": partial(vector_rate, {"mode": "classic"}, 400),
         "vector, waves": partial(vector_rate, {"pursuer.count": 0}, 4000),

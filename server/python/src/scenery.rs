@@ -4,7 +4,7 @@
 use ejecta_server::world::World;
 use ejecta_shared::flight::HULL_RADIUS;
 use ejecta_shared::pilot::{Observation, ShipView, Vec2};
-use ejecta_shared::state::PURSUER_RADIUS;
+use ejecta_shared::state::{PURSUER_RADIUS, VIEW};
 
 #[derive(Clone, Copy)]
 pub enum Kind {
@@ -30,6 +30,12 @@ impl Scenery for World {
     fn each(&self, kind: Kind, own: &ShipView, sight: f64, mut visit: impl FnMut(Vec2, Vec2, f64)) {
         let (torus, tick) = (self.torus(), self.tick());
         match kind {
+            // Where one screen shows all, a search would only repeat the caller's test of distance.
+            Kind::Rock if torus.size().cmple(VIEW).all() => {
+                (self.field().rocks().iter()).for_each(|it| {
+                    visit(it.trajectory.at(torus, tick), it.trajectory.vel, it.radius())
+                })
+            }
             Kind::Rock => (self.field())
                 .near(own.pos, sight, |rock, pos| visit(pos, rock.trajectory.vel, rock.radius())),
             Kind::Saucer => self.saucers().iter().for_each(|it| {
