@@ -17,7 +17,7 @@ const PLACE_KEPT: Duration = Duration::from_mins(1);
 const MAX_PLACES_KEPT: usize = 2_048;
 const MAX_MUTES_KEPT: usize = 256;
 /// A pilot who has been quiet this long may have crashed, and be the one who now says hello.
-const PRESUMED_GONE: Duration = Duration::from_secs(1);
+const PRESUMED_GONE: Duration = Duration::from_secs(2);
 
 /// How a client is known again. One that was restarted has a new key, but the same name and address.
 #[derive(Debug)]

@@ -9,7 +9,11 @@ use super::client::Member;
 use crate::world::World;
 
 /// Beyond the client's lead, the time allowed for a snapshot to be lost and sent again.
-const SLACK_SECONDS: f64 = 0.25;
+const SLACK_SECONDS: f64 = 0.2;
+/// How often a client's interest is searched for what has drifted in.
+pub(super) const SURVEY_TICKS: u32 = 10;
+/// A view that has moved farther than a ship at top speed does between surveys has jumped.
+const JUMP: f64 = 150.0;
 /// A known thing is forgotten only this much farther out, so that one on the edge does not flicker.
 pub(super) const LINGER: f64 = 120.0;
 /// What is sent ahead round the end of a jump.
@@ -35,7 +39,7 @@ impl Interest {
         let (id, pos, vel) = subject.unwrap_or((Id::default(), member.focus, Vec2::ZERO));
         member.focus = pos;
 
-        let horizon = seconds(member.lead_ticks).min(1.0) + SLACK_SECONDS;
+        let horizon = seconds(member.lead_ticks).min(1.0) + seconds(SURVEY_TICKS) + SLACK_SECONDS;
         let half =
             VIEW / 2.0 + vel.abs() * horizon + world.rules().ship.thrust * horizon * horizon / 2.0;
         let half = half.min(Vec2::splat(Origin::REACH - LINGER));
@@ -48,6 +52,10 @@ impl Interest {
         let landing = own.filter(can_jump).map(|ship| ship.jump_to);
         let following = subject.filter(|_| own.is_none()).map(|_| id);
         (Interest { torus: world.torus(), focus: pos, half, horizon, landing }, following)
+    }
+
+    pub fn is_much_like(&self, earlier: &Interest) -> bool {
+        self.landing == earlier.landing && self.distance_squared(earlier.focus) < JUMP * JUMP
     }
 
     /// For ships, pursuers and events, which are sent afresh each time.

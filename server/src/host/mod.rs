@@ -6,6 +6,7 @@
 mod admission;
 mod allowance;
 mod bulletins;
+mod changes;
 mod client;
 mod control;
 mod gate;

@@ -3,13 +3,13 @@
 //! A client applies snapshots in order and drops late ones. So once it acknowledges any snapshot
 //! that carried the latest word on a thing, it has that word, and nothing older can undo it.
 
-use ejecta_shared::geometry::Vec2;
 use ejecta_shared::protocol::{AckLog, Snapshot, WireMissile, WireRock, WireSaucer, entry_bytes};
 use ejecta_shared::state::Id;
 use ejecta_shared::time::Tick;
 use ejecta_shared::trajectory::Trajectory;
 
-use super::interest::{Interest, LINGER};
+use super::changes::{Changes, Sighting};
+use super::interest::{Interest, LINGER, SURVEY_TICKS};
 use crate::world::World;
 
 /// Beyond the laser's range, how far news is repeated in every snapshot until it is acknowledged.
@@ -18,11 +18,15 @@ const URGENT_MARGIN: f64 = 100.0;
 const FAR_REPEATS: u32 = 2;
 /// A tick of waiting is worth this many units of nearness.
 const URGENCY_PER_TICK: f64 = 25.0;
+/// With more changes than this, a survey is the cheaper way to learn of them.
+const MAX_CHANGES: usize = 512;
 
 /// What one client knows or is being told, in the order of ids.
 #[derive(Debug, Default)]
 pub(super) struct Replica {
     entries: Vec<Entry>,
+    /// When its whole interest was last searched, and what that was.
+    surveyed: Option<(Tick, Interest)>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -39,23 +43,64 @@ struct Entry {
 }
 
 impl Entry {
-    fn new(id: Id, word: Option<Trajectory>, mentioned: bool, now: Tick) -> Entry {
-        Entry { id, word, acked: false, mentioned, carriers: AckLog::default(), waiting_since: now }
+    fn new(id: Id, now: Tick) -> Entry {
+        Entry {
+            id,
+            word: None,
+            acked: false,
+            mentioned: false,
+            carriers: AckLog::default(),
+            waiting_since: now,
+        }
+    }
+
+    fn tell(&mut self, word: Option<Trajectory>, now: Tick) {
+        if self.word != word {
+            *self = Entry { word, mentioned: self.mentioned, ..Entry::new(self.id, now) };
+        }
+    }
+
+    /// A thing that only lingers is worth keeping as the client has it, but not worth sending.
+    fn see(&mut self, thing: &Sighting, interest: &Interest, now: Tick) {
+        let remoteness = interest.remoteness(thing.pos, thing.line.vel, thing.radius);
+        let wanted = remoteness <= 0.0 || (remoteness <= LINGER && self.word == Some(thing.line));
+        self.tell(wanted.then_some(thing.line), now);
     }
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Sighting {
-    id: Id,
-    line: Trajectory,
-    pos: Vec2,
-    /// Worth keeping if known, but not worth sending.
-    lingering: bool,
+impl Replica {
+    fn apply(&mut self, changes: &Changes, interest: &Interest, now: Tick) {
+        for id in changes.ended() {
+            if let Ok(index) = self.entries.binary_search_by_key(&id, |entry| entry.id) {
+                self.entries[index].tell(None, now);
+            }
+        }
+        for thing in &changes.begun {
+            match self.entries.binary_search_by_key(&thing.id, |entry| entry.id) {
+                Ok(index) => self.entries[index].see(thing, interest, now),
+                Err(index) => {
+                    let mut entry = Entry::new(thing.id, now);
+                    entry.see(thing, interest, now);
+                    if entry.word.is_some() {
+                        self.entries.insert(index, entry);
+                    }
+                }
+            }
+        }
+    }
+
+    fn settle(&mut self, acks: AckLog) {
+        self.entries.retain_mut(|entry| {
+            entry.acked = entry.acked || entry.carriers.overlaps(acks);
+            entry.word.is_some() || (entry.mentioned && !entry.acked)
+        });
+    }
 }
 
-/// Buffers that all clients share.
+/// What all clients share: this tick's changes, and buffers.
 #[derive(Debug, Default)]
 pub(super) struct Replicator {
+    pub changes: Changes,
     sightings: Vec<Sighting>,
     merged: Vec<Entry>,
     /// A rank, lowest first, and an index into the replica.
@@ -73,96 +118,80 @@ impl Replicator {
         mut room: usize,
         snapshot: &mut Snapshot,
     ) {
-        self.survey(world, interest);
-        self.merge(world, interest, acks, replica);
-        self.due.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        let now = world.tick();
+        let is_fresh = |(at, then): &(Tick, Interest)| {
+            now - *at < SURVEY_TICKS.into() && interest.is_much_like(then)
+        };
+        if replica.surveyed.as_ref().is_some_and(is_fresh) && self.changes.count() <= MAX_CHANGES {
+            replica.apply(&self.changes, interest, now);
+        } else {
+            self.survey(world, interest, replica);
+        }
+        replica.settle(acks);
+        self.rank(world, interest, acks, replica);
         for &(_, index) in &self.due {
             let entry = &mut replica.entries[index];
             if !write(entry, world, &mut room, snapshot) {
                 break;
             }
-            entry.carriers.insert(world.tick());
-            (entry.mentioned, entry.waiting_since) = (true, world.tick());
+            entry.carriers.insert(now);
+            (entry.mentioned, entry.waiting_since) = (true, now);
         }
     }
 
-    fn survey(&mut self, world: &World, interest: &Interest) {
+    /// Finds what has drifted into the client's interest, or out of it.
+    fn survey(&mut self, world: &World, interest: &Interest, replica: &mut Replica) {
         self.sightings.clear();
-        let mut sight = |id, line: &Trajectory, pos, radius| {
-            let remoteness = interest.remoteness(pos, line.vel, radius);
-            if remoteness <= LINGER {
-                self.sightings.push(Sighting { id, line: *line, pos, lingering: remoteness > 0.0 });
+        let mut sight = |thing: Sighting| {
+            if interest.remoteness(thing.pos, thing.line.vel, thing.radius) <= LINGER {
+                self.sightings.push(thing);
             }
         };
         for (centre, reach) in interest.circles(world.field().max_speed()) {
             world.field().near(centre, reach, |rock, pos| {
-                sight(rock.id, &rock.trajectory, pos, rock.radius())
+                sight(Sighting { id: rock.id, line: rock.trajectory, pos, radius: rock.radius() });
             });
         }
-        let saucers = world
-            .saucers()
-            .iter()
-            .map(|saucer| (saucer.id, &saucer.trajectory, saucer.size.radius()));
-        let missiles =
-            world.missiles().iter().map(|missile| (missile.id, &missile.trajectory, 0.0));
-        for (id, line, radius) in saucers.chain(missiles) {
-            sight(id, line, line.at(world.torus(), world.tick()), radius);
+        Sighting::of_saucers_and_missiles(world).for_each(sight);
+        self.sightings.sort_unstable_by_key(|thing| thing.id);
+        self.sightings.dedup_by_key(|thing| thing.id);
+
+        let now = world.tick();
+        let forgotten = |mut entry: Entry| {
+            entry.tell(None, now);
+            entry
+        };
+        let mut known = replica.entries.drain(..).peekable();
+        for thing in &self.sightings {
+            self.merged.extend(
+                std::iter::from_fn(|| known.next_if(|old| old.id < thing.id)).map(forgotten),
+            );
+            let mut entry =
+                known.next_if(|old| old.id == thing.id).unwrap_or(Entry::new(thing.id, now));
+            entry.see(thing, interest, now);
+            self.merged.push(entry);
         }
-        self.sightings.sort_unstable_by_key(|sighting| sighting.id);
-        self.sightings.dedup_by_key(|sighting| sighting.id);
+        self.merged.extend(known.map(forgotten));
+        std::mem::swap(&mut replica.entries, &mut self.merged);
+        replica.surveyed = Some((now, *interest));
     }
 
-    /// Walks the sightings and the replica together, and notes what is due to be sent.
-    fn merge(&mut self, world: &World, interest: &Interest, acks: AckLog, replica: &mut Replica) {
-        let now = world.tick();
-        let urgent_within = world.rules().laser.range + URGENT_MARGIN;
-        let (merged, due) = (&mut self.merged, &mut self.due);
-        merged.clear();
-        due.clear();
-        let mut keep = |mut entry: Entry, pos: Option<Vec2>| {
-            entry.acked = entry.acked || entry.carriers.overlaps(acks);
-            if entry.word.is_none() && (entry.acked || !entry.mentioned) {
-                return;
-            }
-            if !entry.acked {
-                let distance = pos.map_or(0.0, |pos| interest.distance_squared(pos).sqrt());
-                let all_lost = entry.carriers.newest() <= acks.newest();
-                if distance < urgent_within || entry.carriers.count() < FAR_REPEATS || all_lost {
-                    // What is already on its way yields to what has never been sent.
-                    let repeats = if all_lost { 0.0 } else { f64::from(entry.carriers.count()) };
-                    let waited = (now - entry.waiting_since) as f64;
-                    due.push((
-                        distance + repeats * urgent_within - waited * URGENCY_PER_TICK,
-                        merged.len(),
-                    ));
-                }
-            }
-            merged.push(entry);
-        };
-        let forget = |old: &Entry| {
-            if old.word.is_some() { Entry::new(old.id, None, old.mentioned, now) } else { *old }
-        };
-
-        let mut known = replica.entries.iter().peekable();
-        for sighting in &self.sightings {
-            while let Some(old) = known.next_if(|old| old.id < sighting.id) {
-                keep(forget(old), None);
-            }
-            match known.next_if(|old| old.id == sighting.id) {
-                Some(old) if old.word == Some(sighting.line) => keep(*old, Some(sighting.pos)),
-                Some(old) if sighting.lingering => keep(forget(old), None),
-                None if sighting.lingering => {}
-                old => {
-                    let mentioned = old.is_some_and(|old| old.mentioned);
-                    keep(
-                        Entry::new(sighting.id, Some(sighting.line), mentioned, now),
-                        Some(sighting.pos),
-                    );
-                }
+    fn rank(&mut self, world: &World, interest: &Interest, acks: AckLog, replica: &Replica) {
+        let (now, urgent_within) = (world.tick(), world.rules().laser.range + URGENT_MARGIN);
+        self.due.clear();
+        for (index, entry) in replica.entries.iter().enumerate().filter(|(_, entry)| !entry.acked) {
+            let pos = entry.word.map(|line| line.at(world.torus(), now));
+            let distance = pos.map_or(0.0, |pos| interest.distance_squared(pos).sqrt());
+            let all_lost = entry.carriers.newest() <= acks.newest();
+            if distance < urgent_within || entry.carriers.count() < FAR_REPEATS || all_lost {
+                // What is already on its way yields to what has never been sent.
+                let repeats = if all_lost { 0.0 } else { f64::from(entry.carriers.count()) };
+                let waited = (now - entry.waiting_since) as f64;
+                self.due
+                    .push((distance + repeats * urgent_within - waited * URGENCY_PER_TICK, index));
             }
         }
-        known.for_each(|old| keep(forget(old), None));
-        std::mem::swap(&mut replica.entries, merged);
+        self.due.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
     }
 }
 

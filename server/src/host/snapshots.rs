@@ -42,6 +42,7 @@ impl Builder {
     /// Does once what is the same for every client.
     pub fn begin_tick(&mut self, world: &World, roster: &Roster, clients: usize) {
         self.crowded = clients > CROWD;
+        self.replicator.changes.gather(world);
         self.ships.clear();
         let living = world.ships().iter().zip(roster.entries()).filter(|(ship, _)| ship.alive);
         self.ships.extend(living.map(|(ship, entry)| {

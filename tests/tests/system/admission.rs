@@ -164,7 +164,7 @@ fn a_client_that_crashed_and_was_restarted_at_once_is_known_by_name_and_address(
     table.players[crashed].hold(crate::keys(0.0, 0.0, true));
     table.run(2.0);
     table.players[crashed].stalled = true;
-    table.run(1.5);
+    table.run(2.5);
     let (address, tally) = (table.host.players()[0].address, table.true_ship(crashed).tally);
     call_from(&mut table, address, hello(7, ""));
     let ships = table.host.world().ships();
