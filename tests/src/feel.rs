@@ -42,9 +42,13 @@ impl Feel {
     pub fn measure(&mut self, pilots: &[Skill], link: Impairment, seed: u64, seconds: f64) {
         let mut table = Table::new(crate::rules(""), seed);
         for &skill in pilots {
-            let index = table.join_autopilot(skill, link);
-            table.players[index].remembers = true;
+            table.join_autopilot(skill, link);
         }
+        self.watch(&mut table, seconds);
+    }
+
+    pub fn watch(&mut self, table: &mut Table, seconds: f64) {
+        table.players.iter_mut().for_each(|player| player.remembers = true);
         let mut watch = Watch::default();
         table.watch(seconds, |table, moment| match moment {
             Moment::Tick => watch.tick(table, self),

@@ -98,6 +98,10 @@ impl Field {
         self.rocks.get(&id).map(|(rock, _)| rock).filter(|rock| !self.is_guessed_broken(rock))
     }
 
+    pub fn rock_count(&self) -> usize {
+        self.rocks.len()
+    }
+
     pub fn saucers(&self) -> impl Iterator<Item = &Saucer> {
         self.saucers.values().map(|(saucer, _)| saucer)
     }
@@ -124,14 +128,26 @@ impl Field {
         self.guesses.clear();
     }
 
-    pub fn observe(&self, torus: Torus, instant: f64, into: &mut Observation) {
+    /// Rocks are left out unless they are `within` a radius of a place.
+    pub fn observe(
+        &self,
+        torus: Torus,
+        instant: f64,
+        within: Option<(Vec2, f64)>,
+        into: &mut Observation,
+    ) {
         let tick = Tick(instant.ceil() as u64);
         let early = (tick.0 as f64 - instant) * TICK_SECONDS;
         let shift = |pos: &mut Vec2, vel: Vec2, ease: Ease| {
             *pos = torus.wrap(*pos - vel * early + ease.at(instant))
         };
         into.rocks.clear();
-        into.rocks.extend(self.rocks().map(|(rock, ease)| {
+        let is_wanted = |(rock, _): &(&Rock, Ease)| {
+            within.is_none_or(|(centre, radius)| {
+                torus.distance(centre, rock.trajectory.at(torus, tick)) <= radius
+            })
+        };
+        into.rocks.extend(self.rocks().filter(is_wanted).map(|(rock, ease)| {
             let mut view = RockView::of(rock, torus, tick);
             shift(&mut view.pos, view.vel, ease);
             if early > 0.0 {

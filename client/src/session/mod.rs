@@ -19,7 +19,7 @@ mod view;
 use std::time::Duration;
 
 use ejecta_shared::flight::Controls;
-use ejecta_shared::pilot::{Briefing, Id};
+use ejecta_shared::pilot::{Briefing, Id, Observation};
 use ejecta_shared::protocol::{
     DecodeError, FrameReader, Hello, MAX_TO_CLIENT_BYTES, Snapshot, ToClient, ToServer,
 };
@@ -40,6 +40,8 @@ use sight::Sight;
 const MAX_TICKS_PER_FRAME: i64 = 15;
 /// Beyond what covers the loss, how many old inputs are repeated so that a late press still counts.
 const SPARE_INPUTS: usize = 5;
+const MANY_ROCKS: usize = 64;
+const GLANCE_REACH: f64 = 550.0;
 
 pub struct Session {
     reader: FrameReader,
@@ -145,7 +147,7 @@ impl Session {
     /// Draws the instant of the last [`Session::advance`], and hands over the events since the last call.
     pub fn draw(&mut self, scene: &mut Scene, with_thoughts: bool) {
         let Some((clock, sight)) = &mut self.playing else { return };
-        sight.observe(clock.instants(), &self.lobby, &mut scene.world);
+        sight.observe(clock.instants(), None, &self.lobby, &mut scene.world);
         sight.frame(&self.lobby, scene);
         scene.thoughts = if with_thoughts {
             sight.thoughts(&scene.world)
@@ -155,10 +157,15 @@ impl Session {
     }
 
     /// Like [`Session::draw`], for a bot: the newest predicted tick, whole.
-    pub fn observe(&mut self, into: &mut ejecta_shared::pilot::Observation) {
-        if let Some((clock, sight)) = &mut self.playing {
-            sight.observe(clock.instants().at_whole(sight.tick()), &self.lobby, into);
-        }
+    pub fn observe(&mut self, into: &mut Observation) {
+        self.observe_within(None, into);
+    }
+
+    /// Like [`Session::observe`], but cheaper: where rocks are many, it shows only the near ones.
+    pub fn glance(&mut self, into: &mut Observation) {
+        let many =
+            self.playing.as_ref().is_some_and(|(_, sight)| sight.field.rock_count() > MANY_ROCKS);
+        self.observe_within(many.then_some(GLANCE_REACH), into);
     }
 
     pub fn say(&mut self, text: &str) {
@@ -203,6 +210,12 @@ impl Session {
             sight.add_stats(&mut stats);
         }
         stats
+    }
+
+    fn observe_within(&mut self, reach: Option<f64>, into: &mut Observation) {
+        if let Some((clock, sight)) = &mut self.playing {
+            sight.observe(clock.instants().at_whole(sight.tick()), reach, &self.lobby, into);
+        }
     }
 
     fn send_inputs(&mut self, now: Duration, interval: u32, repeats: usize) {

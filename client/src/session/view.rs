@@ -9,10 +9,17 @@ use super::sight::Sight;
 use crate::scene::{Blip, Round, Scene};
 
 impl Sight {
-    pub(super) fn observe(&mut self, at: Instants, lobby: &Lobby, into: &mut Observation) {
+    pub(super) fn observe(
+        &mut self,
+        at: Instants,
+        reach: Option<f64>,
+        lobby: &Lobby,
+        into: &mut Observation,
+    ) {
         self.drawn_at = at;
         (into.tick, into.wave) = (self.tick().0, lobby.round.wave);
-        self.field.observe(self.rules.torus(), at.predicted, into);
+        let within = reach.map(|radius| (self.own.flight().pos, radius));
+        self.field.observe(self.rules.torus(), at.predicted, within, into);
         self.pursuers.observe(at.predicted, &self.rules, &mut into.pursuers);
 
         into.ships.clear();

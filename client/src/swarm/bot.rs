@@ -45,6 +45,7 @@ impl Bot {
         if !self.flying {
             return None;
         }
+        self.mind.rested = true;
         self.remote.update(|session| self.mind.controls(session, args));
         match self.remote.status() {
             Status::Connecting => {}
@@ -61,6 +62,10 @@ impl Bot {
         }
         let fault = self.mind.take_fault()?;
         Some(self.failure.insert(fault.to_string()))
+    }
+
+    pub fn is_dialling(&self) -> bool {
+        self.flying && self.joined_at.is_none()
     }
 
     pub fn is_flying(&self) -> bool {

@@ -14,6 +14,8 @@ const TICKS_PER_DECISION: u64 = 2;
 pub(super) struct Mind {
     autopilot: Autopilot,
     program: Option<Program>,
+    /// It thinks once a turn at most, so a swarm that falls behind does less and catches up.
+    pub rested: bool,
     failed: bool,
     fault: Option<BotError>,
     observation: Observation,
@@ -27,6 +29,7 @@ impl Mind {
         Mind {
             autopilot: Autopilot::new(skill, number),
             program: None,
+            rested: true,
             failed: false,
             fault: None,
             observation: Observation::default(),
@@ -37,9 +40,13 @@ impl Mind {
 
     pub fn controls(&mut self, session: &mut Session, args: &BotArgs) -> Controls {
         self.ticks += 1;
-        let looks = args.exec.is_some() || self.ticks.is_multiple_of(TICKS_PER_DECISION);
-        if let Some(briefing) = session.briefing().filter(|_| looks && !self.failed) {
-            session.observe(&mut self.observation);
+        let due = args.exec.is_some() || self.ticks.is_multiple_of(TICKS_PER_DECISION);
+        let looks = due && !self.failed && std::mem::take(&mut self.rested);
+        if let Some(briefing) = looks.then(|| session.briefing()).flatten() {
+            match args.exec {
+                Some(_) => session.observe(&mut self.observation),
+                None => session.glance(&mut self.observation),
+            }
             self.input = self.decide(session, &briefing, args).unwrap_or_else(|fault| {
                 (self.failed, self.fault) = (true, Some(fault));
                 Input::default()

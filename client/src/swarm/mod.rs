@@ -17,8 +17,8 @@ use bot::Bot;
 
 const MAX_BOTS: i64 = 4_096;
 const MAX_SECONDS: f64 = 1e9;
-/// Spreads the handshakes of a crowd over a few ticks.
-const DIALS_PER_TURN: usize = 4;
+/// More handshakes at once would starve the bots that are flying, and then time out.
+const MAX_DIALLING: usize = 16;
 
 #[derive(Debug, clap::Args)]
 pub struct BotArgs {
@@ -114,7 +114,14 @@ async fn take_turns(args: &BotArgs, join: &Join, bots: &mut Vec<Bot>) {
     let count = args.count as usize;
     while bots.len() < count || bots.iter().any(Bot::is_flying) {
         turns.tick().await;
-        for number in (bots.len()..count).take(DIALS_PER_TURN) {
+        let dialling = bots.iter().filter(|bot| bot.is_dialling()).count();
+        // A server that has let nobody in is not worth waiting for sixteen at a time.
+        let hopeless = !bots.is_empty() && bots.iter().all(|bot| bot.failure().is_some());
+        for number in (bots.len()..count).take(if hopeless {
+            count
+        } else {
+            MAX_DIALLING.saturating_sub(dialling)
+        }) {
             bots.push(Bot::new(join.clone(), number as u64, args));
         }
         for (number, bot) in bots.iter_mut().enumerate() {

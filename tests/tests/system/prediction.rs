@@ -129,7 +129,13 @@ fn the_game_feels_local_on_a_bad_link() {
 #[test]
 fn the_measures_of_feel_can_fail() {
     let mut feel = Feel::default();
-    feel.measure(&[Skill::Regular, Skill::Novice], link(700, 200, 55.0), 1, 120.0);
+    let mut table = Table::new(rules(""), 1);
+    for skill in [Skill::Ace, Skill::Regular, Skill::Novice] {
+        table.join_autopilot(skill, bad_link());
+    }
+    table.run(2.0);
+    table.players.iter_mut().for_each(|player| player.set_link(link(600, 0, 92.0)));
+    feel.watch(&mut table, 90.0);
     assert!(feel.corrections * 1_000 > feel.ticks && feel.unfair_deaths > 0, "{feel:?}");
     assert!(feel.ship_jumps > 0 && feel.breaks_taken_back > 0, "{feel:?}");
 }
