@@ -2,8 +2,6 @@
 //!
 //! They are found once a tick for all clients, which spares each a search of its whole view.
 
-use std::collections::VecDeque;
-
 use ejecta_shared::geometry::Vec2;
 use ejecta_shared::protocol::TICKS_PER_SNAPSHOT;
 use ejecta_shared::state::Id;
@@ -44,7 +42,8 @@ impl Sighting {
 pub(super) struct Changes {
     /// On a line that is new.
     pub begun: Vec<Sighting>,
-    ended: VecDeque<(Tick, Id)>,
+    /// In the order of ids, each with the tick at which it was missed.
+    ended: Vec<(Id, Tick)>,
     /// Everything that there was at the last tick, in the order of ids.
     present: Vec<Id>,
     spare: Vec<Id>,
@@ -69,19 +68,20 @@ impl Changes {
             self.begun.extend(Some(thing).filter(|thing| is_new(&thing.line)));
         }
 
-        self.ended.retain(|&(tick, _)| now - tick < TICKS_PER_SNAPSHOT.into());
+        self.ended.retain(|&(_, tick)| now - tick < TICKS_PER_SNAPSHOT.into());
         let mut remaining = self.spare.iter().peekable();
         for &id in &self.present {
             while remaining.next_if(|&&next| next < id).is_some() {}
             if remaining.peek() != Some(&&id) {
-                self.ended.push_back((now, id));
+                self.ended.push((id, now));
             }
         }
+        self.ended.sort_unstable();
         std::mem::swap(&mut self.present, &mut self.spare);
     }
 
     pub fn ended(&self) -> impl Iterator<Item = Id> {
-        self.ended.iter().map(|&(_, id)| id)
+        self.ended.iter().map(|&(id, _)| id)
     }
 
     pub fn count(&self) -> usize {

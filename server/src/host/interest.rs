@@ -5,17 +5,18 @@ use ejecta_shared::protocol::Origin;
 use ejecta_shared::state::{Id, Ship, VIEW};
 use ejecta_shared::time::{seconds, ticks};
 
+use super::changes::Sighting;
 use super::client::Member;
 use crate::world::World;
 
 /// Beyond the client's lead, the time allowed for a snapshot to be lost and sent again.
 const SLACK_SECONDS: f64 = 0.2;
 /// How often a client's interest is searched for what has drifted in.
-pub(super) const SURVEY_TICKS: u32 = 10;
+pub(super) const SURVEY_TICKS: u32 = 16;
 /// A view that has moved farther than a ship at top speed does between surveys has jumped.
-const JUMP: f64 = 150.0;
+const JUMP: f64 = 220.0;
 /// A known thing is forgotten only this much farther out, so that one on the edge does not flicker.
-pub(super) const LINGER: f64 = 120.0;
+pub(super) const LINGER: f64 = 60.0;
 /// What is sent ahead round the end of a jump.
 const LANDING_RADIUS: f64 = 400.0;
 const LANDING_NOTICE_TICKS: u32 = ticks(1.0);
@@ -69,10 +70,16 @@ impl Interest {
         self.torus.offset(self.focus, pos).length_squared()
     }
 
-    /// How far a moving disc is from mattering: zero or less if it does.
+    /// Whether a thing matters, or nearly does.
     #[inline]
-    pub fn remoteness(&self, pos: Vec2, vel: Vec2, radius: f64) -> f64 {
-        let reach = vel.abs() * self.horizon + radius;
+    pub fn keeps(&self, thing: &Sighting) -> bool {
+        self.remoteness(thing) <= LINGER
+    }
+
+    /// How far a thing is from mattering: zero or less if it does.
+    #[inline]
+    pub fn remoteness(&self, thing: &Sighting) -> f64 {
+        let (pos, reach) = (thing.pos, thing.line.vel.abs() * self.horizon + thing.radius);
         let from_view =
             (self.torus.offset(self.focus, pos).abs() - self.half - reach).max_element();
         match self.landing {

@@ -62,7 +62,7 @@ impl Entry {
 
     /// A thing that only lingers is worth keeping as the client has it, but not worth sending.
     fn see(&mut self, thing: &Sighting, interest: &Interest, now: Tick) {
-        let remoteness = interest.remoteness(thing.pos, thing.line.vel, thing.radius);
+        let remoteness = interest.remoteness(thing);
         let wanted = remoteness <= 0.0 || (remoteness <= LINGER && self.word == Some(thing.line));
         self.tell(wanted.then_some(thing.line), now);
     }
@@ -70,12 +70,15 @@ impl Entry {
 
 impl Replica {
     fn apply(&mut self, changes: &Changes, interest: &Interest, now: Tick) {
-        for id in changes.ended() {
-            if let Ok(index) = self.entries.binary_search_by_key(&id, |entry| entry.id) {
-                self.entries[index].tell(None, now);
+        let mut ended = changes.ended().peekable();
+        for entry in &mut self.entries {
+            while ended.next_if(|&id| id < entry.id).is_some() {}
+            if ended.peek() == Some(&entry.id) {
+                entry.tell(None, now);
             }
         }
-        for thing in &changes.begun {
+        // A known thing that changes far away is left for the next survey to forget.
+        for thing in changes.begun.iter().filter(|thing| interest.keeps(thing)) {
             match self.entries.binary_search_by_key(&thing.id, |entry| entry.id) {
                 Ok(index) => self.entries[index].see(thing, interest, now),
                 Err(index) => {
@@ -143,7 +146,7 @@ impl Replicator {
     fn survey(&mut self, world: &World, interest: &Interest, replica: &mut Replica) {
         self.sightings.clear();
         let mut sight = |thing: Sighting| {
-            if interest.remoteness(thing.pos, thing.line.vel, thing.radius) <= LINGER {
+            if interest.keeps(&thing) {
                 self.sightings.push(thing);
             }
         };
