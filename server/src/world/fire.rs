@@ -2,7 +2,7 @@
 
 use ejecta_shared::laser::Beam;
 use ejecta_shared::pilot::Event;
-use ejecta_shared::state::{MUZZLE_GAP, Missile, PURSUER_RADIUS};
+use ejecta_shared::state::{MUZZLE_GAP, Missile, Outcome, PURSUER_RADIUS};
 use ejecta_shared::time::ticks;
 use ejecta_shared::trajectory::Trajectory;
 
@@ -39,7 +39,8 @@ impl World {
         }
 
         let ship = self.ships[index].id;
-        self.ships[index].tally.shots = self.ships[index].tally.shots.saturating_add(1);
+        let tally = &mut self.ships[index].tally;
+        tally.shots = tally.shots.saturating_add((self.round.outcome == Outcome::Open).into());
         self.events.push(Event::Laser { ship, from: beam.from(), to: beam.to(), hit: beam.hit() });
         let Some(hit) = beam.hit() else { return };
         if let Some(rock) = self.field.index_of(hit) {

@@ -173,3 +173,11 @@ fn nobody_dies_once_the_round_is_over() {
     scene.world.round.outcome = Outcome::Won;
     assert!(scene.run(5).ship(0).alive);
 }
+
+#[test]
+fn shots_after_the_round_is_over_do_not_spoil_its_figures() {
+    let mut scene = Scene::new(PARKED);
+    scene.hold(0, Controls { fire: true, ..Controls::NONE }).run(1);
+    scene.world.round.outcome = Outcome::Won;
+    assert_eq!(scene.run(60).ship(0).tally.shots, 1);
+}
