@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|transcript: &[u8]| _ = ejecta_tests::fuzz::feed_host(transcript));
+libfuzzer_sys::fuzz_target!(|transcript: &[u8]| {
+    ejecta_tests::fuzz::feed_host(transcript);
+});

@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|transcript: &[u8]| _ = ejecta_tests::fuzz::feed_session(transcript));
+libfuzzer_sys::fuzz_target!(|transcript: &[u8]| {
+    ejecta_tests::fuzz::feed_session(transcript);
+});
