@@ -1,4 +1,4 @@
-//! Ejecta, the game.
+//! Ejecta on the desktop: the commands, and the platform that the game runs on.
 //!
 //! Every module hidden from these docs is internal. It is public only for Ejecta's own tests and
 //! benchmarks, and changes freely.
@@ -6,18 +6,12 @@
 #[doc(hidden)]
 pub mod cli;
 #[doc(hidden)]
+pub mod desktop;
+#[doc(hidden)]
 pub mod net;
-#[doc(hidden)]
-pub mod render;
-#[doc(hidden)]
-pub mod scene;
-#[doc(hidden)]
-pub mod session;
-#[doc(hidden)]
-pub mod swarm;
 
-mod app;
-mod audio;
-mod input;
-mod profile;
-mod screens;
+mod exec_pilot;
+mod swarm;
+#[cfg(test)]
+mod tests;
+mod window;

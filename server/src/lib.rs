@@ -1,4 +1,4 @@
-//! The authoritative side of Ejecta: the world, the minds in it, and the server round it.
+//! The authoritative side of Ejecta: its server, and its interface for bots.
 //!
 //! The offered API is for writing a bot. Implement [`Pilot`](pilot::Pilot), and then fly it in this
 //! process with [`Sim`], or as a program for `--exec` with [`answer_exec`].
@@ -28,33 +28,12 @@
 mod bot;
 
 pub use bot::{RulesError, Sim, answer_exec};
-pub use bout::Summary;
 pub use ejecta_shared::pilot;
-
-#[doc(hidden)]
-pub mod bout;
-#[doc(hidden)]
-pub mod config;
-#[doc(hidden)]
-pub mod game;
-#[doc(hidden)]
-pub mod minds;
-#[doc(hidden)]
-pub mod trace;
-#[doc(hidden)]
-pub mod trials;
-#[doc(hidden)]
-pub mod world;
-
-#[cfg(feature = "full")]
-mod exit;
+pub use ejecta_sim::episode::Summary;
 
 #[cfg(feature = "full")]
 #[doc(hidden)]
 pub mod cli;
-#[cfg(feature = "full")]
-#[doc(hidden)]
-pub mod headless;
 #[cfg(feature = "full")]
 #[doc(hidden)]
 pub mod host;
@@ -63,13 +42,4 @@ pub mod host;
 pub mod net;
 #[cfg(feature = "full")]
 #[doc(hidden)]
-pub mod replay;
-#[cfg(feature = "full")]
-#[doc(hidden)]
-pub mod self_test;
-#[cfg(feature = "full")]
-#[doc(hidden)]
 pub mod service;
-#[cfg(feature = "full")]
-#[doc(hidden)]
-pub mod storage;

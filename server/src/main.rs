@@ -1,7 +1,8 @@
 use std::process::ExitCode;
 
 use clap::Parser;
-use ejecta_server::cli::{Cli, conclude};
+use ejecta_server::cli::Cli;
+use ejecta_system::exit::conclude;
 
 fn main() -> ExitCode {
     conclude(Cli::parse().run())

@@ -8,7 +8,7 @@ use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, ChildStderr, ChildStdout, Command, Stdio};
 
-use ejecta_server::replay::Replay;
+use ejecta_system::replay_file;
 use tempfile::tempdir;
 
 /// A bot and no rocks: the round is won on its first tick.
@@ -83,7 +83,7 @@ fn a_signal_finishes_the_replay_and_the_next_run_keeps_it_and_the_identity() {
     });
     assert_eq!(fingerprints[0], fingerprints[1]);
     for name in ["game.ejr", "game.ejr.old"] {
-        let replay = Replay::open(&folder.path().join(name)).unwrap();
+        let replay = replay_file::open(&folder.path().join(name)).unwrap();
         assert!(replay.length() > 0 && !replay.is_cut());
     }
 }

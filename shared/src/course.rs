@@ -132,16 +132,16 @@ impl Course {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::dice::Dice;
+    use crate::rng::Rng;
 
     #[test]
     fn a_timeframe_is_three_steps_at_any_speed() {
         let (rules, torus) = (PursuerRules::default(), Torus::new(1600.0, 900.0));
-        let mut dice = Dice::new(1, 0);
+        let mut rng = Rng::new(1, 0);
         for _ in 0..2_000 {
-            let vel = dice.direction() * dice.between(0.0..rules.max_speed * 1.2);
-            let thrust = Thrust::new(dice.direction() * dice.between(-0.2..1.5).max(0.0));
-            let mut stepped = Motion { pos: dice.place(torus), vel };
+            let vel = rng.direction() * rng.between(0.0..rules.max_speed * 1.2);
+            let thrust = Thrust::new(rng.direction() * rng.between(-0.2..1.5).max(0.0));
+            let mut stepped = Motion { pos: rng.place(torus), vel };
             let leapt = stepped.after_timeframe(thrust.fraction(), &rules);
             (0..TIMEFRAME_TICKS).for_each(|_| stepped.step(thrust, &rules, torus));
             assert!(torus.distance(stepped.pos, leapt.pos) < 1e-9);

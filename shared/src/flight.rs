@@ -5,7 +5,7 @@
 use std::f64::consts::TAU;
 
 use crate::geometry::{Polygon, Torus, Vec2, direction, nearest_whole, quantise};
-use crate::rules::ShipRules;
+use crate::rules::{Rules, ShipRules};
 use crate::time::{TICK_SECONDS, TICKS_PER_SECOND, ticks};
 use crate::trajectory::STEPS_PER_UNIT;
 
@@ -113,13 +113,31 @@ pub struct Flight {
     pub shield: u16,
 }
 
+/// What a ship did that others must act on.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct StepResult {
+    pub jumped_from: Option<Vec2>,
+    pub fired: bool,
+}
+
 impl Flight {
     pub fn new(torus: Torus, pos: Vec2, vel: Vec2, heading: Heading) -> Flight {
         let (pos, vel) = (on_grid(torus, pos), quantise(vel, STEPS_PER_UNIT));
         Flight { pos, vel, heading, ..Flight::default() }
     }
 
-    /// Begins a tick: the ship turns, then thrusts.
+    /// The first half of a tick: the ship steers, jumps and fires. [`Flight::advance`] is the second.
+    #[inline]
+    pub fn obey(&mut self, controls: Controls, rules: &Rules, jump_to: Vec2) -> StepResult {
+        self.steer(controls, &rules.ship);
+        let from = self.pos;
+        let jumped = controls.hyperspace
+            && rules.allows_hyperspace()
+            && self.try_jump(rules.torus(), jump_to);
+        StepResult { jumped_from: jumped.then_some(from), fired: controls.fire && self.try_fire() }
+    }
+
+    /// The ship turns, then thrusts.
     #[inline]
     pub fn steer(&mut self, controls: Controls, rules: &ShipRules) {
         if controls.turn != Axis::default() {
@@ -136,7 +154,7 @@ impl Flight {
     }
 
     /// Says whether the drive was charged, and so whether the ship is now at `destination`.
-    pub fn try_jump(&mut self, torus: Torus, destination: Vec2) -> bool {
+    fn try_jump(&mut self, torus: Torus, destination: Vec2) -> bool {
         let charged = self.hyperspace_in == 0;
         if charged {
             self.pos = on_grid(torus, destination);
@@ -147,7 +165,7 @@ impl Flight {
 
     /// Says whether the laser was charged, and so whether it fires.
     #[inline]
-    pub fn try_fire(&mut self) -> bool {
+    fn try_fire(&mut self) -> bool {
         let charged = self.laser_in == 0;
         if charged {
             self.laser_in = LASER_TICKS;

@@ -3,7 +3,7 @@
 use crate::flight::Flight;
 use crate::geometry::{Torus, Vec2, sweep};
 use crate::rock::Rock;
-use crate::state::Id;
+use crate::state::{Id, PURSUER_RADIUS, Saucer};
 use crate::time::Tick;
 
 /// A beam being cast. Show it everything that may stop it, in any order.
@@ -36,7 +36,22 @@ impl Beam {
         });
     }
 
-    pub fn meet_disc(&mut self, id: Id, pos: Vec2, radius: f64) {
+    /// All but the rocks that stops a beam, at `tick`.
+    pub fn meet_hulls<'a>(
+        &mut self,
+        saucers: impl IntoIterator<Item = &'a Saucer>,
+        pursuers: impl IntoIterator<Item = (Id, Vec2)>,
+        tick: Tick,
+    ) {
+        for saucer in saucers {
+            self.meet_disc(saucer.id, saucer.trajectory.at(self.torus, tick), saucer.size.radius());
+        }
+        for (id, pos) in pursuers {
+            self.meet_disc(id, pos, PURSUER_RADIUS);
+        }
+    }
+
+    fn meet_disc(&mut self, id: Id, pos: Vec2, radius: f64) {
         let span = self.span;
         self.meet(id, pos, radius, |start| sweep::point_into_disc(start, span, radius));
     }

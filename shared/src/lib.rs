@@ -9,15 +9,17 @@ pub mod pilot;
 #[doc(hidden)]
 pub mod course;
 #[doc(hidden)]
-pub mod dice;
-#[doc(hidden)]
 pub mod flight;
 #[doc(hidden)]
 pub mod geometry;
 #[doc(hidden)]
 pub mod laser;
 #[doc(hidden)]
+pub mod mode;
+#[doc(hidden)]
 pub mod protocol;
+#[doc(hidden)]
+pub mod rng;
 #[doc(hidden)]
 pub mod rock;
 #[doc(hidden)]
@@ -32,3 +34,5 @@ pub mod text;
 pub mod time;
 #[doc(hidden)]
 pub mod trajectory;
+#[doc(hidden)]
+pub mod transport;

@@ -8,10 +8,10 @@ use std::ops::Range;
 
 use arrayvec::ArrayVec;
 
-use crate::dice::Dice;
 use crate::geometry::{
     MAX_CORNERS, Polygon, Torus, Vec2, direction, nearest_whole, quantise, turn_between,
 };
+use crate::rng::Rng;
 use crate::state::Id;
 use crate::time::Tick;
 use crate::trajectory::{STEPS_PER_UNIT, Trajectory};
@@ -80,12 +80,12 @@ impl Shape {
     /// Corners at uneven steps round an ellipse, which makes them convex whatever the steps.
     pub fn seeded(seed: u32, radius: f64) -> Shape {
         let radius = nearest_whole(radius * STEPS_PER_UNIT) / STEPS_PER_UNIT;
-        let mut dice = Dice::new(seed.into(), OUTLINE_STREAM);
-        let count = dice.whole(4..=MAX_CORNERS as u32);
-        let squash = Vec2::new(1.0, dice.between(SQUASH));
-        let (phase, tilt) = (dice.between(0.0..TAU), dice.direction());
+        let mut rng = Rng::new(seed.into(), OUTLINE_STREAM);
+        let count = rng.whole(4..=MAX_CORNERS as u32);
+        let squash = Vec2::new(1.0, rng.between(SQUASH));
+        let (phase, tilt) = (rng.between(0.0..TAU), rng.direction());
         let outline = Polygon::new((0..count).map(|corner| {
-            let step = f64::from(corner) + dice.between(STRAY);
+            let step = f64::from(corner) + rng.between(STRAY);
             direction(phase + step * TAU / f64::from(count)) * squash
         }));
         let outline = outline.turned(tilt * (radius / outline.radius()));
@@ -94,10 +94,10 @@ impl Shape {
 
     /// The roundest of a few seeded outlines, at the radius that gives it this area.
     pub fn of_area(seed: u32, area: f64) -> Shape {
-        let mut dice = Dice::new(seed.into(), MERGER_STREAM);
+        let mut rng = Rng::new(seed.into(), MERGER_STREAM);
         let (mut roundest, mut unit_area) = (seed, 0.0);
         for _ in 0..MERGER_OUTLINES {
-            let shape = Shape::seeded(dice.bits(), 1.0);
+            let shape = Shape::seeded(rng.bits(), 1.0);
             if shape.outline.area() > unit_area {
                 (roundest, unit_area) = (shape.seed, shape.outline.area());
             }
@@ -164,17 +164,17 @@ impl Rock {
         if count == 0 {
             return pieces;
         }
-        let mut dice = Dice::new(self.shape.seed.into(), PIECES_STREAM);
-        let (centre, apart) = (self.trajectory.at(torus, tick), dice.direction());
+        let mut rng = Rng::new(self.shape.seed.into(), PIECES_STREAM);
+        let (centre, apart) = (self.trajectory.at(torus, tick), rng.direction());
         // Both limits leave room for the rounding of a trajectory.
         let room = self.radius() * (1.0 - share) * 0.95;
         let top_speed = self.trajectory.vel.length().max(MAX_PIECE_SPEED) - 1.0 / STEPS_PER_UNIT;
         for away in [apart, -apart].into_iter().take(count) {
             let vel =
-                (self.trajectory.vel + away * dice.between(PIECE_PUSH)).clamp_length_max(top_speed);
+                (self.trajectory.vel + away * rng.between(PIECE_PUSH)).clamp_length_max(top_speed);
             let trajectory = Trajectory::new(torus, centre + away * room, vel, tick);
-            let spin = dice.between(-1.0..1.0) * MAX_PIECE_SPIN_DEGREES.to_radians();
-            let shape = Shape::seeded(dice.bits(), self.radius() * share);
+            let spin = rng.between(-1.0..1.0) * MAX_PIECE_SPIN_DEGREES.to_radians();
+            let shape = Shape::seeded(rng.bits(), self.radius() * share);
             pieces.push(Rock::new(new_id(), trajectory, spin, shape));
         }
         pieces

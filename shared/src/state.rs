@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::course::{Course, Motion};
 use crate::flight::{Controls, Flight};
 use crate::geometry::Vec2;
@@ -16,7 +18,7 @@ pub const MISSILE_LIFE_TICKS: u32 = ticks(2.5);
 
 /// Who is at a ship's controls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Crew {
+pub enum Controller {
     /// A person, or a bot that stands in for one.
     Pilot,
     /// One of the server's own bots, which do not keep a round going for people who are out.
@@ -25,10 +27,12 @@ pub enum Crew {
     Placed(Controls),
 }
 
-/// What a pilot has done in this round.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// How a pilot stands in this round. It goes on the wire as it is, so its fields are fixed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tally {
     pub score: u32,
+    /// The present one included.
+    pub lives: u32,
     pub deaths: u32,
     pub shots: u32,
     /// Shots that met a rock or a saucer.
@@ -37,17 +41,28 @@ pub struct Tally {
     pub cheated: bool,
 }
 
+/// A pilot as a scoreboard shows them, in a game or a replay.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct RosterEntry {
+    pub ship: Id,
+    pub name: Arc<str>,
+    pub seat: u16,
+    pub tally: Tally,
+    /// `None` for a ship that the server flies.
+    pub ping_ms: Option<u16>,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ship {
     pub id: Id,
     pub name: Arc<str>,
-    pub crew: Crew,
+    /// The lowest number that was free when it joined. It picks the colour.
+    pub seat: u16,
+    pub controller: Controller,
     pub flight: Flight,
     /// Those of the last step.
     pub controls: Controls,
     pub alive: bool,
-    /// The present one included.
-    pub lives: u32,
     pub invincible: bool,
     pub immune: Vec<Cause>,
     /// When a dead ship that has a life left comes back.

@@ -176,7 +176,7 @@ pub const KNOWN_ANSWERS: [KnownAnswer; 12] = [
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::dice::Dice;
+    use crate::rng::Rng;
 
     const GUN: Gun = Gun { speed: 300.0, muzzle: 14.0, life: 2.5 };
 
@@ -202,12 +202,12 @@ mod tests {
 
     #[test]
     fn the_intercept_is_the_earliest_of_every_image_at_any_speed() {
-        let mut dice = Dice::new(1, 0);
+        let mut rng = Rng::new(1, 0);
         for _ in 0..500 {
-            let torus = Torus::new(dice.between(300.0..2000.0), dice.between(300.0..2000.0));
+            let torus = Torus::new(rng.between(300.0..2000.0), rng.between(300.0..2000.0));
             let mut mover = |top| Motion {
-                pos: dice.place(torus),
-                vel: dice.direction() * dice.between(0.0..top),
+                pos: rng.place(torus),
+                vel: rng.direction() * rng.between(0.0..top),
             };
             let (gun, target) = (mover(200.0), mover(3000.0));
             let earliest = torus

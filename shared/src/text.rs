@@ -2,6 +2,15 @@
 
 pub const MAX_NAME_CHARS: usize = 16;
 pub const MAX_CHAT_CHARS: usize = 200;
+pub const MAX_PASSWORD_CHARS: usize = 128;
+
+/// What the config file calls a mode, a difficulty or the like.
+pub fn word(choice: impl serde::Serialize) -> String {
+    match serde_json::to_value(choice) {
+        Ok(serde_json::Value::String(word)) => word,
+        _ => String::new(),
+    }
+}
 
 /// One line of at most `max_chars`, with nothing that drives a terminal, hides or reorders text.
 pub fn clean_line(text: &str, max_chars: usize) -> String {

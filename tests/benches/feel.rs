@@ -1,6 +1,6 @@
 //! How the game feels on each link: `cargo bench --bench feel`.
 
-use ejecta_server::minds::autopilot::Skill::{Ace, Novice, Regular};
+use ejecta_sim::ai::autopilot::Skill::{Ace, Novice, Regular};
 use ejecta_tests::feel::Feel;
 use ejecta_tests::link;
 

@@ -3,8 +3,8 @@
 use std::process::ExitCode;
 
 use ejecta_server::host::HostEvent;
-use ejecta_server::minds::autopilot::Skill;
-use ejecta_shared::dice::Dice;
+use ejecta_shared::rng::Rng;
+use ejecta_sim::ai::autopilot::Skill;
 use ejecta_tests::processes::kilobytes;
 use ejecta_tests::{Table, link, rules};
 
@@ -16,11 +16,11 @@ const WARM_UP_HOURS: u32 = 4;
 const ALLOWED_GROWTH: f64 = 1.1;
 
 fn main() -> std::io::Result<ExitCode> {
-    let (mut table, mut dice) = (Table::new(rules(""), 1), Dice::new(1, 0));
+    let (mut table, mut rng) = (Table::new(rules(""), 1), Rng::new(1, 0));
     let (mut joins, mut rounds, mut warm, mut resident) = (0, 0, 0.0, 0.0);
     for hour in 1..=HOURS {
         for _ in 0..3_600 / SECONDS_BETWEEN_CHANGES {
-            come_and_go(&mut table, &mut dice);
+            come_and_go(&mut table, &mut rng);
             table.run(SECONDS_BETWEEN_CHANGES.into());
             for event in table.events.drain(..) {
                 joins += u32::from(matches!(event, HostEvent::Joined { .. }));
@@ -35,13 +35,13 @@ fn main() -> std::io::Result<ExitCode> {
 }
 
 /// One pilot joins, leaves, or goes silent and is left for the host to drop.
-fn come_and_go(table: &mut Table, dice: &mut Dice) {
-    table.players.retain(|player| player.farewell.is_none());
-    if dice.whole(0..=MOST_PILOTS as u32 - 1) as usize >= table.players.len() {
+fn come_and_go(table: &mut Table, rng: &mut Rng) {
+    table.players.retain(|player| player.disconnected.is_none());
+    if rng.whole(0..=MOST_PILOTS as u32 - 1) as usize >= table.players.len() {
         let index = table
-            .join_autopilot(Skill::Novice, link(dice.whole(0..=300), 10, dice.between(0.0..10.0)));
+            .join_autopilot(Skill::Novice, link(rng.whole(0..=300), 10, rng.between(0.0..10.0)));
         table.players[index].session.say("hello");
-    } else if dice.chance(0.5) {
+    } else if rng.chance(0.5) {
         table.leave(0);
     } else {
         table.players[0].stalled = true;

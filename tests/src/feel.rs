@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use ejecta::net::Impairment;
-use ejecta_server::minds::autopilot::Skill;
-use ejecta_server::world::World;
+use ejecta_session::Impairment;
 use ejecta_shared::flight::HULL;
 use ejecta_shared::geometry::{Polygon, Torus, Vec2, direction};
 use ejecta_shared::pilot::{Cause, Event, Id, Observation};
 use ejecta_shared::state::PURSUER_RADIUS;
 use ejecta_shared::time::{TICK_SECONDS, Tick};
+use ejecta_sim::ai::autopilot::Skill;
+use ejecta_sim::world::World;
 
 use crate::{Moment, Player, Table};
 

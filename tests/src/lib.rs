@@ -10,9 +10,8 @@ mod table;
 
 use std::sync::Arc;
 
-use ejecta_server::config::RulesArgs;
+use ejecta_config::RulesArgs;
 use ejecta_shared::rules::Rules;
-
 pub use player::{Hands, Player};
 pub use table::{Moment, Table};
 
@@ -28,6 +27,6 @@ pub fn rules(config: &str) -> Arc<Rules> {
 }
 
 /// A link with this round trip and jitter in milliseconds, and this percentage lost each way.
-pub fn link(delay: u32, jitter: u32, loss: f64) -> ejecta::net::Impairment {
-    ejecta::net::Impairment { delay, jitter, loss }
+pub fn link(delay: u32, jitter: u32, loss: f64) -> ejecta_session::Impairment {
+    ejecta_session::Impairment { delay, jitter, loss }
 }

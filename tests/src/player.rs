@@ -3,15 +3,16 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use ejecta::net::{DelayLine, Impairment};
-use ejecta::scene::Scene;
-use ejecta::session::{Packet, Session};
-use ejecta_server::host::{ClientId, TICK};
-use ejecta_server::minds::autopilot::Autopilot;
-use ejecta_shared::dice::Dice;
+use ejecta_room::ClientId;
+use ejecta_session::scene::Scene;
+use ejecta_session::{DelayLine, Impairment, Session};
 use ejecta_shared::flight::Controls;
 use ejecta_shared::pilot::{Id, Observation, Pilot, ShipView};
-use ejecta_shared::protocol::{Farewell, Hello};
+use ejecta_shared::protocol::{DisconnectReason, Hello};
+use ejecta_shared::rng::Rng;
+use ejecta_shared::time::TICK;
+use ejecta_shared::transport::Packet;
+use ejecta_sim::ai::autopilot::Autopilot;
 
 const SCREENS_KEPT: usize = 150;
 
@@ -30,7 +31,7 @@ pub struct Player {
     pub stalled: bool,
     /// Every datagram is lost, both ways.
     pub choked: bool,
-    pub farewell: Option<Farewell>,
+    pub disconnected: Option<DisconnectReason>,
     /// What it showed at each of the last ticks, if `remembers` is set.
     pub screens: VecDeque<Observation>,
     pub remembers: bool,
@@ -51,8 +52,8 @@ impl Player {
         link: Impairment,
         seed: u64,
     ) -> Player {
-        let mut dice = Dice::new(seed, id.0);
-        let clock_ahead = Duration::from_secs_f64(dice.between(1e3..1e4));
+        let mut rng = Rng::new(seed, id.0);
+        let clock_ahead = Duration::from_secs_f64(rng.between(1e3..1e4));
         Player {
             id,
             session: Session::new(now + clock_ahead, hello),
@@ -61,13 +62,13 @@ impl Player {
             frame: TICK,
             stalled: false,
             choked: false,
-            farewell: None,
+            disconnected: None,
             screens: VecDeque::new(),
             remembers: false,
             largest_datagram: 0,
-            next_frame: now + TICK.mul_f64(dice.between(0.0..1.0)),
-            up: DelayLine::new(link, Dice::new(dice.bits().into(), 0)),
-            down: DelayLine::new(link, Dice::new(dice.bits().into(), 0)),
+            next_frame: now + TICK.mul_f64(rng.between(0.0..1.0)),
+            up: DelayLine::new(link, Rng::new(rng.bits().into(), 0)),
+            down: DelayLine::new(link, Rng::new(rng.bits().into(), 0)),
             clock_ahead,
             observation: Observation::default(),
         }
@@ -97,7 +98,7 @@ impl Player {
 
     pub(crate) fn run_frame(&mut self, now: Duration) {
         self.next_frame += self.frame;
-        if self.stalled || self.farewell.is_some() {
+        if self.stalled || self.disconnected.is_some() {
             return;
         }
         while let Some((arrived, packet)) = self.down.receive(now) {

@@ -4,13 +4,15 @@ use std::net::Ipv4Addr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use ejecta::net::Impairment;
-use ejecta::session::Packet;
-use ejecta_server::host::{ClientId, Host, HostEvent, HostOptions, Output, TICK};
-use ejecta_server::minds::autopilot::{Autopilot, Skill};
+use ejecta_room::{ClientId, Output};
+use ejecta_server::host::{Host, HostEvent, HostOptions};
+use ejecta_session::Impairment;
 use ejecta_shared::protocol::Hello;
 use ejecta_shared::rules::Rules;
 use ejecta_shared::state::Ship;
+use ejecta_shared::time::TICK;
+use ejecta_shared::transport::Packet;
+use ejecta_sim::ai::autopilot::{Autopilot, Skill};
 
 use crate::{Hands, Player};
 
@@ -83,6 +85,14 @@ impl Table {
         id
     }
 
+    pub fn send_datagram(&mut self, from: ClientId, bytes: &[u8]) {
+        self.host.handle_packet(self.now, from, &Packet::Datagram(bytes.to_vec().into()));
+    }
+
+    pub fn send_on_stream(&mut self, from: ClientId, bytes: &[u8]) {
+        self.host.handle_packet(self.now, from, &Packet::Stream(bytes.to_vec().into()));
+    }
+
     pub fn leave(&mut self, index: usize) {
         self.host.handle_disconnect(self.now, self.players.remove(index).id, "left");
     }
@@ -137,23 +147,24 @@ impl Table {
     fn run_host(&mut self) -> bool {
         for player in &mut self.players {
             while let Some((arrived, packet)) = player.up.receive(self.now) {
-                packet.give_to(&mut self.host, arrived, player.id);
+                self.host.handle_packet(arrived, player.id, &packet);
             }
         }
         let stepped = self.host.step_if_due(self.now);
         while let Some(output) = self.host.poll_output() {
-            let (Output::Datagram(id, _) | Output::Stream(id, _) | Output::Close(id, _)) = output;
+            let (Output::Send(id, _) | Output::Close(id, _)) = output;
             let Some(player) = self.players.iter_mut().find(|player| player.id == id) else {
                 continue;
             };
             match output {
-                Output::Datagram(..) if player.choked || player.stalled => {}
-                Output::Datagram(_, bytes) => {
-                    player.largest_datagram = player.largest_datagram.max(bytes.len());
-                    player.down.send(self.now, Packet::Datagram(bytes));
+                Output::Send(_, Packet::Datagram(_)) if player.choked || player.stalled => {}
+                Output::Send(_, packet) => {
+                    if let Packet::Datagram(bytes) = &packet {
+                        player.largest_datagram = player.largest_datagram.max(bytes.len());
+                    }
+                    player.down.send(self.now, packet);
                 }
-                Output::Stream(_, bytes) => player.down.send(self.now, Packet::Stream(bytes)),
-                Output::Close(_, farewell) => player.farewell = Some(farewell),
+                Output::Close(_, reason) => player.disconnected = Some(reason),
             }
         }
         self.events.extend(std::iter::from_fn(|| self.host.poll_event()));

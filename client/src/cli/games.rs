@@ -4,15 +4,19 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 
 use clap::{Args, value_parser};
-use ejecta_server::cli::{Failure, print};
-use ejecta_server::config::{Config, MAX_PASSWORD_CHARS, RulesArgs};
-use ejecta_server::headless::program::{BotCommand, TimeoutArgs};
-use ejecta_server::net::Fingerprint;
-use ejecta_shared::text::clean_name;
+use ejecta_arena::program::{BotCommand, TimeoutArgs};
+use ejecta_config::{Config, RulesArgs};
+use ejecta_game::app::Opening;
+use ejecta_game::profile::Profile;
+use ejecta_game::solo::Solo;
+use ejecta_session::Impairment;
+use ejecta_session::remote::{Address, Join};
+use ejecta_shared::protocol::Fingerprint;
+use ejecta_shared::text::{MAX_PASSWORD_CHARS, clean_name};
+use ejecta_system::exit::{Failure, print};
 
-use crate::app::{BotPilot, Hosted, Opening, window};
-use crate::net::{Address, Impairment, Join, Solo};
-use crate::profile::Profile;
+use crate::exec_pilot::ExecPilot;
+use crate::{desktop, window};
 
 const MAX_WINGMATES: i64 = 63;
 
@@ -87,8 +91,7 @@ impl PlayArgs {
             wingmates: self.wingmates.bots.unwrap_or(0).into(),
             ..Solo::default()
         };
-        let bot =
-            self.exec.map(|command| Box::new(BotPilot::new(command, self.timeout.bot_timeout)));
+        let bot = self.exec.map(|command| ExecPilot::boxed(command, self.timeout.bot_timeout));
         Ok(Opening::Solo(solo, bot))
     }
 }
@@ -127,9 +130,9 @@ impl HostArgs {
         let (config, name) = self.config_and_name(profile)?;
         // A server opens a port and moves the last replay aside, which a failure should not.
         window::expect_display()?;
-        let hosted = Hosted::start(config, &name)?;
-        print(hosted.contact().banner())?;
-        Ok(Opening::Host(hosted, name))
+        let (hosted, contact) = desktop::host(config, &name)?;
+        print(contact.banner())?;
+        Ok(Opening::Host(hosted))
     }
 }
 
@@ -163,7 +166,7 @@ impl JoinArgs {
             password: self.password.checked()?.unwrap_or_default(),
             spectate: self.spectate,
             fingerprint: self.fingerprint,
-            known_hosts: profile.known_hosts.clone(),
+
             impairment: self.impairment,
             ..Join::new(self.address, &self.name.or_kept(profile))
         }))
@@ -194,7 +197,13 @@ mod tests {
             password: PasswordArg { password: Some(String::new()) },
             rules: RulesArgs { config: Some(file), ..RulesArgs::default() },
         };
-        let (config, _) = args.config_and_name(&Profile::open(home.path(), home.path())).unwrap();
+        let (config, _) = args
+            .config_and_name(&Profile::open(
+                std::rc::Rc::new(desktop::Files),
+                home.path(),
+                home.path(),
+            ))
+            .unwrap();
         assert_eq!(config.server.password.as_deref(), Some("sesame"));
     }
 }

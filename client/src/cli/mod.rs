@@ -4,15 +4,18 @@ mod games;
 
 use std::io::Write;
 use std::path::PathBuf;
+use std::rc::Rc;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use ejecta_server::cli::{Failure, print_completions};
-use ejecta_server::replay::Replay;
+use ejecta_game::app::Opening;
+use ejecta_game::profile::Profile;
+use ejecta_system::exit::{Failure, print_completions};
+use ejecta_system::{replay_file, storage};
 
 use self::games::{HostArgs, JoinArgs, PlayArgs};
-use crate::app::{Opening, window};
-use crate::profile::Profile;
+use crate::desktop::Files;
 use crate::swarm::{self, BotArgs};
+use crate::window;
 
 const EXAMPLES: &str = "\
 With no command, it opens the title screen, from which everything can be done.
@@ -74,10 +77,12 @@ impl Cli {
 
 /// Whatever can be found wrong with the arguments is, before a window opens.
 fn in_window(opening: impl FnOnce(&Profile) -> Result<Opening, Failure>) -> Result<(), Failure> {
-    let profile = Profile::of_user().map_err(Failure::of)?;
-    for trouble in &profile.troubles {
+    let no_home = || Failure::of("cannot find a home folder for settings and scores: set HOME");
+    let folders = storage::user_folders().ok_or_else(no_home)?;
+    let profile = Profile::open(Rc::new(Files), folders.config_dir(), folders.data_dir());
+    for error in &profile.errors {
         // The window says it too, but there may never be one.
-        let _ = writeln!(std::io::stderr(), "warning: {trouble}");
+        let _ = writeln!(std::io::stderr(), "warning: {error}");
     }
     let opening = opening(&profile)?;
     window::run(profile, opening)
@@ -87,7 +92,8 @@ fn watch(file: Option<PathBuf>, profile: &Profile) -> Result<Opening, Failure> {
     let last = Some(profile.last_replay()).filter(|last| last.exists());
     let none_yet =
         || Failure::bad_input("no solo game has been kept yet: play one, or name a replay");
-    let replay = Replay::open(&file.or(last).ok_or_else(none_yet)?).map_err(Failure::bad_input)?;
+    let replay =
+        replay_file::open(&file.or(last).ok_or_else(none_yet)?).map_err(Failure::bad_input)?;
     Ok(Opening::Watch(Box::new(replay)))
 }
 

@@ -1,12 +1,13 @@
 //! Opens a QUIC connection, and checks who answered before anything is said to them.
 
-use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
 use std::time::Duration;
 
-use ejecta_server::net::{Fingerprint, transport};
-use ejecta_shared::protocol::ALPN;
+use ejecta_session::remote::{Address, ConnectError, Join};
+use ejecta_shared::protocol::{ALPN, Fingerprint};
 use ejecta_shared::text::{MAX_CHAT_CHARS, clean_line};
+use ejecta_system::quic;
 use quinn::crypto::rustls::QuicClientConfig;
 use quinn::{ClientConfig, Connection, ConnectionError, Endpoint, EndpointConfig, TokioRuntime};
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
@@ -15,7 +16,7 @@ use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::{DigitallySignedStruct, SignatureScheme};
 use tokio::task::JoinSet;
 
-use super::{Address, Failure, Join};
+use super::KnownHosts;
 
 const TIMEOUT: Duration = Duration::from_secs(6);
 /// A name's next address is tried if the last has not answered in this time.
@@ -25,27 +26,32 @@ const SOCKET_BUFFER_BYTES: usize = 256 * 1_024;
 /// A snapshot at most, with room for QUIC. Each endpoint's buffers are a large multiple of it.
 const MAX_UDP_PAYLOAD: u16 = 1_200;
 
-pub(super) async fn dial(join: &Join) -> Result<(Endpoint, Connection), Failure> {
+pub(super) async fn dial(
+    join: &Join,
+    known_hosts: Option<&KnownHosts>,
+) -> Result<(Endpoint, Connection), ConnectError> {
     let address = &join.address;
     let answer = tokio::time::timeout(TIMEOUT, first_to_answer(address)).await;
-    let (endpoint, connection) = answer.map_err(|_| Failure::Unreachable(address.clone()))??;
-    check_identity(join, &connection)?;
+    let (endpoint, connection) =
+        answer.map_err(|_| ConnectError::Unreachable(address.clone()))??;
+    check_identity(join, known_hosts, &connection)?;
     Ok((endpoint, connection))
 }
 
-async fn first_to_answer(address: &Address) -> Result<(Endpoint, Connection), Failure> {
-    let lookup = |error: std::io::Error| Failure::Lookup {
+async fn first_to_answer(address: &Address) -> Result<(Endpoint, Connection), ConnectError> {
+    let lookup = |error: std::io::Error| ConnectError::Lookup {
         address: address.clone(),
         why: error.to_string(),
     };
+    let found = tokio::net::lookup_host(address.host_and_port()).await.map_err(lookup)?;
     let mut attempts = JoinSet::new();
-    for (rank, socket) in (0..MAX_ADDRESSES).zip(address.resolve().await.map_err(lookup)?) {
+    for (rank, socket) in (0..MAX_ADDRESSES).zip(found.flat_map(ways_to)) {
         attempts.spawn(async move {
             tokio::time::sleep(HEAD_START * rank).await;
             connect(socket).await
         });
     }
-    let mut failure = Failure::Unreachable(address.clone());
+    let mut failure = ConnectError::Unreachable(address.clone());
     while let Some(Ok(attempt)) = attempts.join_next().await {
         match attempt {
             Ok(answered) => return Ok(answered),
@@ -58,11 +64,22 @@ async fn first_to_answer(address: &Address) -> Result<(Endpoint, Connection), Fa
                     }
                     _ => clean_line(&error.to_string(), MAX_CHAT_CHARS),
                 };
-                failure = Failure::Handshake { address: address.clone(), why };
+                failure = ConnectError::Handshake { address: address.clone(), why };
             }
         }
     }
     Err(failure)
+}
+
+/// A server that listens everywhere prints an address that cannot be dialled, and people paste it.
+/// `[::]` takes IPv4 too, and can be bound on a machine that has no `::1`.
+fn ways_to(server: SocketAddr) -> Vec<SocketAddr> {
+    let at = |ip: IpAddr| SocketAddr::new(ip, server.port());
+    match server.ip() {
+        ip if !ip.is_unspecified() => vec![server],
+        IpAddr::V4(_) => vec![at(Ipv4Addr::LOCALHOST.into())],
+        IpAddr::V6(_) => vec![at(Ipv6Addr::LOCALHOST.into()), at(Ipv4Addr::LOCALHOST.into())],
+    }
 }
 
 async fn connect(
@@ -81,7 +98,7 @@ async fn connect(
     let endpoint = Endpoint::new(
         options,
         None,
-        transport::bind_socket(local, SOCKET_BUFFER_BYTES)?,
+        quic::bind_socket(local, SOCKET_BUFFER_BYTES)?,
         Arc::new(TokioRuntime),
     )?;
     let connection = endpoint.connect_with(client_config()?, server, "ejecta")?.await?;
@@ -90,7 +107,7 @@ async fn connect(
 
 /// Accepts any certificate. The caller must check the fingerprint.
 pub fn client_config() -> Result<ClientConfig, Box<dyn std::error::Error + Send + Sync>> {
-    let crypto = transport::crypto();
+    let crypto = quic::crypto();
     let verifier = HoldsItsKey(crypto.signature_verification_algorithms);
     let mut tls = rustls::ClientConfig::builder_with_provider(crypto)
         .with_protocol_versions(&[&rustls::version::TLS13])?
@@ -99,31 +116,38 @@ pub fn client_config() -> Result<ClientConfig, Box<dyn std::error::Error + Send 
         .with_no_client_auth();
     tls.alpn_protocols = vec![ALPN.to_vec()];
     let mut config = ClientConfig::new(Arc::new(QuicClientConfig::try_from(tls)?));
-    config.transport_config(transport::config(0));
+    config.transport_config(quic::config(0));
     Ok(config)
 }
 
-fn check_identity(join: &Join, connection: &Connection) -> Result<(), Failure> {
+fn check_identity(
+    join: &Join,
+    known_hosts: Option<&KnownHosts>,
+    connection: &Connection,
+) -> Result<(), ConnectError> {
     let address = join.address.clone();
     let Some(found) = fingerprint_of(connection) else {
-        return Err(Failure::Handshake { address, why: "it showed no certificate".to_owned() });
+        return Err(ConnectError::Handshake {
+            address,
+            why: "it showed no certificate".to_owned(),
+        });
     };
     if join.fingerprint.is_some_and(|demanded| demanded != found) {
-        return Err(Failure::WrongFingerprint { address, found });
+        return Err(ConnectError::WrongFingerprint { address, found });
     }
-    let Some(known_hosts) = &join.known_hosts else { return Ok(()) };
+    let Some(known_hosts) = known_hosts else { return Ok(()) };
     match known_hosts.pinned(&address)? {
         Some(pinned) if pinned == found => Ok(()),
         // A demanded fingerprint is proof enough, so a home that cannot be written is no obstacle.
         _ if join.fingerprint.is_some() => known_hosts.pin(&address, found).or(Ok(())),
-        Some(_) => Err(Failure::IdentityChanged { address, found }),
+        Some(_) => Err(ConnectError::IdentityChanged { address, found }),
         None => known_hosts.pin(&address, found),
     }
 }
 
 fn fingerprint_of(connection: &Connection) -> Option<Fingerprint> {
     let chain = connection.peer_identity()?.downcast::<Vec<CertificateDer>>().ok()?;
-    chain.first().map(|certificate| Fingerprint::of(certificate))
+    chain.first().map(|certificate| quic::fingerprint(certificate))
 }
 
 /// Checks that the server holds its certificate's key. No authority vouches for a game server.
@@ -162,5 +186,18 @@ impl ServerCertVerifier for HoldsItsKey {
 
     fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
         self.0.supported_schemes()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_server_that_listens_everywhere_is_sought_on_each_loopback_that_it_has() {
+        let ways = |address: &str| format!("{:?}", ways_to(address.parse().unwrap()));
+        assert_eq!(ways("[::]:5"), "[[::1]:5, 127.0.0.1:5]");
+        assert_eq!(ways("0.0.0.0:5"), "[127.0.0.1:5]");
+        assert_eq!(ways("192.0.2.1:5"), "[192.0.2.1:5]");
     }
 }

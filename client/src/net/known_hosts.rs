@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use ejecta_server::net::Fingerprint;
-use ejecta_server::storage::{JsonFile, StorageError, user_folders};
+use ejecta_session::remote::{Address, ConnectError};
+use ejecta_shared::protocol::Fingerprint;
+use ejecta_system::storage::{JsonFile, StorageError, user_folders};
 use serde::{Deserialize, Serialize};
-
-use super::{Address, Failure};
 
 const FORMAT: u32 = 1;
 
@@ -27,14 +26,14 @@ impl KnownHosts {
         Some(KnownHosts { path: user_folders()?.data_dir().join("known_hosts.json") })
     }
 
-    pub fn pinned(&self, address: &Address) -> Result<Option<Fingerprint>, Failure> {
-        let pins: Pins = self.file().read()?.unwrap_or_default();
+    pub fn pinned(&self, address: &Address) -> Result<Option<Fingerprint>, ConnectError> {
+        let pins: Pins = self.file().read().map_err(local)?.unwrap_or_default();
         Ok(pins.hosts.get(&address.to_string()).copied())
     }
 
-    pub fn pin(&self, address: &Address, fingerprint: Fingerprint) -> Result<(), Failure> {
+    pub fn pin(&self, address: &Address, fingerprint: Fingerprint) -> Result<(), ConnectError> {
         let pin = |pins: &mut Pins| _ = pins.hosts.insert(address.to_string(), fingerprint);
-        Ok(self.file().amend(pin)?)
+        self.file().amend(pin).map_err(local)
     }
 
     fn file(&self) -> JsonFile {
@@ -42,8 +41,6 @@ impl KnownHosts {
     }
 }
 
-impl From<StorageError> for Failure {
-    fn from(error: StorageError) -> Failure {
-        Failure::Local(error.to_string())
-    }
+fn local(error: StorageError) -> ConnectError {
+    ConnectError::Local(error.to_string())
 }

@@ -5,15 +5,17 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use bytes::Bytes;
-use ejecta_shared::protocol::{Farewell, Reason};
+use ejecta_session::remote::{ConnectError, Join, Link};
+use ejecta_shared::protocol::{DisconnectCode, DisconnectReason};
+use ejecta_shared::transport::{Packet, Transport, TransportStats};
+use ejecta_system::quic;
 use quinn::{Connection, ConnectionError};
 use tokio::runtime::Handle;
 use tokio::sync::mpsc;
-use tokio::task::JoinHandle;
+use tokio::task::{AbortHandle, JoinSet};
 
+use super::KnownHosts;
 use super::dial::dial;
-use super::{Failure, Join};
-use crate::session::{ByteCounts, Packet};
 
 /// For a window that has stalled. It wakes to the newest snapshots, and not to a queue of old ones.
 const MAX_WAITING_DATAGRAMS: usize = 16;
@@ -21,71 +23,79 @@ const MAX_WAITING_CHUNKS: usize = 1_024;
 const CHUNK_BYTES: usize = 4_096;
 const GOODBYE_TIMEOUT: Duration = Duration::from_millis(500);
 
-pub(super) struct Link {
+pub(super) struct QuicLink {
     shared: Arc<Mutex<Shared>>,
     from_stream: mpsc::Receiver<(Instant, Bytes)>,
-    /// Dropping it hangs up.
+
     to_stream: mpsc::UnboundedSender<Bytes>,
-    task: JoinHandle<()>,
+    task: AbortHandle,
 }
 
 #[derive(Default)]
 struct Shared {
     connection: Option<Connection>,
     datagrams: VecDeque<(Instant, Bytes)>,
-    failure: Option<Failure>,
+    failure: Option<ConnectError>,
 }
 
-impl Link {
-    pub fn open(runtime: &Handle, join: Join) -> Link {
+impl QuicLink {
+    /// Its task joins `tasks`, and ends once the server has been told of the hang-up.
+    pub fn open(
+        runtime: &Handle,
+        tasks: &mut JoinSet<()>,
+        join: Join,
+        known_hosts: Option<KnownHosts>,
+    ) -> QuicLink {
         let shared = Arc::<Mutex<Shared>>::default();
         let (to_stream, outgoing) = mpsc::unbounded_channel();
         let (incoming, from_stream) = mpsc::channel(MAX_WAITING_CHUNKS);
-        let task = runtime.spawn(run(join, Arc::clone(&shared), outgoing, incoming));
-        Link { shared, from_stream, to_stream, task }
+        let task = tasks
+            .spawn_on(run(join, known_hosts, Arc::clone(&shared), outgoing, incoming), runtime);
+        QuicLink { shared, from_stream, to_stream, task }
     }
+}
 
-    pub fn is_connected(&self) -> bool {
-        lock(&self.shared).connection.is_some()
-    }
-
-    pub fn send(&self, packet: Packet) {
-        // Either fails only once the link has, which `failure` tells.
+impl Transport for QuicLink {
+    fn send(&mut self, packet: Packet) -> bool {
+        // Either fails only once the link has, which `is_open` tells.
         match (packet, &lock(&self.shared).connection) {
             (Packet::Stream(bytes), _) => _ = self.to_stream.send(bytes),
             (Packet::Datagram(bytes), Some(connection)) => _ = connection.send_datagram(bytes),
             (Packet::Datagram(_), None) => {}
         }
+        true
     }
 
-    /// The next packet, and when it arrived.
-    pub fn receive(&mut self) -> Option<(Instant, Packet)> {
-        let chunk = self.from_stream.try_recv().ok().map(|(at, bytes)| (at, Packet::Stream(bytes)));
-        chunk.or_else(|| {
-            lock(&self.shared)
-                .datagrams
-                .pop_front()
-                .map(|(at, bytes)| (at, Packet::Datagram(bytes)))
-        })
-    }
-
-    pub fn failure(&self) -> Option<Failure> {
-        lock(&self.shared).failure.clone()
-    }
-
-    /// UDP payload sent and received so far.
-    pub fn bytes(&self) -> ByteCounts {
-        let stats =
-            lock(&self.shared).connection.as_ref().map(Connection::stats).unwrap_or_default();
-        ByteCounts { up: stats.udp_tx.bytes, down: stats.udp_rx.bytes }
-    }
-
-    /// The task ends once the server has been told.
-    pub fn hang_up(self) -> JoinHandle<()> {
-        if !self.is_connected() {
-            self.task.abort();
+    fn close(&mut self, reason: &DisconnectReason) {
+        match &lock(&self.shared).connection {
+            Some(connection) => quic::close(connection, reason),
+            None => self.task.abort(),
         }
-        self.task
+    }
+
+    fn stats(&self) -> TransportStats {
+        lock(&self.shared).connection.as_ref().map(quic::stats).unwrap_or_default()
+    }
+}
+
+impl Link for QuicLink {
+    fn is_open(&self) -> Result<bool, ConnectError> {
+        let shared = lock(&self.shared);
+        shared.failure.clone().map_or(Ok(shared.connection.is_some()), Err)
+    }
+
+    fn receive(&mut self) -> Option<(Duration, Packet)> {
+        if let Ok((at, bytes)) = self.from_stream.try_recv() {
+            return Some((at.elapsed(), Packet::Stream(bytes)));
+        }
+        let (at, bytes) = lock(&self.shared).datagrams.pop_front()?;
+        Some((at.elapsed(), Packet::Datagram(bytes)))
+    }
+}
+
+impl Drop for QuicLink {
+    fn drop(&mut self) {
+        self.close(&DisconnectReason::new(DisconnectCode::Left, ""));
     }
 }
 
@@ -95,11 +105,12 @@ fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
 
 async fn run(
     join: Join,
+    known_hosts: Option<KnownHosts>,
     shared: Arc<Mutex<Shared>>,
     outgoing: mpsc::UnboundedReceiver<Bytes>,
     incoming: mpsc::Sender<(Instant, Bytes)>,
 ) {
-    let (endpoint, connection) = match dial(&join).await {
+    let (endpoint, connection) = match dial(&join, known_hosts.as_ref()).await {
         Ok(answered) => answered,
         Err(failure) => return lock(&shared).failure = Some(failure),
     };
@@ -108,12 +119,12 @@ async fn run(
     run_stream(&connection, outgoing, incoming).await;
     datagrams.abort();
     lock(&shared).failure = Some(match connection.close_reason() {
-        Some(ConnectionError::ApplicationClosed(close)) => {
-            Failure::Dismissed(Farewell::from_wire(close.error_code.into_inner(), &close.reason))
-        }
-        _ => Failure::Lost(join.address),
+        Some(ConnectionError::ApplicationClosed(close)) => ConnectError::Dismissed(
+            DisconnectReason::from_wire(close.error_code.into_inner(), &close.reason),
+        ),
+        _ => ConnectError::Lost(join.address),
     });
-    connection.close((Reason::Left as u32).into(), b"");
+    connection.close((DisconnectCode::Left as u32).into(), b"");
     let _ = tokio::time::timeout(GOODBYE_TIMEOUT, endpoint.wait_idle()).await;
 }
 

@@ -1,25 +1,50 @@
-//! A game in progress, wherever its host is: in this process, or at the end of a QUIC connection.
+//! The desktop's transport: QUIC, to servers whose fingerprints are pinned.
 
-mod address;
-mod connection;
 mod dial;
-mod failure;
-mod impairment;
-mod join;
 mod known_hosts;
 mod link;
-mod remote;
-mod solo;
 
-pub use address::{Address, BadAddress};
-pub use connection::Connection;
+use std::cell::RefCell;
+
 pub use dial::client_config;
-pub use failure::Failure;
-pub use impairment::{DelayLine, Impairment};
-pub use join::Join;
+use ejecta_session::remote::{ConnectError, Connector, Join, Link};
+use ejecta_system::quic;
 pub use known_hosts::KnownHosts;
-pub(crate) use remote::Remote;
-pub use remote::Status;
-pub use solo::Solo;
+use link::QuicLink;
+use tokio::runtime::Handle;
+use tokio::task::JoinSet;
 
-pub use crate::session::{NetStats, Notice, ServerInfo};
+pub struct QuicConnector {
+    runtime: Handle,
+    known_hosts: Option<KnownHosts>,
+    tasks: RefCell<JoinSet<()>>,
+}
+
+impl QuicConnector {
+    pub fn new(runtime: Handle, known_hosts: Option<KnownHosts>) -> QuicConnector {
+        QuicConnector { runtime, known_hosts, tasks: RefCell::default() }
+    }
+
+    /// Waits until the servers of all links that were dropped have been told.
+    pub async fn say_goodbyes(&self) {
+        let mut tasks = self.tasks.take();
+        while tasks.join_next().await.is_some() {}
+    }
+}
+
+impl Connector for QuicConnector {
+    fn connect(&self, join: &Join) -> Box<dyn Link> {
+        let mut tasks = self.tasks.borrow_mut();
+        while tasks.try_join_next().is_some() {}
+        let known_hosts = self.known_hosts.clone().filter(|_| !join.is_own_server);
+        Box::new(QuicLink::open(&self.runtime, &mut tasks, join.clone(), known_hosts))
+    }
+
+    fn client_key(&self, _: &Join) -> Result<[u8; 16], ConnectError> {
+        let mut key = [0; 16];
+        let filled = quic::crypto().secure_random.fill(&mut key);
+        filled
+            .map(|()| key)
+            .map_err(|_| ConnectError::Local("the system gives no random numbers".into()))
+    }
+}

@@ -1,27 +1,26 @@
 //! One bot's stay on a server, and how it went.
 
 use std::fmt;
+use std::rc::Rc;
 use std::time::Instant;
 
+use ejecta_session::remote::{Connector, Join, Remote, Status};
 use serde::Serialize;
-use tokio::runtime::Handle;
-use tokio::task::JoinHandle;
 
 use super::BotArgs;
-use super::mind::Mind;
-use crate::net::{Join, Remote, Status};
+use super::controller::BotController;
 
 pub(super) struct Bot {
     remote: Remote,
-    mind: Mind,
+    controller: BotController,
     joined_at: Option<Instant>,
     flying: bool,
     failure: Option<String>,
-    goodbye: Option<JoinHandle<()>>,
+    started: Instant,
 }
 
 #[derive(Serialize)]
-pub(super) struct Report {
+pub(super) struct BotSummary {
     name: String,
     snapshots: u64,
     corrections: u64,
@@ -34,10 +33,17 @@ pub(super) struct Report {
 }
 
 impl Bot {
-    pub fn new(join: Join, number: u64, args: &BotArgs) -> Bot {
-        let (remote, mind) =
-            (Remote::new(Handle::current(), join, false), Mind::new(args.skill, number));
-        Bot { remote, mind, joined_at: None, flying: true, failure: None, goodbye: None }
+    pub fn new(connector: Rc<dyn Connector>, join: Join, number: u64, args: &BotArgs) -> Bot {
+        let (remote, controller) =
+            (Remote::new(connector, join, false), BotController::new(args.skill, number));
+        Bot {
+            remote,
+            controller,
+            joined_at: None,
+            flying: true,
+            failure: None,
+            started: Instant::now(),
+        }
     }
 
     /// Returns a fault of its program when it happens. The ship then drifts.
@@ -45,8 +51,9 @@ impl Bot {
         if !self.flying {
             return None;
         }
-        self.mind.rested = true;
-        self.remote.update(|session| self.mind.controls(session, args));
+        self.controller.rested = true;
+        self.remote
+            .update(self.started.elapsed(), |session| self.controller.controls(session, args));
         match self.remote.status() {
             Status::Connecting => {}
             Status::Playing | Status::Reconnecting => {
@@ -58,9 +65,9 @@ impl Bot {
             }
         }
         if !self.flying {
-            self.goodbye = self.remote.hang_up();
+            self.remote.hang_up();
         }
-        let fault = self.mind.take_fault()?;
+        let fault = self.controller.take_fault()?;
         Some(self.failure.insert(fault.to_string()))
     }
 
@@ -72,9 +79,8 @@ impl Bot {
         self.flying
     }
 
-    /// The task ends once the server has been told.
-    pub fn leave(&mut self) -> Option<JoinHandle<()>> {
-        self.goodbye.take().or_else(|| self.remote.hang_up())
+    pub fn leave(&mut self) {
+        self.remote.hang_up();
     }
 
     pub fn failure(&self) -> Option<&str> {
@@ -82,15 +88,15 @@ impl Bot {
     }
 
     /// `None` if it never got in.
-    pub fn report(&self) -> Option<Report> {
+    pub fn summary(&self) -> Option<BotSummary> {
         let (standing, stats) = (self.remote.session().standing()?, self.remote.stats());
         let bytes = self.remote.total_bytes();
-        Some(Report {
+        Some(BotSummary {
             name: standing.name.to_string(),
             snapshots: stats.snapshots,
             corrections: stats.corrections,
             rtt_ms: (stats.round_trip.as_secs_f64() * 10_000.0).round() / 10.0,
-            score: standing.score,
+            score: standing.tally.score,
             deaths: stats.deaths,
             bytes_up: bytes.up,
             bytes_down: bytes.down,
@@ -98,9 +104,9 @@ impl Bot {
     }
 }
 
-impl fmt::Display for Report {
+impl fmt::Display for BotSummary {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Report { name, score, deaths, rtt_ms, corrections, .. } = self;
+        let BotSummary { name, score, deaths, rtt_ms, corrections, .. } = self;
         write!(
             out,
             "{name}: score {score}, deaths {deaths}, round trip {rtt_ms} ms, corrections {corrections}"

@@ -1,20 +1,25 @@
 //! `ejecta bot`: ships flown over the network by real clients, all on one thread and with no window.
 
 mod bot;
-mod mind;
+mod controller;
 
 use std::io::Write;
+use std::rc::Rc;
 use std::time::Duration;
 
-use ejecta_server::cli::{Failure, print, stop_requested};
-use ejecta_server::headless::program::{BotCommand, TimeoutArgs};
-use ejecta_server::host::TICK;
-use ejecta_server::minds::autopilot::Skill;
-use ejecta_server::net::{Fingerprint, runtime};
+use bot::Bot;
+use ejecta_arena::program::{BotCommand, TimeoutArgs};
+use ejecta_session::Impairment;
+use ejecta_session::remote::{Address, Join};
+use ejecta_shared::protocol::Fingerprint;
+use ejecta_shared::time::TICK;
+use ejecta_sim::ai::autopilot::Skill;
+use ejecta_system::exit::{Failure, print};
+use ejecta_system::runtime;
+use ejecta_system::signals::stop_requested;
 use tokio::time::MissedTickBehavior;
 
-use crate::net::{Address, Impairment, Join, KnownHosts};
-use bot::Bot;
+use crate::net::{KnownHosts, QuicConnector};
 
 const MAX_BOTS: i64 = 4_096;
 const MAX_SECONDS: f64 = 1e9;
@@ -74,11 +79,11 @@ pub fn run(args: BotArgs) -> Result<(), Failure> {
         .map_err(|error| Failure::of(format!("cannot listen for signals: {error}")))?;
     runtime.shutdown_background();
 
-    for report in bots.iter().filter_map(Bot::report) {
+    for summary in bots.iter().filter_map(Bot::summary) {
         if args.json {
-            print(format_args!("{}\n", serde_json::to_string(&report).map_err(Failure::of)?))?;
+            print(format_args!("{}\n", serde_json::to_string(&summary).map_err(Failure::of)?))?;
         } else {
-            print(format_args!("{report}\n"))?;
+            print(format_args!("{summary}\n"))?;
         }
     }
     let failures: Vec<&str> = bots.iter().filter_map(Bot::failure).collect();
@@ -96,23 +101,29 @@ async fn fly(args: &BotArgs) -> std::io::Result<Vec<Bot>> {
     let join = Join {
         password: args.password.clone().unwrap_or_default(),
         fingerprint: args.fingerprint,
-        known_hosts: KnownHosts::of_this_user(),
+
         impairment: args.impairment,
         ..Join::new(args.address.clone(), name.as_deref().unwrap_or("Bot"))
     };
+    let connector =
+        Rc::new(QuicConnector::new(tokio::runtime::Handle::current(), KnownHosts::of_this_user()));
     let mut bots = Vec::new();
     tokio::select! {
-        () = take_turns(args, &join, &mut bots) => {}
+        () = take_turns(args, &connector, &join, &mut bots) => {}
         () = stop_requested()? => {}
     }
-    for goodbye in bots.iter_mut().filter_map(Bot::leave).collect::<Vec<_>>() {
-        let _ = goodbye.await;
-    }
+    bots.iter_mut().for_each(Bot::leave);
+    connector.say_goodbyes().await;
     Ok(bots)
 }
 
 /// Returns when every bot has finished.
-async fn take_turns(args: &BotArgs, join: &Join, bots: &mut Vec<Bot>) {
+async fn take_turns(
+    args: &BotArgs,
+    connector: &Rc<QuicConnector>,
+    join: &Join,
+    bots: &mut Vec<Bot>,
+) {
     let turns_per_tick = if args.count < FEW_BOTS { TURNS_PER_TICK_FOR_FEW } else { 1 };
     let mut turns = tokio::time::interval(TICK / turns_per_tick);
     turns.set_missed_tick_behavior(MissedTickBehavior::Skip);
@@ -124,7 +135,7 @@ async fn take_turns(args: &BotArgs, join: &Join, bots: &mut Vec<Bot>) {
         let hopeless = !bots.is_empty() && bots.iter().all(|bot| bot.failure().is_some());
         let room = if hopeless { count } else { MAX_DIALLING.saturating_sub(dialling) };
         for number in (bots.len()..count).take(room) {
-            bots.push(Bot::new(join.clone(), number as u64, args));
+            bots.push(Bot::new(connector.clone(), join.clone(), number as u64, args));
         }
         for (number, bot) in bots.iter_mut().enumerate() {
             if let Some(warning) = bot.update(args) {

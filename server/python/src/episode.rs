@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use ejecta_server::bout::Bout;
-use ejecta_server::game::Game;
 use ejecta_shared::flight::Controls;
 use ejecta_shared::pilot::{Id, Observation, Outcome, ShipView};
 use ejecta_shared::rules::Rules;
-use ejecta_shared::state::{Crew, Ship};
+use ejecta_shared::state::{Controller, Ship};
+use ejecta_sim::episode::Episode;
+use ejecta_sim::game::Game;
 use pyo3::buffer::PyBuffer;
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
@@ -20,24 +20,25 @@ use crate::{parse_rules, value_error};
 /// Tick, wave, score, lives, deaths, shots, hits, won, terminated and truncated.
 pub type Report = [i64; 10];
 
-#[pyclass(module = "ejecta._native")]
+#[pyclass(name = "Episode", module = "ejecta._native")]
 #[derive(Clone)]
-pub struct Episode {
-    bout: Bout,
+pub struct PyEpisode {
+    episode: Episode,
     helms: Vec<(Id, Controls)>,
 }
 
 #[pymethods]
-impl Episode {
+impl PyEpisode {
     #[new]
-    fn new(rules: &str, seed: u64, pilots: Vec<String>, max_ticks: u64) -> PyResult<Episode> {
-        let crew: Vec<_> = pilots.iter().map(|name| (name.as_str(), Crew::Pilot)).collect();
-        Ok(Episode::begin(parse_rules(rules)?, seed, &crew, max_ticks))
+    fn new(rules: &str, seed: u64, pilots: Vec<String>, max_ticks: u64) -> PyResult<PyEpisode> {
+        let controller: Vec<_> =
+            pilots.iter().map(|name| (name.as_str(), Controller::Pilot)).collect();
+        Ok(PyEpisode::begin(parse_rules(rules)?, seed, &controller, max_ticks))
     }
 
     #[getter]
     pub fn seed(&self) -> u64 {
-        self.bout.game().seed()
+        self.episode.game().seed()
     }
 
     /// It depends on nothing but this one's, so a vector of episodes plays what single ones do.
@@ -54,14 +55,14 @@ impl Episode {
 
     #[getter]
     pub fn over(&self) -> bool {
-        self.bout.is_over() || self.is_terminated()
+        self.episode.is_over() || self.is_terminated()
     }
 
     fn rules(&self) -> PyResult<String> {
-        serde_json::to_string(self.bout.game().world().rules()).map_err(value_error)
+        serde_json::to_string(self.episode.game().world().rules()).map_err(value_error)
     }
 
-    fn copy(&self) -> Episode {
+    fn copy(&self) -> PyEpisode {
         self.clone()
     }
 
@@ -87,55 +88,65 @@ impl Episode {
     }
 
     fn summary(&self) -> PyResult<String> {
-        serde_json::to_string(&self.bout.summary()).map_err(value_error)
+        serde_json::to_string(&self.episode.summary()).map_err(value_error)
     }
 
     /// The height, the width and the RGB bytes of what a pilot's screen would show.
     fn render(&self, pilot: usize) -> PyResult<(usize, usize, Vec<u8>)> {
-        let torus = self.bout.game().world().torus();
+        let torus = self.episode.game().world().torus();
         Ok(Picture::of(torus, &self.observation(), self.ship(pilot)?).into_parts())
     }
 }
 
-impl Episode {
-    pub fn begin(rules: Arc<Rules>, seed: u64, crew: &[(&str, Crew)], max_ticks: u64) -> Episode {
-        let bout = Bout::new(Game::new(rules, seed, crew), max_ticks);
-        let piloted = bout.game().world().ships().iter().filter(|ship| ship.crew == Crew::Pilot);
-        Episode { helms: piloted.map(|ship| (ship.id, Controls::default())).collect(), bout }
+impl PyEpisode {
+    pub fn begin(
+        rules: Arc<Rules>,
+        seed: u64,
+        controller: &[(&str, Controller)],
+        max_ticks: u64,
+    ) -> PyEpisode {
+        let episode = Episode::new(Game::new(rules, seed, controller), max_ticks);
+        let piloted = episode
+            .game()
+            .world()
+            .ships()
+            .iter()
+            .filter(|ship| ship.controller == Controller::Pilot);
+        PyEpisode { helms: piloted.map(|ship| (ship.id, Controls::default())).collect(), episode }
     }
 
     pub fn hold(&mut self, controls: &[Controls], ticks: u32) {
         for ((_, held), &controls) in self.helms.iter_mut().zip(controls) {
             *held = controls;
         }
-        self.bout.hold(ticks, &self.helms);
+        self.episode.hold(ticks, &self.helms);
     }
 
     /// Placed ships come first in the world, and nobody joins later.
     pub fn pilots(&self) -> &[Ship] {
-        let ships = self.bout.game().world().ships();
+        let ships = self.episode.game().world().ships();
         &ships[ships.len() - self.helms.len()..]
     }
 
     pub fn report_on(&self, ship: &Ship) -> Report {
-        let (world, tally) = (self.bout.game().world(), ship.tally);
+        let (world, tally) = (self.episode.game().world(), ship.tally);
         let terminated = self.is_terminated();
         [
             world.tick().0.cast_signed(),
             world.round().wave.into(),
             tally.score.into(),
-            ship.lives.into(),
+            ship.tally.lives.into(),
             tally.deaths.into(),
             tally.shots.into(),
             tally.hits.into(),
             (world.round().outcome == Outcome::Won).into(),
             terminated.into(),
-            (!terminated && self.bout.is_over()).into(),
+            (!terminated && self.episode.is_over()).into(),
         ]
     }
 
     pub fn append_senses(&self, senses: &mut Senses, values: &mut Vec<f32>) {
-        let world = self.bout.game().world();
+        let world = self.episode.game().world();
         for ship in self.pilots() {
             senses.append(world.torus(), world, &ShipView::of(ship), values);
         }
@@ -143,8 +154,8 @@ impl Episode {
 
     /// A placed ship may keep the round open, but there is nothing left to learn.
     fn is_terminated(&self) -> bool {
-        let all_out = self.pilots().iter().all(|ship| ship.lives == 0);
-        self.bout.is_decided() || all_out
+        let all_out = self.pilots().iter().all(|ship| ship.tally.lives == 0);
+        self.episode.is_decided() || all_out
     }
 
     fn ship(&self, pilot: usize) -> PyResult<&Ship> {
@@ -153,7 +164,7 @@ impl Episode {
 
     fn observation(&self) -> Observation {
         let mut observation = Observation::default();
-        self.bout.observe(&mut observation);
+        self.episode.observe(&mut observation);
         observation
     }
 }

@@ -3,19 +3,19 @@
 use std::sync::Arc;
 
 use ejecta_shared::rules::Rules;
-use ejecta_shared::state::Crew;
+use ejecta_shared::state::Controller;
 use pyo3::buffer::PyBuffer;
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 
 use crate::arrays::read_controls;
-use crate::episode::Episode;
+use crate::episode::PyEpisode;
 use crate::senses::Senses;
 use crate::{parse_rules, value_error};
 
 #[pyclass(module = "ejecta._native")]
 pub struct Fleet {
-    episodes: Vec<Episode>,
+    episodes: Vec<PyEpisode>,
     shipyard: Shipyard,
     values: Vec<f32>,
 }
@@ -27,8 +27,13 @@ struct Shipyard {
 }
 
 impl Shipyard {
-    fn launch(&self, seed: u64) -> Episode {
-        Episode::begin(self.rules.clone(), seed, &[(&self.pilot, Crew::Pilot)], self.max_ticks)
+    fn launch(&self, seed: u64) -> PyEpisode {
+        PyEpisode::begin(
+            self.rules.clone(),
+            seed,
+            &[(&self.pilot, Controller::Pilot)],
+            self.max_ticks,
+        )
     }
 }
 
@@ -81,11 +86,11 @@ impl Fleet {
         Ok(())
     }
 
-    fn copy(&mut self, index: usize) -> PyResult<Episode> {
+    fn copy(&mut self, index: usize) -> PyResult<PyEpisode> {
         self.slot(index).cloned()
     }
 
-    fn restore(&mut self, index: usize, episode: &Episode) -> PyResult<()> {
+    fn restore(&mut self, index: usize, episode: &PyEpisode) -> PyResult<()> {
         if episode.pilots().len() != 1 {
             return Err(value_error("the world must have one pilot"));
         }
@@ -95,7 +100,7 @@ impl Fleet {
 }
 
 impl Fleet {
-    fn slot(&mut self, index: usize) -> PyResult<&mut Episode> {
+    fn slot(&mut self, index: usize) -> PyResult<&mut PyEpisode> {
         let missing = || PyIndexError::new_err(format!("no environment {index}"));
         self.episodes.get_mut(index).ok_or_else(missing)
     }

@@ -12,7 +12,7 @@ mod senses;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use ejecta_server::config::{ConfigError, RulesArgs};
+use ejecta_config::{ConfigError, RulesArgs};
 use ejecta_shared::rules::Rules;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -43,12 +43,12 @@ fn value_error(cause: impl ToString) -> PyErr {
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{episode::Episode, fleet::Fleet, load_rules, senses::Senses};
+    use super::{episode::PyEpisode, fleet::Fleet, load_rules, senses::Senses};
 
     #[pymodule_export]
-    const DEFAULT_TICKS: u64 = ejecta_server::bout::DEFAULT_TICKS;
+    const DEFAULT_TICKS: u64 = ejecta_sim::episode::DEFAULT_TICKS;
     #[pymodule_export]
-    const FORMAT: u32 = ejecta_server::trace::FORMAT;
+    const FORMAT: u32 = ejecta_sim::trace::FORMAT;
     #[pymodule_export]
     const BOUND: f32 = super::senses::BOUND;
     #[pymodule_export]

@@ -1,10 +1,10 @@
 //! The things round a ship, as discs. They come straight from a world, which saves turning every
 //! rock's outline, or from an observation that came as JSON.
 
-use ejecta_server::world::World;
 use ejecta_shared::flight::HULL_RADIUS;
 use ejecta_shared::pilot::{Observation, ShipView, Vec2};
 use ejecta_shared::state::PURSUER_RADIUS;
+use ejecta_sim::world::World;
 
 #[derive(Clone, Copy)]
 pub enum Kind {

@@ -17,7 +17,7 @@ const OWN_VALUES: usize = 9;
 const SLOT_VALUES: usize = 6;
 
 #[derive(Clone, Copy)]
-struct Sighting {
+struct Sensed {
     offset: Vec2,
     vel: Vec2,
     radius: f64,
@@ -26,7 +26,7 @@ struct Sighting {
 #[pyclass(module = "ejecta._native")]
 pub struct Senses {
     slots: [u16; Kind::ALL.len()],
-    sightings: Vec<Sighting>,
+    sightings: Vec<Sensed>,
     /// The distance to each sighting's bounding circle, and its index.
     by_gap: Vec<(f64, usize)>,
 }
@@ -86,7 +86,7 @@ impl Senses {
         for (kind, count) in Kind::ALL.into_iter().zip(self.slots.map(usize::from)) {
             self.look(torus, scenery, kind, ship);
             for (slot, &(_, index)) in free[..count].iter_mut().zip(&self.by_gap) {
-                let Sighting { offset, vel, radius } = self.sightings[index];
+                let Sensed { offset, vel, radius } = self.sightings[index];
                 let (at, moving) = (in_frame(offset), in_frame(vel - ship.vel));
                 *slot = [1.0, at.x, at.y, moving.x, moving.y, radius / UNIT].map(bounded);
             }
@@ -103,7 +103,7 @@ impl Senses {
             let gap = offset.length() - radius;
             if gap <= sight {
                 self.by_gap.push((gap, self.sightings.len()));
-                self.sightings.push(Sighting { offset, vel, radius });
+                self.sightings.push(Sensed { offset, vel, radius });
             }
         });
         self.by_gap.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));

@@ -3,8 +3,7 @@
 use std::io::{self, BufRead, ErrorKind, Write};
 
 use ejecta_shared::pilot::{Briefing, Pilot};
-
-use crate::trace::{FORMAT, Header, json_line};
+use ejecta_sim::trace::{FORMAT, Header, json_line};
 
 /// Makes this process a bot for `--exec`: `pilot` answers standard input until it ends.
 ///

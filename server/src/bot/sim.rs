@@ -4,12 +4,11 @@ use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use ejecta_config::{ConfigError, RulesArgs};
 use ejecta_shared::pilot::{Briefing, Observation, Pilot};
-use ejecta_shared::state::Crew;
-
-use crate::bout::{Bout, DEFAULT_TICKS, Summary};
-use crate::config::{ConfigError, RulesArgs};
-use crate::game::Game;
+use ejecta_shared::state::Controller;
+use ejecta_sim::episode::{DEFAULT_TICKS, Episode, Summary};
+use ejecta_sim::game::Game;
 
 /// A config file that cannot be read, an unknown key or a value out of range.
 #[derive(Debug, thiserror::Error)]
@@ -63,18 +62,18 @@ impl Sim {
     pub fn run(&self, pilot: &mut (impl Pilot + ?Sized)) -> Result<Summary, RulesError> {
         let config = self.rules.load().map_err(RulesError)?;
         let (rules, seed) = (Arc::new(config.rules), config.seed.unwrap_or_default());
-        let game = Game::new(Arc::clone(&rules), seed, &[("Pilot", Crew::Pilot)]);
+        let game = Game::new(Arc::clone(&rules), seed, &[("Pilot", Controller::Pilot)]);
         let briefing = Briefing::new(game.world().ships()[rules.place.ship.len()].id, rules);
-        let mut bout = Bout::new(game, self.ticks.unwrap_or(DEFAULT_TICKS));
+        let mut episode = Episode::new(game, self.ticks.unwrap_or(DEFAULT_TICKS));
         let mut observation = Observation::default();
-        while !bout.is_over() {
-            bout.observe(&mut observation);
-            bout.hold(1, &[(briefing.you, pilot.fly(&briefing, &observation).into())]);
+        while !episode.is_over() {
+            episode.observe(&mut observation);
+            episode.hold(1, &[(briefing.you, pilot.fly(&briefing, &observation).into())]);
         }
-        if bout.is_decided() {
-            bout.observe(&mut observation);
+        if episode.is_decided() {
+            episode.observe(&mut observation);
             pilot.fly(&briefing, &observation);
         }
-        Ok(bout.summary())
+        Ok(episode.summary())
     }
 }

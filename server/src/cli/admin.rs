@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
+use ejecta_config::RulesArgs;
 use ejecta_shared::text::{MAX_CHAT_CHARS, clean_line};
+use ejecta_system::exit::{Failure, print};
+use ejecta_system::storage::default_data_dir;
 
-use super::{Failure, print};
-use crate::config::RulesArgs;
 use crate::service::admin::{Command, HELP, ask_server};
-use crate::storage::default_data_dir;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = format!("Commands:\n  {}\n\n{EXAMPLES}", HELP.replace('\n', "\n  ")))]

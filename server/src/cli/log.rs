@@ -8,9 +8,8 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::thread;
 use std::time::Duration;
 
+use ejecta_config::LogFormat;
 use tracing::{Dispatch, Level};
-
-use crate::config::LogFormat;
 
 const QUEUED_LINES: usize = 4_096;
 const FLUSH_PATIENCE: Duration = Duration::from_secs(1);

@@ -3,19 +3,16 @@
 mod admin;
 mod log;
 mod serve;
-mod signals;
+
 mod terminal;
 
 use std::path::PathBuf;
 
-use clap::{CommandFactory, Parser, Subcommand};
-
-pub use crate::exit::{Failure, conclude, print, print_completions};
-pub use signals::stop_requested;
-
-use crate::config::{Config, RulesArgs};
-use crate::headless::{SimArgs, TournamentArgs};
 use admin::AdminArgs;
+use clap::{CommandFactory, Parser, Subcommand};
+use ejecta_arena::{SimArgs, TournamentArgs};
+use ejecta_config::{Config, RulesArgs};
+use ejecta_system::exit::{Failure, print, print_completions};
 use serve::ServeArgs;
 
 const EXAMPLES: &str = "\

@@ -2,12 +2,14 @@
 
 use std::future::pending;
 
+use ejecta_config::{Config, RulesArgs, ServerArgs};
+use ejecta_system::exit::Failure;
+use ejecta_system::storage::default_data_dir;
+use ejecta_system::{runtime, signals};
+
 use super::log::Log;
-use super::{Failure, signals, terminal};
-use crate::config::{Config, RulesArgs, ServerArgs};
-use crate::net::runtime;
+use super::terminal;
 use crate::service::{Agones, Service, StartError};
-use crate::storage::default_data_dir;
 
 #[derive(Debug, clap::Args)]
 #[command(about = None, long_about = None)]

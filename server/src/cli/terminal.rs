@@ -4,7 +4,8 @@ use std::io::{self, BufRead, IsTerminal, Read};
 use std::thread;
 use std::time::Duration;
 
-use crate::exit::print;
+use ejecta_system::exit::print;
+
 use crate::service::admin::{Console, MAX_LINE_BYTES};
 
 /// Between looks at a terminal that the shell has not given to this job.
@@ -24,7 +25,7 @@ pub(super) fn attend(banner: String, console: Console) -> io::Result<()> {
 
 fn converse(console: &Console) {
     #[cfg(unix)]
-    super::signals::survive_reads_in_the_background();
+    ejecta_system::signals::survive_reads_in_the_background();
     let mut input = io::stdin().lock();
     loop {
         match next_line(&mut input) {

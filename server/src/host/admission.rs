@@ -1,182 +1,130 @@
-//! Coming and going: the hello, the welcome, time-outs and dismissals.
+//! From a new connection to a seat in the room: the hello, the password, bans and limits.
 
+use std::net::IpAddr;
 use std::time::Duration;
 
-use ejecta_shared::protocol::{Farewell, Hello, Reason, ToClient, Welcome};
-use ejecta_shared::state::{Crew, Id};
-use ejecta_shared::text::{clean_name, unique_name};
+use ejecta_room::{ClientId, Inbound, Newcomer, Violation};
+use ejecta_shared::protocol::{
+    Capabilities, DisconnectCode, DisconnectReason, Hello, ToServer, VERSION,
+};
+use ejecta_shared::text::clean_name;
+use ejecta_shared::transport::Packet;
 
-use super::client::Member;
-use super::departures::{Acquaintance, Place};
-use super::{ClientId, Host, HostEvent};
+use super::identity::ClientIdentity;
+use super::{Host, HostEvent};
 
 const HELLO_TIMEOUT: Duration = Duration::from_secs(5);
-const SILENCE_TIMEOUT: Duration = Duration::from_secs(8);
 /// A pilot who has been quiet this long may have crashed, and be the one who now says hello.
 const PRESUMED_GONE: Duration = Duration::from_secs(2);
 
-impl Host {
-    pub(super) fn handle_hello(&mut self, now: Duration, id: ClientId, hello: Hello) {
-        let Some(client) = self.clients.get_mut(&id) else { return };
-        if client.member.is_some() || client.waiting.is_some() {
-            return self.expel(now, id, "a second hello");
-        }
-        if self.gate.is_banned(client.address) {
-            return self.dismiss(now, id, banned());
-        }
-        match self.gate.book(now, client.address, &hello.password) {
-            Some(turn) if turn <= now => self.judge(now, id, &hello),
-            Some(turn) => client.waiting = Some((hello, turn)),
-            None => {
-                let text =
-                    "too many wrong passwords have come from this address; try again shortly";
-                self.dismiss(now, id, Farewell::new(Reason::Password, text));
-            }
-        }
-    }
+/// A connection that has not been admitted.
+#[derive(Debug)]
+pub(super) struct Applicant {
+    pub address: IpAddr,
+    inbound: Inbound,
+    capabilities: Capabilities,
+    /// It waits for its turn after wrong passwords.
+    hello: Option<Hello>,
+    /// When its hello is judged, or its time for one is up.
+    due: Duration,
+}
 
-    /// Judges the hellos whose turn has come, and drops those who have been quiet for too long.
-    pub(super) fn attend_to_clients(&mut self, now: Duration) {
-        let overdue =
-            self.clients.iter().filter(|(_, client)| match (&client.member, &client.waiting) {
-                (Some(member), _) => now > member.heard_at + SILENCE_TIMEOUT,
-                (None, Some((_, turn))) => now >= *turn,
-                (None, None) => now > client.connected_at + HELLO_TIMEOUT,
-            });
-        for id in overdue.map(|(&id, _)| id).collect::<Vec<_>>() {
-            match self.clients.get_mut(&id).and_then(|client| client.waiting.take()) {
-                Some((hello, _)) => self.judge(now, id, &hello),
-                None => self.dismiss(
-                    now,
-                    id,
-                    Farewell::new(Reason::Silent, "nothing was heard from this client"),
-                ),
-            }
-        }
-    }
-
-    /// The host's own absence is nobody else's silence.
-    pub(super) fn excuse_silence(&mut self, absence: Duration) {
-        for member in self.members_mut() {
-            member.heard_at += absence;
-        }
-    }
-
-    pub(super) fn expel(&mut self, now: Duration, id: ClientId, offence: &str) {
-        self.dismiss(
-            now,
-            id,
-            Farewell::new(Reason::Misbehaved, format!("dropped by the server: {offence}")),
-        );
-    }
-
-    /// Ends a connection, and tells the client why.
-    pub fn dismiss(&mut self, now: Duration, id: ClientId, farewell: Farewell) {
-        if self.clients.contains_key(&id) {
-            self.remove_client(now, id, &farewell.text);
-            self.outbox.close(id, farewell);
-        }
-    }
-
-    pub(super) fn remove_client(&mut self, now: Duration, id: ClientId, why: &str) {
-        let Some(client) = self.clients.remove(&id) else { return };
-        let (address, why) = (client.address, why.to_owned());
-        let Some(member) = client.member else {
-            return self.events.push_back(HostEvent::Refused { address, why });
-        };
-        let ship = member.ship.and_then(|ship| self.game.leave(ship));
-        self.departures.note(now, &member, address, ship, self.game.world().round().wave);
-        self.events.push_back(HostEvent::Left { name: member.name, address, why });
-        self.update_roster();
-    }
-
-    fn judge(&mut self, now: Duration, id: ClientId, hello: &Hello) {
-        if !self.gate.accepts(&hello.password) {
-            let text = if hello.password.is_empty() {
-                "the server needs a password"
-            } else {
-                "wrong password"
-            };
-            return self.dismiss(now, id, Farewell::new(Reason::Password, text));
-        }
-        let Some(address) = self.clients.get(&id).map(|client| client.address) else { return };
-        if !self.gate.may_join(now, address) {
-            let text = "too many joins have come from this address; try again shortly";
-            return self.dismiss(now, id, Farewell::new(Reason::Full, text));
-        }
-        // A client often learns of a broken link before the server does.
-        let caller = Acquaintance { key: hello.key, address, name: clean_name(&hello.name) };
-        let is_former_self = |(id, member): &(ClientId, &Member)| {
-            let quiet = now > member.heard_at + PRESUMED_GONE && member.acks.newest().is_some();
-            member.key == caller.key
-                || (quiet && Acquaintance::of(member, self.clients[id].address).is(&caller))
-        };
-        let former_self = self.members().find(is_former_self).map(|(id, _)| id);
-        if let Some(former) = former_self {
-            self.dismiss(
-                now,
-                former,
-                Farewell::new(Reason::Replaced, "the same client has connected again"),
-            );
-        }
-        let limit = self.options.max_players;
-        if self.members().count() >= limit {
-            let text = format!("the server is full ({limit} of {limit} players)");
-            return self.dismiss(now, id, Farewell::new(Reason::Full, text));
-        }
-        let name = self.free_name(&caller.name);
-        self.admit(now, id, Acquaintance { name, ..caller }, hello.spectate);
-    }
-
-    fn admit(&mut self, now: Duration, id: ClientId, who: Acquaintance, spectator: bool) {
-        let kept = if spectator { None } else { self.departures.claim_place(now, &who) };
-        let ship = (!spectator).then(|| self.give_ship(now, &who.name, kept.as_ref()));
-        self.update_roster();
-
-        let mut member =
-            Member::new(now, who.name.clone(), who.key, ship, self.world().torus().size() / 2.0);
-        member.muted = self.departures.claim_mute(&who);
-        member.returns = kept.map_or(0, |place| place.returns + 1);
-        if let Some(client) = self.clients.get_mut(&id) {
-            client.member = Some(Box::new(member));
-        }
-        self.outbox.send(id, &ToClient::Rules(self.world().rules().clone()));
-        self.send_state_of_play(id);
-        let welcome = Welcome {
-            ship,
-            tick: self.world().tick(),
-            seed: self.game.seed(),
-            server_name: self.options.name.clone(),
-            greeting: self.options.greeting.clone(),
-        };
-        self.outbox.send(id, &ToClient::Welcome(welcome));
-        self.events.push_back(HostEvent::Joined {
-            name: who.name,
-            address: who.address,
-            spectator,
-        });
-    }
-
-    pub(super) fn free_name(&self, wanted: &str) -> String {
-        let spectators = self
-            .members()
-            .filter(|(_, member)| member.ship.is_none())
-            .map(|(_, m)| m.name.as_str());
-        unique_name(wanted, self.world().ships().iter().map(|ship| &*ship.name).chain(spectators))
-    }
-
-    fn give_ship(&mut self, now: Duration, name: &str, kept: Option<&Place>) -> Id {
-        let deserted = self.world().ships().is_empty() && !self.departures.is_anyone_expected(now);
-        let ship = self.game.join(name, Crew::Pilot);
-        match kept {
-            Some(kept) => self.game.reinstate(ship, kept.lives, kept.tally),
-            None if deserted => self.restart(self.world().rules().clone()),
-            None => {}
-        }
-        ship
+impl Applicant {
+    pub fn new(now: Duration, address: IpAddr) -> Applicant {
+        let (inbound, capabilities, hello) = Default::default();
+        Applicant { address, inbound, capabilities, hello, due: now + HELLO_TIMEOUT }
     }
 }
 
-pub(super) fn banned() -> Farewell {
-    Farewell::new(Reason::Banned, "this address is banned from the server")
+impl Host {
+    pub(super) fn hear_applicant(
+        &mut self,
+        now: Duration,
+        id: ClientId,
+        packet: &Packet,
+    ) -> Result<(), DisconnectReason> {
+        let Some(applicant) = self.applicants.get_mut(&id) else { return Ok(()) };
+        applicant.inbound.receive(now, packet)?;
+        while let Some(message) = applicant.inbound.next_message(now)? {
+            match message {
+                ToServer::Capabilities(capabilities) => applicant.capabilities = capabilities,
+                ToServer::Hello(_) if applicant.hello.is_some() => {
+                    return Err(Violation::SecondHello.into());
+                }
+                ToServer::Hello(hello) => {
+                    applicant.due = self.access.book(now, applicant.address, &hello.password)?;
+                    if applicant.due <= now {
+                        return self.admit(now, id, &hello);
+                    }
+                    applicant.hello = Some(hello);
+                }
+                ToServer::ForeignHello(theirs) => {
+                    let text = format!(
+                        "the server speaks protocol version {VERSION}, and this client version {theirs}"
+                    );
+                    return Err(DisconnectReason::new(DisconnectCode::Version, text));
+                }
+                ToServer::Say(_) | ToServer::Follow(_) => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Judges the hellos whose turn has come, and drops those who have sent none.
+    pub(super) fn attend_to_applicants(&mut self, now: Duration) {
+        while let Some((&id, applicant)) = self.applicants.iter_mut().find(|(_, it)| it.due <= now)
+        {
+            let hello = applicant.hello.take().ok_or_else(DisconnectReason::silence);
+            if let Err(reason) = hello.and_then(|hello| self.admit(now, id, &hello)) {
+                self.disconnect(now, id, reason);
+            }
+        }
+    }
+
+    fn admit(
+        &mut self,
+        now: Duration,
+        id: ClientId,
+        hello: &Hello,
+    ) -> Result<(), DisconnectReason> {
+        let applicant = &self.applicants[&id];
+        let address = applicant.address;
+        self.access.check(now, address, &hello.password)?;
+        self.room.check(&applicant.capabilities)?;
+
+        let caller = ClientIdentity { key: hello.key, address, name: clean_name(&hello.name) };
+        self.drop_former_self(now, &caller);
+        let limit = self.options.max_players;
+        if self.player_count() >= limit {
+            let text = format!("the server is full ({limit} of {limit} players)");
+            return Err(DisconnectReason::new(DisconnectCode::Full, text));
+        }
+
+        let Some(Applicant { inbound, capabilities, .. }) = self.applicants.remove(&id) else {
+            return Ok(());
+        };
+        let (name, spectator) = (self.room.free_name(&caller.name), hello.spectate);
+        let known = self.departed.claim(ClientIdentity { name: name.clone(), ..caller });
+        let (pilot, muted) = (known.id, known.muted);
+        self.players.insert(id, known);
+        self.events.push_back(HostEvent::Joined { name: name.clone(), address, spectator });
+        self.room.join(now, id, Newcomer { pilot, name, spectator, muted, capabilities, inbound });
+        // More may have come behind the hello.
+        self.room.handle_packet(now, id, &Packet::Stream(Default::default()));
+        Ok(())
+    }
+
+    /// A client often learns of a broken link before the server does.
+    fn drop_former_self(&mut self, now: Duration, caller: &ClientIdentity) {
+        let former = self.room.members().find(|(id, member)| {
+            let (known, quiet) =
+                (&self.players[id].identity, member.silence(now) > Some(PRESUMED_GONE));
+            known.key == caller.key || (quiet && known.looks_like(caller))
+        });
+        if let Some(id) = former.map(|(id, _)| id) {
+            let text = "the same client has connected again";
+            self.room.disconnect(now, id, DisconnectReason::new(DisconnectCode::Replaced, text));
+        }
+        self.take_room_events();
+    }
 }

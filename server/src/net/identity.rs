@@ -1,16 +1,13 @@
-//! The certificate that a server makes once and keeps, and the fingerprint by which clients know it.
+//! The certificate that a server makes once and keeps.
 
-use std::fmt;
 use std::path::Path;
-use std::str::FromStr;
 
-use ring::digest::{SHA256, digest};
+use ejecta_shared::protocol::Fingerprint;
+use ejecta_system::quic::{crypto, fingerprint};
+use ejecta_system::storage::{JsonFile, StorageError};
 use rustls::pki_types::{CertificateDer, PrivateKeyDer, PrivatePkcs8KeyDer};
 use rustls::sign::CertifiedKey;
 use serde::{Deserialize, Serialize};
-
-use super::transport::crypto;
-use crate::storage::{JsonFile, StorageError};
 
 const FILE_NAME: &str = "identity.json";
 const FORMAT: u32 = 1;
@@ -60,7 +57,7 @@ impl Identity {
     }
 
     pub fn fingerprint(&self) -> Fingerprint {
-        Fingerprint::of(&self.certificate)
+        fingerprint(&self.certificate)
     }
 
     pub fn chain_and_key(&self) -> (Vec<CertificateDer<'static>>, PrivateKeyDer<'static>) {
@@ -80,38 +77,6 @@ fn keep_private(path: &Path) {
         let mended = std::fs::set_permissions(path, PermissionsExt::from_mode(0o600)).is_ok();
         let path = path.display().to_string();
         tracing::warn!(path, mended, "others could read the server's private key");
-    }
-}
-
-/// The SHA-256 of a certificate, written as 64 hexadecimal digits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Fingerprint(#[serde(with = "hex")] [u8; 32]);
-
-impl Fingerprint {
-    pub fn of(certificate: &[u8]) -> Fingerprint {
-        let mut hash = [0; 32];
-        hash.copy_from_slice(digest(&SHA256, certificate).as_ref());
-        Fingerprint(hash)
-    }
-}
-
-impl fmt::Display for Fingerprint {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&hex::encode(self.0))
-    }
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error("a fingerprint is 64 hexadecimal digits")]
-pub struct NotAFingerprint;
-
-impl FromStr for Fingerprint {
-    type Err = NotAFingerprint;
-
-    fn from_str(text: &str) -> Result<Fingerprint, NotAFingerprint> {
-        hex::FromHex::from_hex(text.replace(|c: char| c == ':' || c.is_whitespace(), ""))
-            .map(Fingerprint)
-            .map_err(|_| NotAFingerprint)
     }
 }
 

@@ -6,15 +6,17 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use ejecta_shared::protocol::{ALPN, Farewell, Reason};
+use ejecta_room::{ClientId, Output};
+use ejecta_shared::protocol::{ALPN, DisconnectCode, DisconnectReason};
+use ejecta_shared::transport::Transport;
+use ejecta_system::quic;
 use quinn::crypto::rustls::QuicServerConfig;
 use quinn::{Endpoint, EndpointConfig, Incoming, ServerConfig, TokioRuntime};
 use tokio::sync::mpsc;
 
-use super::doorway::Doorway;
-use super::peer::{self, Arrival, Peer};
-use super::{Identity, transport};
-use crate::host::{ClientId, Host, Output};
+use super::connection_limiter::ConnectionLimiter;
+use super::{Arrival, Identity, quic_peer};
+use crate::host::Host;
 
 /// With the system's default, a crowd's inputs overflow the socket during a tick.
 const SOCKET_BUFFER_BYTES: usize = 4 << 20;
@@ -38,9 +40,9 @@ pub struct Listener {
     endpoint: Endpoint,
     address: SocketAddr,
     started: Instant,
-    doorway: Doorway,
+    limiter: ConnectionLimiter,
     last_id: u64,
-    peers: BTreeMap<ClientId, Peer>,
+    peers: BTreeMap<ClientId, Box<dyn Transport + Send>>,
     arrivals: mpsc::Receiver<(ClientId, Arrival)>,
     arrivals_sender: mpsc::Sender<(ClientId, Arrival)>,
     next_pings_at: Duration,
@@ -58,7 +60,7 @@ impl Listener {
             io::ErrorKind::AddrInUse => BindError::InUse(address),
             _ => BindError::Socket(address, error),
         };
-        let socket = transport::bind_socket(address, SOCKET_BUFFER_BYTES).map_err(socket_error)?;
+        let socket = quic::bind_socket(address, SOCKET_BUFFER_BYTES).map_err(socket_error)?;
         let endpoint =
             Endpoint::new(EndpointConfig::default(), Some(config), socket, Arc::new(TokioRuntime));
         let endpoint = endpoint.map_err(socket_error)?;
@@ -67,7 +69,7 @@ impl Listener {
             address: endpoint.local_addr().map_err(socket_error)?,
             endpoint,
             started: Instant::now(),
-            doorway: Doorway::new(max_players),
+            limiter: ConnectionLimiter::new(max_players),
             last_id: 0,
             peers: BTreeMap::new(),
             arrivals,
@@ -113,7 +115,7 @@ impl Listener {
     pub async fn shut_down(mut self, host: &mut Host, why: &str) {
         host.shut_down(self.now(), why);
         self.flush(host);
-        self.endpoint.close((Reason::Shutdown as u32).into(), why.as_bytes());
+        self.endpoint.close((DisconnectCode::Shutdown as u32).into(), why.as_bytes());
         let _ = tokio::time::timeout(GOODBYE_TIMEOUT, self.endpoint.wait_idle()).await;
     }
 
@@ -121,11 +123,11 @@ impl Listener {
         // A forged address must not use up the places of the real one.
         if !incoming.remote_address_validated() {
             let _ = incoming.retry();
-        } else if let Some(pass) = self.doorway.enter(incoming.remote_address().ip()) {
+        } else if let Some(permit) = self.limiter.enter(incoming.remote_address().ip()) {
             self.last_id += 1;
-            tokio::spawn(peer::serve(
+            tokio::spawn(quic_peer::serve(
                 incoming,
-                pass,
+                permit,
                 ClientId(self.last_id),
                 self.arrivals_sender.clone(),
             ));
@@ -144,16 +146,15 @@ impl Listener {
 
     fn deliver(&mut self, host: &mut Host, now: Duration, id: ClientId, arrival: Arrival) {
         match arrival {
-            Arrival::Connected(peer) => {
-                host.handle_connect(now, id, peer.address());
+            Arrival::Connected(peer, address) => {
+                host.handle_connect(now, id, address);
                 self.peers.insert(id, peer);
             }
-            Arrival::Datagram(bytes) => host.handle_datagram(now, id, &bytes),
-            Arrival::Stream(bytes) => host.handle_stream(now, id, &bytes),
+            Arrival::Packet(packet) => host.handle_packet(now, id, &packet),
             Arrival::Closed(why) => {
                 host.handle_disconnect(now, id, why);
-                if let Some(peer) = self.peers.remove(&id) {
-                    peer.close(&Farewell::new(Reason::Misbehaved, why));
+                if let Some(mut peer) = self.peers.remove(&id) {
+                    peer.close(&DisconnectReason::new(DisconnectCode::Misbehaved, why));
                 }
             }
         }
@@ -162,35 +163,34 @@ impl Listener {
     fn flush(&mut self, host: &mut Host) {
         while let Some(output) = host.poll_output() {
             match output {
-                Output::Datagram(id, bytes) => self
-                    .peers
-                    .get(&id)
-                    .into_iter()
-                    .for_each(|peer| peer.send_datagram(bytes.clone())),
-                Output::Stream(id, bytes) => {
-                    if self.peers.get(&id).is_some_and(|peer| !peer.send_on_stream(bytes)) {
-                        let farewell = Farewell::new(
-                            Reason::Silent,
+                Output::Send(id, packet) => {
+                    if self.peers.get_mut(&id).is_some_and(|peer| !peer.send(packet)) {
+                        let reason = DisconnectReason::new(
+                            DisconnectCode::Silent,
                             "this client does not read what it is sent",
                         );
-                        host.dismiss(self.now(), id, farewell);
+                        host.disconnect(self.now(), id, reason);
                     }
                 }
-                Output::Close(id, farewell) => {
-                    self.peers.remove(&id).into_iter().for_each(|peer| peer.close(&farewell))
+                Output::Close(id, reason) => {
+                    self.peers.remove(&id).into_iter().for_each(|mut peer| peer.close(&reason))
                 }
             }
         }
         if self.now() >= self.next_pings_at {
             self.next_pings_at = self.now() + PING_INTERVAL;
-            self.peers.iter().for_each(|(&id, peer)| host.set_round_trip(id, peer.round_trip()));
+            for (&id, peer) in &self.peers {
+                if let Some(member) = host.room.member_mut(id) {
+                    member.round_trip = peer.stats().round_trip;
+                }
+            }
         }
     }
 }
 
 fn server_config(identity: &Identity) -> Result<ServerConfig, Box<dyn std::error::Error>> {
     let (chain, key) = identity.chain_and_key();
-    let mut tls = rustls::ServerConfig::builder_with_provider(transport::crypto())
+    let mut tls = rustls::ServerConfig::builder_with_provider(quic::crypto())
         .with_protocol_versions(&[&rustls::version::TLS13])?
         .with_no_client_auth()
         .with_single_cert(chain, key)?;
@@ -198,7 +198,7 @@ fn server_config(identity: &Identity) -> Result<ServerConfig, Box<dyn std::error
     tls.send_tls13_tickets = 0;
     let mut config = ServerConfig::with_crypto(Arc::new(QuicServerConfig::try_from(tls)?));
     config
-        .transport_config(transport::config(1))
+        .transport_config(quic::config(1))
         .max_incoming(MAX_WAITING_HANDSHAKES)
         .incoming_buffer_size(HANDSHAKE_BUFFER_BYTES);
     Ok(config)

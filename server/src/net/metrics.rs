@@ -5,6 +5,7 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use ejecta_shared::time::TICK;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::Histogram;
@@ -13,7 +14,7 @@ use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
 
-use crate::host::{Host, HostEvent, TICK};
+use crate::host::{Host, HostEvent};
 
 const TICK_BUCKETS: [f64; 9] =
     [0.000_1, 0.000_25, 0.000_5, 0.001, 0.002, 0.004, 0.008, 0.016, 0.064];
@@ -52,7 +53,7 @@ impl Default for Metrics {
         );
         registry.register(
             "tick_seconds",
-            "Time for the minds, the step and every snapshot",
+            "Time for the AI, the step and every snapshot",
             tick_seconds.clone(),
         );
         Metrics {

@@ -1,17 +1,21 @@
 //! Sockets: QUIC for a [`Host`](crate::host::Host), and HTTP for its metrics.
 
-mod doorway;
+mod connection_limiter;
 mod identity;
 mod listener;
 mod metrics;
-mod peer;
-pub mod transport;
+mod quic_peer;
 
-pub use identity::{Fingerprint, Identity, IdentityError};
+use std::net::IpAddr;
+
+use ejecta_shared::transport::{Packet, Transport};
+pub use identity::{Identity, IdentityError};
 pub use listener::{BindError, Listener};
 pub use metrics::Metrics;
 
-/// Runs sockets, timers and signals on the thread that waits on it.
-pub fn runtime() -> std::io::Result<tokio::runtime::Runtime> {
-    tokio::runtime::Builder::new_current_thread().enable_all().build()
+/// What a connection's task tells the listener, whatever its transport.
+enum Arrival {
+    Connected(Box<dyn Transport + Send>, IpAddr),
+    Packet(Packet),
+    Closed(&'static str),
 }

@@ -4,12 +4,12 @@ use std::hash::{BuildHasher, RandomState};
 use std::net::SocketAddr;
 use std::time::Duration;
 
+use ejecta_shared::protocol::SERVICE_TYPE;
+use ejecta_shared::text::word;
 use mdns_sd::{IfKind, ServiceDaemon, ServiceInfo};
 
-use crate::config::word;
 use crate::host::Host;
 
-pub const SERVICE_TYPE: &str = "_ejecta._udp.local.";
 const GOODBYE_PATIENCE: Duration = Duration::from_millis(500);
 
 /// The TXT record.
@@ -83,7 +83,7 @@ fn complain(error: &mdns_sd::Error) {
 fn listing(host: &Host) -> Listing {
     let options = host.options();
     [
-        ("name", options.name.clone()),
+        ("name", options.room.name.clone()),
         ("players", host.player_count().to_string()),
         ("max", options.max_players.to_string()),
         ("mode", word(host.world().rules().mode)),

@@ -3,11 +3,11 @@
 use std::io;
 use std::thread::{self, JoinHandle};
 
+use ejecta_config::Config;
+use ejecta_system::runtime;
 use tokio::sync::oneshot;
 
 use super::{Contact, Service, StartError};
-use crate::config::Config;
-use crate::net::runtime;
 
 /// Dropping it tells the clients, finishes the files and ends the thread.
 #[derive(Debug)]

@@ -5,10 +5,10 @@ use std::net::IpAddr;
 use std::path::Path;
 
 use ejecta_shared::text::{MAX_NAME_CHARS, clean_line};
+use ejecta_system::storage::{JsonFile, StorageError};
 use serde::{Deserialize, Serialize};
 
 use crate::host::network_of;
-use crate::storage::{JsonFile, StorageError};
 
 const FILE_NAME: &str = "bans.json";
 const FORMAT: u32 = 1;

@@ -7,30 +7,29 @@ mod agones;
 mod announce;
 mod background;
 mod bans;
-mod journal;
+mod event_log;
 mod scores;
 mod start;
 
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
+pub use admin::{Console, Refusal};
+use admin::{Executor, Request};
+pub(crate) use agones::Agones;
+use announce::Announcer;
+pub use background::Background;
+use bans::Bans;
+use ejecta_room::replay::{Recorder, ReplayError};
+use ejecta_shared::protocol::Fingerprint;
+use event_log::EventLog;
+use scores::{Category, Scores, ScoresUpdate};
+pub use start::StartError;
 use tokio::sync::{mpsc, watch};
 use tokio::time::MissedTickBehavior;
 
-pub use admin::{Console, Refusal};
-pub(crate) use agones::Agones;
-pub use announce::SERVICE_TYPE;
-pub use background::Background;
-pub use start::StartError;
-
 use crate::host::{Host, HostEvent};
-use crate::net::{Fingerprint, Listener, Metrics};
-use crate::replay::{Recorder, ReplayError};
-use admin::{Executor, Request};
-use announce::Announcer;
-use bans::Bans;
-use journal::Journal;
-use scores::{Category, Report, Scores};
+use crate::net::{Listener, Metrics};
 
 /// Multicast DNS allows a record to be sent once a second. An empty server wakes for nothing else.
 const ANNOUNCE_INTERVAL: Duration = Duration::from_secs(1);
@@ -39,12 +38,12 @@ pub(crate) struct Service {
     host: Host,
     listener: Listener,
     fingerprint: Fingerprint,
-    journal: Journal,
+    event_log: EventLog,
     metrics: Metrics,
     metrics_address: Option<SocketAddr>,
     recorder: Option<Recorder>,
     scores: Option<Scores>,
-    score_reports: watch::Receiver<Report>,
+    score_reports: watch::Receiver<ScoresUpdate>,
     bans: Bans,
     console: Console,
     requests: mpsc::UnboundedReceiver<Request>,
@@ -116,9 +115,9 @@ impl Service {
     fn hear_of_scores(&mut self) {
         let report = self.score_reports.borrow_and_update().clone();
         if self.scores.as_ref().is_some_and(|scores| scores.is_covered_by(&report)) {
-            self.host.handle_round_stored();
+            self.host.room.handle_round_stored();
         }
-        self.host.set_high_scores(report.best);
+        self.host.room.set_high_scores(report.best);
     }
 
     fn announce(&mut self) {
@@ -162,7 +161,7 @@ impl Service {
             match (event, &mut self.scores) {
                 // It is logged once it is safe on the disk.
                 (HostEvent::RoundOver(round), Some(scores)) => scores.add(round),
-                (event, _) => self.journal.note(self.listener.now(), event),
+                (event, _) => self.event_log.note(self.listener.now(), event),
             }
         }
     }
@@ -173,7 +172,7 @@ impl Service {
         let now = self.listener.now();
         self.listener.shut_down(&mut self.host, why).await;
         std::iter::from_fn(|| self.host.poll_event())
-            .for_each(|event| self.journal.note(now, event));
+            .for_each(|event| self.event_log.note(now, event));
         if let Some(Err(error)) = self.recorder.map(Recorder::finish) {
             tracing::error!(error = error.to_string(), "the replay is incomplete");
         }
@@ -189,11 +188,11 @@ fn category(host: &Host) -> Category {
 
 #[cfg(test)]
 mod tests {
+    use ejecta_config::{Config, ServerConfig};
     use ejecta_shared::rules::Mode;
     use ejecta_shared::state::Outcome;
 
     use super::*;
-    use crate::config::{Config, ServerConfig};
 
     #[tokio::test]
     async fn time_spent_empty_is_not_falling_behind() {
@@ -202,9 +201,9 @@ mod tests {
         let config = Config { server, seed: Some(1), ..Config::default() };
         let mut service = Service::start(config).await.unwrap();
         service.step();
-        service.host.set_bots(0);
+        service.host.room.set_bots(0);
         service.settle();
-        service.host.set_bots(1);
+        service.host.room.set_bots(1);
         assert!(service.host.step_if_due(Duration::from_hours(1)));
         assert_eq!(service.host.poll_event(), None);
     }
@@ -220,11 +219,12 @@ mod tests {
         service.step();
         service.settle();
         assert_eq!(service.host.world().round().outcome, Outcome::Won);
-        assert_eq!(service.host.round_state().outcome, Outcome::Open);
+        assert_eq!(service.host.room.round_state().outcome, Outcome::Open);
 
-        let is_covered = |report: &Report| service.scores.as_ref().unwrap().is_covered_by(report);
+        let is_covered =
+            |report: &ScoresUpdate| service.scores.as_ref().unwrap().is_covered_by(report);
         service.score_reports.wait_for(is_covered).await.unwrap();
         service.hear_of_scores();
-        assert_eq!(service.host.round_state().outcome, Outcome::Won);
+        assert_eq!(service.host.room.round_state().outcome, Outcome::Won);
     }
 }

@@ -5,20 +5,23 @@ use std::io::ErrorKind::{QuotaExceeded, ReadOnlyFilesystem, StorageFull};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 
+use ejecta_config::{Config, ServerConfig};
+use ejecta_room::RoomOptions;
+use ejecta_room::replay::{Problem, Recorder, ReplayError};
 use ejecta_shared::protocol::DEFAULT_PORT;
 use ejecta_shared::text::{MAX_CHAT_CHARS, clean_line};
+use ejecta_system::replay_file;
+use ejecta_system::replay_file::Backpressure;
+use ejecta_system::storage::{StorageError, StorageFault};
 use tokio::sync::watch;
 
 use super::admin::{Console, Socket};
 use super::announce::Announcer;
 use super::bans::Bans;
-use super::scores::{Report, Scores};
+use super::scores::{Scores, ScoresUpdate};
 use super::{Service, category};
-use crate::config::{Config, ServerConfig};
 use crate::host::{Host, HostOptions};
 use crate::net::{BindError, Identity, IdentityError, Listener, Metrics};
-use crate::replay::{Pace, Problem, Recorder, ReplayError};
-use crate::storage::{StorageError, Trouble};
 
 #[derive(Debug, thiserror::Error)]
 pub enum StartError {
@@ -58,7 +61,7 @@ impl Service {
             Some(path) => record_if_the_disk_allows(path, &host)?,
             None => None,
         };
-        let (publish, score_reports) = watch::channel(Report::default());
+        let (publish, score_reports) = watch::channel(ScoresUpdate::default());
         let publish = move |report| _ = publish.send(report);
         let scores =
             data_dir.map(|dir| Scores::start(dir, category(&host), publish)).transpose()?;
@@ -68,12 +71,12 @@ impl Service {
         }
 
         let data_dir = data_dir.map(|dir| dir.display().to_string());
-        tracing::info!(name = host.options().name, %address, seed, data_dir, "started");
+        tracing::info!(name = host.room.options().name, %address, seed, data_dir, "started");
         Ok(Service {
             announcer: server.announce.then(|| Announcer::start(address)).flatten(),
             fingerprint: identity.fingerprint(),
             players: watch::Sender::new(0),
-            journal: Default::default(),
+            event_log: Default::default(),
             host,
             listener,
             metrics,
@@ -89,23 +92,23 @@ impl Service {
 }
 
 fn host_options(server: &ServerConfig) -> HostOptions {
-    HostOptions {
+    let room = RoomOptions {
         name: clean_line(&server.name, MAX_CHAT_CHARS),
         greeting: clean_line(&server.greeting, MAX_CHAT_CHARS),
-        password: server.password.clone().filter(|password| !password.is_empty()),
-        max_players: server.max_players,
         bots: server.bots,
         skill: server.skill,
         stores_rounds: server.data_dir.is_some(),
-        ..HostOptions::default()
-    }
+        endless: true,
+    };
+    let password = server.password.clone().filter(|password| !password.is_empty());
+    HostOptions { password, max_players: server.max_players, room }
 }
 
 /// A disk that takes no new identity does not stop the game. An old one is never passed over.
 fn identity(data_dir: Option<&Path>) -> Result<Identity, IdentityError> {
     match data_dir.map(Identity::load_or_create) {
         Some(Err(IdentityError::Storage(error)))
-            if matches!(error.trouble, Trouble::Unwritable(_)) =>
+            if matches!(error.fault, StorageFault::Unwritable(_)) =>
         {
             let error = error.to_string();
             tracing::error!(error, "cannot keep the identity: it lasts only for this run");
@@ -156,7 +159,7 @@ fn record(path: &Path, host: &Host) -> Result<Recorder, ReplayError> {
     if let Some(earlier) = earlier.filter(holds_a_replay) {
         std::fs::rename(&earlier, earlier.with_added_extension("old")).map_err(unwritable)?;
     }
-    Recorder::create(path, host.world(), Pace::Live)
+    replay_file::record(path, host.world(), Backpressure::Skip)
 }
 
 fn admin_socket(data_dir: &Path, address: SocketAddr) -> Option<Socket> {

@@ -1,7 +1,7 @@
 use std::io::Read;
 use std::process::Stdio;
 
-use ejecta_server::replay::Replay;
+use ejecta_system::replay_file;
 
 use super::*;
 
@@ -59,7 +59,7 @@ fn a_trace_and_a_replay_go_to_their_files() {
         output_of(&format!("{GAME} --trace {} --record {}", quoted(&trace), quoted(&replay)));
     let written = std::fs::read_to_string(trace).unwrap();
     assert_eq!(written + &summary, output_of(&format!("{GAME} --trace -")));
-    assert_eq!(Replay::open(&replay).unwrap().length(), 400);
+    assert_eq!(replay_file::open(&replay).unwrap().length(), 400);
 }
 
 #[test]

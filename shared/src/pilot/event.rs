@@ -6,17 +6,48 @@ use super::json;
 use crate::geometry::Vec2;
 use crate::state::{Aim, Cause, Id, Outcome};
 
-/// Something that happened.
-///
-/// Later releases add kinds, and add fields to a kind, so a match needs a `_` arm and `..` in every
-/// pattern. A bot is not shown a kind that its own release does not know.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Event {
+/// Gives each kind its variants and its constructor, from one definition.
+macro_rules! events {
+    ($($(#[$doc:meta])* $kind:ident = $make:ident {
+        $($(#[$format:meta])* $field:ident: $type:ty),+ $(,)?
+    },)+) => {
+        /// Something that happened.
+        ///
+        /// Later releases add kinds, and add fields to a kind, so a match needs a `_` arm and `..` in
+        /// every pattern. A bot is not shown a kind that its own release does not know.
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        #[serde(tag = "kind", rename_all = "lowercase")]
+        #[non_exhaustive]
+        pub enum Event {
+            $($(#[$doc])* #[non_exhaustive] $kind { $($(#[$format])* $field: $type),+ }),+
+        }
+
+        /// An [`Event`] for Ejecta's own crates to match with no `_` arm, so that the compiler finds
+        /// each place that must deal with a new kind.
+        #[doc(hidden)]
+        pub enum EventKind {
+            $($kind { $($field: $type),+ }),+
+        }
+
+        #[doc(hidden)]
+        impl Event {
+            #[inline]
+            pub fn kind(&self) -> EventKind {
+                match self.clone() {
+                    $(Event::$kind { $($field),+ } => EventKind::$kind { $($field),+ }),+
+                }
+            }
+
+            $(#[inline] pub fn $make($($field: $type),+) -> Event {
+                Event::$kind { $($field),+ }
+            })+
+        }
+    };
+}
+
+events! {
     /// A ship fired. `to` is not wrapped, so `to - from` is the beam.
-    #[non_exhaustive]
-    Laser {
+    Laser = laser {
         ship: Id,
         #[serde(serialize_with = "json::vector")]
         from: Vec2,
@@ -25,8 +56,7 @@ pub enum Event {
         hit: Option<Id>,
     },
     /// A rock broke into two pieces, one or none.
-    #[non_exhaustive]
-    Break {
+    Break = broke {
         rock: Id,
         into: Vec<Id>,
         #[serde(serialize_with = "json::place")]
@@ -35,8 +65,7 @@ pub enum Event {
         radius: f64,
     },
     /// A saucer or an armed pursuer fired.
-    #[non_exhaustive]
-    Shot {
+    Shot = shot {
         by: Id,
         missile: Id,
         aim: Aim,
@@ -44,22 +73,18 @@ pub enum Event {
         pos: Vec2,
     },
     /// Two rocks became one.
-    #[non_exhaustive]
-    Merge { rocks: [Id; 2], into: Id },
+    Merge = merge { rocks: [Id; 2], into: Id },
     /// A pursuer ran into a rock.
-    #[non_exhaustive]
-    Smash { pursuer: Id, rock: Id },
+    Smash = smash { pursuer: Id, rock: Id },
     /// A saucer was destroyed by a ship, a rock or a pursuer.
-    #[non_exhaustive]
-    Downed {
+    Downed = downed {
         saucer: Id,
         by: Id,
         #[serde(serialize_with = "json::place")]
         pos: Vec2,
     },
     /// A ship died.
-    #[non_exhaustive]
-    Death {
+    Death = death {
         ship: Id,
         cause: Cause,
         by: Id,
@@ -67,11 +92,9 @@ pub enum Event {
         pos: Vec2,
     },
     /// A ship came into the arena.
-    #[non_exhaustive]
-    Spawn { ship: Id },
+    Spawn = spawn { ship: Id },
     /// A ship went through hyperspace.
-    #[non_exhaustive]
-    Jump {
+    Jump = jump {
         ship: Id,
         #[serde(serialize_with = "json::place")]
         from: Vec2,
@@ -79,62 +102,12 @@ pub enum Event {
         to: Vec2,
     },
     /// A ship scored for what it hit at `pos`.
-    #[non_exhaustive]
-    Score {
+    Score = score {
         ship: Id,
         points: u32,
         #[serde(serialize_with = "json::place")]
         pos: Vec2,
     },
     /// The round is over.
-    #[non_exhaustive]
-    End { outcome: Outcome },
-}
-
-/// A kind that may grow can be built only in this crate, so Ejecta's other crates call these.
-#[doc(hidden)]
-impl Event {
-    pub fn laser(ship: Id, from: Vec2, to: Vec2, hit: Option<Id>) -> Event {
-        Event::Laser { ship, from, to, hit }
-    }
-
-    pub fn broke(rock: Id, into: Vec<Id>, pos: Vec2, radius: f64) -> Event {
-        Event::Break { rock, into, pos, radius }
-    }
-
-    pub fn shot(by: Id, missile: Id, aim: Aim, pos: Vec2) -> Event {
-        Event::Shot { by, missile, aim, pos }
-    }
-
-    pub fn merge(rocks: [Id; 2], into: Id) -> Event {
-        Event::Merge { rocks, into }
-    }
-
-    pub fn smash(pursuer: Id, rock: Id) -> Event {
-        Event::Smash { pursuer, rock }
-    }
-
-    pub fn downed(saucer: Id, by: Id, pos: Vec2) -> Event {
-        Event::Downed { saucer, by, pos }
-    }
-
-    pub fn death(ship: Id, cause: Cause, by: Id, pos: Vec2) -> Event {
-        Event::Death { ship, cause, by, pos }
-    }
-
-    pub fn spawn(ship: Id) -> Event {
-        Event::Spawn { ship }
-    }
-
-    pub fn jump(ship: Id, from: Vec2, to: Vec2) -> Event {
-        Event::Jump { ship, from, to }
-    }
-
-    pub fn score(ship: Id, points: u32, pos: Vec2) -> Event {
-        Event::Score { ship, points, pos }
-    }
-
-    pub fn end(outcome: Outcome) -> Event {
-        Event::End { outcome }
-    }
+    End = end { outcome: Outcome },
 }

@@ -10,10 +10,9 @@ mod event;
 mod json;
 mod observation;
 
-use serde::{Deserialize, Serialize};
-
-pub use event::Event;
+pub use event::{Event, EventKind};
 pub use observation::{MissileView, Observation, PursuerView, RockView, SaucerView, ShipView};
+use serde::{Deserialize, Serialize};
 
 use crate::flight::{Axis, Controls};
 pub use crate::geometry::{Torus, Vec2};

@@ -78,7 +78,7 @@ impl ShipView {
             id: ship.id,
             name: Arc::clone(&ship.name),
             alive: ship.alive,
-            lives: ship.lives,
+            lives: ship.tally.lives,
             score: ship.tally.score,
             thrust: ship.controls.thrust.value(),
             invincible: ship.invincible,

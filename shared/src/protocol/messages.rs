@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::VERSION;
 use super::codec::{DecodeError, body, put_frame};
+use super::{Capabilities, VERSION};
 use crate::geometry::{Torus, Vec2};
+use crate::mode::Objective;
 use crate::rules::Rules;
-use crate::state::{Id, Outcome};
+use crate::state::{Id, Outcome, Tally};
 use crate::time::Tick;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +20,8 @@ pub enum ToServer {
     Say(String),
     /// Asks for the view of a ship or a pursuer, while the client has no ship to fly.
     Follow(Id),
+    /// Comes before the hello, so that admission can go by it.
+    Capabilities(Capabilities),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -37,6 +40,7 @@ impl ToServer {
             ToServer::ForeignHello(version) => put_frame(out, 1, version),
             ToServer::Say(text) => put_frame(out, 2, text),
             ToServer::Follow(id) => put_frame(out, 3, id),
+            ToServer::Capabilities(list) => put_frame(out, 4, list),
         }
     }
 
@@ -49,6 +53,7 @@ impl ToServer {
             },
             2 => ToServer::Say(body(bytes)?),
             3 => ToServer::Follow(body(bytes)?),
+            4 => ToServer::Capabilities(body(bytes)?),
             _ => return Ok(None),
         }))
     }
@@ -66,6 +71,10 @@ pub enum ToClient {
     Chat(Chat),
     HighScores(Vec<HighScore>),
     Radar(Vec<Blip>),
+    /// Comes before the welcome.
+    Capabilities(Capabilities),
+    /// Follows the rules.
+    Objective(Objective),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -88,12 +97,7 @@ pub struct Joined {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Standing {
     pub ship: Id,
-    pub score: u32,
-    pub lives: u32,
-    pub deaths: u32,
-    pub shots: u32,
-    pub hits: u32,
-    pub cheated: bool,
+    pub tally: Tally,
     pub ping_ms: Option<u16>,
 }
 
@@ -166,6 +170,8 @@ impl ToClient {
             ToClient::Chat(chat) => put_frame(out, 7, chat),
             ToClient::HighScores(scores) => put_frame(out, 8, scores),
             ToClient::Radar(blips) => put_frame(out, 9, blips),
+            ToClient::Capabilities(list) => put_frame(out, 10, list),
+            ToClient::Objective(objective) => put_frame(out, 11, objective),
         }
     }
 
@@ -181,6 +187,8 @@ impl ToClient {
             7 => ToClient::Chat(body(bytes)?),
             8 => ToClient::HighScores(body(bytes)?),
             9 => ToClient::Radar(body(bytes)?),
+            10 => ToClient::Capabilities(body(bytes)?),
+            11 => ToClient::Objective(body(bytes)?),
             _ => return Ok(None),
         }))
     }

@@ -5,25 +5,29 @@
 
 mod acks;
 mod bits;
+mod capabilities;
 mod codec;
-mod farewell;
+mod disconnect;
+mod fingerprint;
 mod input;
 mod messages;
-mod report;
+mod net_event;
 mod snapshot;
 #[cfg(test)]
 mod tests;
 mod things;
 
 pub use acks::{AckLog, Acks, ShortTick};
+pub use capabilities::Capabilities;
 pub use codec::{DecodeError, FrameReader};
-pub use farewell::{Farewell, Reason};
+pub use disconnect::{DisconnectCode, DisconnectReason};
+pub use fingerprint::{Fingerprint, NotAFingerprint};
 pub use input::{InputPacket, MAX_INPUTS_PER_PACKET};
 pub use messages::{
     Blip, BlipKind, Chat, Hello, HighScore, Joined, RoundState, Standing, ToClient, ToServer,
     Welcome,
 };
-pub use report::{Happening, Report};
+pub use net_event::{NetEvent, Places};
 pub use snapshot::{Echo, Header, Progress, Snapshot, entry_bytes};
 pub use things::{
     Origin, OtherShip, OwnShip, Packed, PursuerPlan, WireMissile, WirePursuer, WireRock, WireSaucer,
@@ -33,6 +37,8 @@ pub use things::{
 pub const VERSION: u16 = 1;
 pub const ALPN: &[u8] = b"ejecta";
 pub const DEFAULT_PORT: u16 = 4747;
+/// Under which a server is announced by multicast DNS.
+pub const SERVICE_TYPE: &str = "_ejecta._udp.local.";
 
 pub const TICKS_PER_SNAPSHOT: u32 = 2;
 /// Fits the smallest packet that QUIC allows.

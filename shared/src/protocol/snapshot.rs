@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::codec::{self, DecodeError, body, put_frame};
 use super::{
-    Origin, OwnShip, Packed, Report, ShortTick, WireMissile, WirePursuer, WireRock, WireSaucer,
+    NetEvent, Origin, OwnShip, Packed, ShortTick, WireMissile, WirePursuer, WireRock, WireSaucer,
 };
 use crate::state::Id;
 
@@ -19,7 +19,7 @@ const GONE: u8 = 7;
 const ROCKS: u8 = 8;
 const MISSILES: u8 = 9;
 const SAUCERS: u8 = 10;
-const REPORTS: u8 = 11;
+const EVENTS: u8 = 11;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Snapshot {
@@ -37,7 +37,7 @@ pub struct Snapshot {
     pub rocks: Vec<(Id, WireRock)>,
     pub missiles: Vec<(Id, WireMissile)>,
     pub saucers: Vec<(Id, WireSaucer)>,
-    pub reports: Vec<Report>,
+    pub events: Vec<NetEvent>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -83,7 +83,7 @@ impl Snapshot {
         self.rocks.clear();
         self.missiles.clear();
         self.saucers.clear();
-        self.reports.clear();
+        self.events.clear();
     }
 
     /// Sorts each list by id, since ids are written as differences.
@@ -100,7 +100,7 @@ impl Snapshot {
         put_list_if_any(out, ROCKS, &mut self.rocks);
         put_list_if_any(out, MISSILES, &mut self.missiles);
         put_list_if_any(out, SAUCERS, &mut self.saucers);
-        put_if_any(out, REPORTS, Some(&self.reports).filter(|reports| !reports.is_empty()));
+        put_if_any(out, EVENTS, Some(&self.events).filter(|events| !events.is_empty()));
     }
 
     /// `None` for a datagram that is not a snapshot, and so comes from a later release.
@@ -118,7 +118,7 @@ impl Snapshot {
                 (ROCKS, part) => snapshot.rocks = take_list(part)?,
                 (MISSILES, part) => snapshot.missiles = take_list(part)?,
                 (SAUCERS, part) => snapshot.saucers = take_list(part)?,
-                (REPORTS, part) => snapshot.reports = body(part)?,
+                (EVENTS, part) => snapshot.events = body(part)?,
                 _ => {}
             }
         }

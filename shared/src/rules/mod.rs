@@ -4,11 +4,11 @@ pub mod config;
 mod json;
 mod place;
 
+pub use place::{Key, PlacedPursuer, PlacedRock, PlacedSaucer, PlacedShip, Placements};
 use serde::{Deserialize, Serialize};
 
-pub use place::{Key, PlacedPursuer, PlacedRock, PlacedSaucer, PlacedShip, Placements};
-
 use crate::geometry::{Torus, Vec2};
+pub use crate::mode::Mode;
 
 /// The part of the arena that one screen shows.
 pub const VIEW: Vec2 = Vec2::new(1600.0, 900.0);
@@ -58,7 +58,7 @@ impl Rules {
     }
 
     pub fn allows_hyperspace(&self) -> bool {
-        self.mode != Mode::Classic
+        self.mode.info().hyperspace
     }
 }
 
@@ -77,14 +77,6 @@ impl Default for Rules {
             place: Placements::default(),
         }
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Mode {
-    Waves,
-    Classic,
-    Sandbox,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,10 +1,10 @@
 //! The fuzz target for a config file: it is refused in one line, or it gives a game that runs.
 
-use ejecta_server::config::RulesArgs;
-use ejecta_server::game::Game;
+use ejecta_config::RulesArgs;
 use ejecta_shared::pilot::Observation;
 use ejecta_shared::rules::Rules;
-use ejecta_shared::state::Crew;
+use ejecta_shared::state::Controller;
+use ejecta_sim::game::Game;
 
 use super::file_of;
 
@@ -38,7 +38,7 @@ fn lightened(mut rules: Rules) -> Rules {
 }
 
 fn play(rules: Rules) {
-    let mut game = Game::new(rules.into(), 0, &[("Ada", Crew::Pilot)]);
+    let mut game = Game::new(rules.into(), 0, &[("Ada", Controller::Pilot)]);
     (0..TICKS).for_each(|_| game.step(&[]));
     let mut seen = Observation::default();
     game.world().observe(&mut seen);

@@ -5,9 +5,10 @@
 
 use std::cell::RefCell;
 
-use ejecta::render::{Canvas, Effects, Hud, Renderer};
-use ejecta::scene::{RosterEntry, Scene};
-use ejecta_server::replay::{Replay, ReplayError};
+use ejecta_game::render::{Canvas, EffectSettings, Hud, Renderer};
+use ejecta_room::replay::{Replay, ReplayError};
+use ejecta_session::scene::Scene;
+use ejecta_system::replay_file;
 
 use super::file_of;
 
@@ -26,7 +27,7 @@ thread_local! {
 
 /// Says whether the file played to its end.
 pub fn feed_replay(bytes: &[u8]) -> bool {
-    let watched = Replay::open(file_of(bytes).path()).and_then(watch);
+    let watched = replay_file::open(file_of(bytes).path()).and_then(watch);
     watched.inspect_err(|error| assert!(!error.to_string().contains(char::is_control))).is_ok()
 }
 
@@ -43,7 +44,7 @@ fn watch(mut replay: Replay) -> Result<(), ReplayError> {
         assert!(scene.round.seconds >= 0.0);
         CANVAS.with_borrow_mut(|canvas| {
             canvas.begin([1280.0, 720.0].into());
-            renderer.draw(canvas, &scene, 0.1, &Effects::default(), Hud::Shown);
+            renderer.draw(canvas, &scene, 0.1, &EffectSettings::default(), Hud::Shown);
         });
     }
     Ok(())
@@ -55,15 +56,7 @@ fn compose(replay: &Replay, scene: &mut Scene) {
     let round = replay.round();
     (scene.round.outcome, scene.round.seconds) = (round.outcome, round.seconds);
     (scene.round.rocks_left, scene.round.pursuer_in) = (round.rocks_left, round.pursuer_in);
-    let entries = replay.roster().into_iter().map(|pilot| RosterEntry {
-        ship: pilot.ship,
-        name: pilot.name,
-        seat: pilot.seat,
-        lives: pilot.lives,
-        score: pilot.tally.score,
-        ..RosterEntry::default()
-    });
-    scene.roster = entries.collect();
+    scene.roster = replay.roster();
     if let Some(ship) = scene.world.ships.first() {
         (scene.followed, scene.focus) = (Some(ship.id), ship.pos);
     }

@@ -7,13 +7,16 @@ use std::net::Ipv4Addr;
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use ejecta::scene::Scene;
-use ejecta::session::{Packet, Session};
-use ejecta_server::host::{ClientId, Host, HostOptions, TICK};
+use ejecta_room::{ClientId, Output, RoomOptions};
+use ejecta_server::host::{Host, HostOptions};
+use ejecta_session::Session;
+use ejecta_session::scene::Scene;
 use ejecta_shared::flight::Controls;
 use ejecta_shared::pilot::Input;
 use ejecta_shared::protocol::{DecodeError, Hello, HighScore};
 use ejecta_shared::rules::Rules;
+use ejecta_shared::time::TICK;
+use ejecta_shared::transport::Packet;
 
 const DATAGRAM: u8 = 0;
 const STREAM: u8 = 1;
@@ -44,7 +47,11 @@ pub struct Exchange {
 impl Exchange {
     pub fn record() -> Exchange {
         let (mut exchange, mut host) = (Exchange::default(), new_host());
-        host.set_high_scores(vec![HighScore { name: "Grace".to_owned(), score: 12_340, wave: 5 }]);
+        host.room.set_high_scores(vec![HighScore {
+            name: "Grace".to_owned(),
+            score: 12_340,
+            wave: 5,
+        }]);
         let mut session =
             Session::new(Duration::ZERO, Hello { name: "Ada".to_owned(), ..Hello::default() });
         session.say("hello");
@@ -52,11 +59,10 @@ impl Exchange {
             session.advance(now, |_| busy_hands());
             while let Some(packet) = session.poll() {
                 append(&mut exchange.to_host, Some(&packet));
-                packet.give_to(&mut host, now, CLIENT);
+                host.handle_packet(now, CLIENT, &packet);
             }
             host.step_if_due(now);
-            while let Some(output) = host.poll_output() {
-                let packet = Packet::from_host(output).unwrap();
+            while let Some(Output::Send(_, packet)) = host.poll_output() {
                 append(&mut exchange.to_session, Some(&packet));
                 session.handle(now, &packet).unwrap();
             }
@@ -72,7 +78,7 @@ pub fn replay_to_host(transcript: &[u8]) -> Host {
     let (mut host, mut now) = (new_host(), Duration::ZERO);
     for entry in entries(transcript) {
         if let Some(packet) = entry {
-            packet.give_to(&mut host, now, CLIENT);
+            host.handle_packet(now, CLIENT, &packet);
         } else {
             host.step_if_due(now);
             now += TICK;
@@ -121,7 +127,10 @@ fn new_host() -> Host {
     let mut host = Host::new(
         RULES.clone(),
         1,
-        HostOptions { greeting: "Welcome".to_owned(), ..HostOptions::default() },
+        HostOptions {
+            room: RoomOptions { greeting: "Welcome".to_owned(), ..RoomOptions::default() },
+            ..HostOptions::default()
+        },
     );
     host.handle_connect(Duration::ZERO, CLIENT, Ipv4Addr::LOCALHOST.into());
     host

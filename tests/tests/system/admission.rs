@@ -2,11 +2,12 @@
 
 use std::net::{IpAddr, Ipv4Addr};
 
-use ejecta::net::Notice;
-use ejecta_server::host::{ClientId, HostEvent, HostOptions};
-use ejecta_server::minds::autopilot::Skill;
+use ejecta_room::{ClientId, RoomOptions};
+use ejecta_server::host::{HostEvent, HostOptions};
+use ejecta_session::Notice;
 use ejecta_shared::flight::Controls;
-use ejecta_shared::protocol::{Hello, Reason, ToServer, VERSION};
+use ejecta_shared::protocol::{DisconnectCode, Hello, ToServer, VERSION};
+use ejecta_sim::ai::autopilot::Skill;
 use ejecta_tests::{Table, rules};
 
 use crate::{EMPTY, perfect_link};
@@ -18,7 +19,7 @@ fn hello(key: u8, password: &str) -> Hello {
 fn say(table: &mut Table, id: ClientId, message: &ToServer) {
     let mut bytes = Vec::new();
     message.encode(&mut bytes);
-    table.host.handle_stream(table.now, id, &bytes);
+    table.send_on_stream(id, &bytes);
 }
 
 fn refusals(table: &Table) -> Vec<&str> {
@@ -47,14 +48,18 @@ fn a_full_server_says_so_and_has_room_again_when_someone_leaves() {
     let mut table = Table::with_options(
         rules(EMPTY),
         2,
-        HostOptions { max_players: 1, bots: 2, ..HostOptions::default() },
+        HostOptions {
+            max_players: 1,
+            room: RoomOptions { bots: 2, ..RoomOptions::default() },
+            ..HostOptions::default()
+        },
     );
     for name in ["Ada", "Bob"] {
         table.join(name, perfect_link());
         table.run(0.2);
     }
     assert_eq!(
-        table.players[1].farewell.as_ref().unwrap().text,
+        table.players[1].disconnected.as_ref().unwrap().text,
         "the server is full (1 of 1 players)"
     );
     table.leave(0);
@@ -104,7 +109,8 @@ fn one_who_comes_back_within_a_minute_has_score_and_lives_again() {
         table.join("Stays", perfect_link());
         let pilot = table.join_autopilot(Skill::Novice, perfect_link());
         table.run(20.0);
-        let (score, lives) = (table.true_ship(pilot).tally.score, table.true_ship(pilot).lives);
+        let (score, lives) =
+            (table.true_ship(pilot).tally.score, table.true_ship(pilot).tally.lives);
         assert!(score > 0);
         table.leave(pilot);
         table.run(away);
@@ -112,7 +118,10 @@ fn one_who_comes_back_within_a_minute_has_score_and_lives_again() {
             table.join_with(Hello { key: 2_u128.to_le_bytes(), ..hello(0, "") }, perfect_link());
         table.run(0.3);
         let ship = table.true_ship(back);
-        assert_eq!((ship.tally.score, ship.lives), if kept { (score, lives) } else { (0, 50) });
+        assert_eq!(
+            (ship.tally.score, ship.tally.lives),
+            if kept { (score, lives) } else { (0, 50) }
+        );
     }
 }
 
@@ -127,7 +136,7 @@ fn a_client_that_connects_again_takes_over_its_old_place() {
         table.join_with(hello(1, ""), perfect_link());
         table.run(0.5);
     }
-    assert_eq!(table.players[0].farewell.as_ref().unwrap().reason, Reason::Replaced);
+    assert_eq!(table.players[0].disconnected.as_ref().unwrap().code, DisconnectCode::Replaced);
     assert_eq!(&*table.true_ship(1).name, "Ada");
 }
 
@@ -143,7 +152,7 @@ fn chat_is_cleaned_and_limited_and_a_muted_pilot_is_not_heard() {
     let line = Notice::Chat { from: Some("Ada".to_owned()), text: "hi there".to_owned() };
     assert_eq!(table.players[bob].session.take_notices(), vec![line; 5]);
 
-    table.host.set_muted(id, true);
+    table.host.room.member_mut(id).unwrap().muted = true;
     table.players[ada].session.say("still here");
     table.run(0.2);
     assert_eq!(table.players[bob].session.take_notices(), []);
@@ -165,7 +174,7 @@ fn a_client_that_crashed_and_was_restarted_at_once_is_known_by_name_and_address(
     table.run(2.0);
     table.players[crashed].stalled = true;
     table.run(2.5);
-    let (address, tally) = (table.host.players()[0].address, table.true_ship(crashed).tally);
+    let (address, tally) = (table.host.players().next().unwrap().1, table.true_ship(crashed).tally);
     call_from(&mut table, address, hello(7, ""));
     let ships = table.host.world().ships();
     assert_eq!((ships.len(), &*ships[0].name, ships[0].tally), (1, "Ada", tally));
@@ -176,12 +185,12 @@ fn a_client_that_crashed_and_was_restarted_at_once_is_known_by_name_and_address(
 fn a_mute_outlasts_leaving_spectating_and_a_new_round() {
     let (mut table, address) = (Table::new(rules(EMPTY), 9), Ipv4Addr::new(192, 0, 2, 1).into());
     let mut id = call_from(&mut table, address, hello(1, ""));
-    table.host.set_muted(id, true);
+    table.host.room.member_mut(id).unwrap().muted = true;
     for (key, spectate) in [(2, true), (3, false)] {
         table.host.handle_disconnect(table.now, id, "left");
-        table.host.restart(rules(EMPTY));
+        table.host.room.restart_with(table.now, rules(EMPTY));
         id = call_from(&mut table, address, Hello { spectate, ..hello(key, "") });
-        assert!(table.host.players()[0].muted);
+        assert!(table.host.players().next().unwrap().2.muted);
     }
 }
 
@@ -206,7 +215,7 @@ fn invincibility_that_ends_with_one_round_does_not_taint_the_next() {
     table.run(5.0);
     assert!(table.true_ship(pilot).tally.cheated);
     table.players[pilot].hold(Controls::default());
-    table.host.restart(rules);
+    table.host.room.restart_with(table.now, rules);
     table.run(5.0);
     assert!(!table.true_ship(pilot).tally.cheated);
 }

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use ejecta_room::RoomOptions;
 use ejecta_server::host::HostOptions;
-use ejecta_server::minds::autopilot::Skill;
 use ejecta_shared::flight::Controls;
 use ejecta_shared::pilot::{Event, Id, Observation};
 use ejecta_shared::protocol::{Hello, MAX_SNAPSHOT_BYTES};
 use ejecta_shared::rules::VIEW;
+use ejecta_sim::ai::autopilot::Skill;
 use ejecta_tests::{Moment, Table, link, rules};
 
 use crate::{bad_link, keys};
@@ -53,7 +54,11 @@ fn every_session_ends_up_with_the_hosts_world() {
             let scores: Vec<_> =
                 world.ships().iter().map(|ship| (ship.id, ship.tally.score)).collect();
             assert_eq!(
-                scene.roster.iter().map(|pilot| (pilot.ship, pilot.score)).collect::<Vec<_>>(),
+                scene
+                    .roster
+                    .iter()
+                    .map(|pilot| (pilot.ship, pilot.tally.score))
+                    .collect::<Vec<_>>(),
                 scores
             );
             assert!(scores.iter().all(|&(_, score)| score > 0));
@@ -80,10 +85,13 @@ fn a_pilot_who_joins_mid_game_has_the_whole_view_within_half_a_second() {
         let mut table = Table::with_options(
             rules(config),
             seed,
-            HostOptions { bots: 7, ..HostOptions::default() },
+            HostOptions {
+                room: RoomOptions { bots: 7, ..RoomOptions::default() },
+                ..HostOptions::default()
+            },
         );
         table.run(10.0);
-        table.host.set_bots(0);
+        table.host.room.set_bots(0);
         let late = table.join("Late", bad_link());
         table.run(0.5);
         assert!(table.players[late].scene.world.rocks.len() > 20);
@@ -133,7 +141,10 @@ fn the_surroundings_of_a_jump_are_there_before_the_ship() {
 
 #[test]
 fn a_snapshot_fits_one_datagram_however_much_there_is_to_say() {
-    let options = HostOptions { bots: 120, skill: Skill::Novice, ..HostOptions::default() };
+    let options = HostOptions {
+        room: RoomOptions { bots: 120, skill: Skill::Novice, ..RoomOptions::default() },
+        ..HostOptions::default()
+    };
     let mut table = Table::with_options(
         rules("mode = 'sandbox'\nrocks.count = 600\npursuer.count = 16"),
         7,

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use ejecta::net::{KnownHosts, Notice};
+use ejecta::net::KnownHosts;
 use ejecta_server::net::Identity;
+use ejecta_session::Notice;
 use ejecta_tests::fuzz::{replay_to_host, replay_to_session};
 
 fn fixture(name: &str) -> PathBuf {
@@ -13,7 +14,7 @@ fn fixture(name: &str) -> PathBuf {
 #[test]
 fn a_client_of_protocol_1_joins_and_flies() {
     let host = replay_to_host(&std::fs::read(fixture("protocol-1/to-server.bin")).unwrap());
-    let player = &host.players()[0];
+    let player = host.players().next().unwrap().2;
     let ship = host.world().ship(player.ship.unwrap()).unwrap();
     assert_eq!((&*player.name, ship.controls.turn.hundredths()), ("Ada", 10));
     assert!(ship.flight.vel.y > 200.0 && ship.tally.shots > 0);

@@ -1,6 +1,6 @@
 //! A short seeded run of each fuzz target, on mutations of real traffic and real files.
 
-use ejecta_shared::dice::Dice;
+use ejecta_shared::rng::Rng;
 use ejecta_tests::fuzz::{
     Exchange, feed_config, feed_host, feed_replay, feed_session, mutate_replay,
 };
@@ -8,17 +8,17 @@ use ejecta_tests::fuzz::{
 const RUNS: u64 = 1_500;
 /// Fewer, since each draws frames.
 const REPLAY_RUNS: u64 = 400;
-const CONFIG: &[u8] = include_bytes!("../../../server/tests/fixtures/config-1.toml");
-const REPLAY: &[u8] = include_bytes!("../../../server/tests/fixtures/replay-1.ejr");
+const CONFIG: &[u8] = include_bytes!("../../../server/config/fixtures/config-1.toml");
+const REPLAY: &[u8] = include_bytes!("../../../server/room/fixtures/replay-1.ejr");
 
-fn mutate(original: &[u8], dice: &mut Dice) -> Vec<u8> {
+fn mutate(original: &[u8], rng: &mut Rng) -> Vec<u8> {
     let mut bytes = original.to_vec();
-    for _ in 0..dice.whole(1..=6) {
-        let at = dice.whole(0..=bytes.len() as u32 - 1) as usize;
-        match dice.whole(0..=3) {
-            0 => bytes[at] ^= 1 << dice.whole(0..=7),
-            1 => bytes[at] = dice.bits() as u8,
-            2 => bytes[at] = [0, 1, 250, 251, 252, 253, 254, 255][dice.whole(0..=7) as usize],
+    for _ in 0..rng.whole(1..=6) {
+        let at = rng.whole(0..=bytes.len() as u32 - 1) as usize;
+        match rng.whole(0..=3) {
+            0 => bytes[at] ^= 1 << rng.whole(0..=7),
+            1 => bytes[at] = rng.bits() as u8,
+            2 => bytes[at] = [0, 1, 250, 251, 252, 253, 254, 255][rng.whole(0..=7) as usize],
             _ => bytes[at..].iter_mut().take(9).for_each(|byte| *byte = 253),
         }
     }
@@ -26,10 +26,10 @@ fn mutate(original: &[u8], dice: &mut Dice) -> Vec<u8> {
 }
 
 /// Slips of the hand, which leave most of a text file as it was.
-fn mistype(original: &[u8], dice: &mut Dice) -> Vec<u8> {
+fn mistype(original: &[u8], rng: &mut Rng) -> Vec<u8> {
     let scraps = b"|0|9|99|-|.|e9|e-9|nan|,|\"|'|[|]|{|=|\n|#|\\|\0|\xff|\xe2\x80|0x|1979-05-27|\n[[place.ship]]\n";
     let scraps: Vec<&[u8]> = scraps.split(|&byte| byte == b'|').collect();
-    let mut below = |limit: usize| dice.whole(0..=limit as u32 - 1) as usize;
+    let mut below = |limit: usize| rng.whole(0..=limit as u32 - 1) as usize;
     let mut bytes = original.to_vec();
     for _ in 0..=below(3) {
         let at = below(bytes.len() - 2);
@@ -38,20 +38,20 @@ fn mistype(original: &[u8], dice: &mut Dice) -> Vec<u8> {
     bytes
 }
 
-fn forge(original: &[u8], dice: &mut Dice) -> Vec<u8> {
-    mutate_replay(original, dice.bits() as usize, |frames| mutate(frames, dice))
+fn forge(original: &[u8], rng: &mut Rng) -> Vec<u8> {
+    mutate_replay(original, rng.bits() as usize, |frames| mutate(frames, rng))
 }
 
 /// Both outcomes must be common, or the mutations reach nothing.
 fn fuzz(
     runs: u64,
     original: &[u8],
-    mutate: fn(&[u8], &mut Dice) -> Vec<u8>,
+    mutate: fn(&[u8], &mut Rng) -> Vec<u8>,
     survives: fn(&[u8]) -> bool,
 ) {
     assert!(survives(original));
     let survived = (0..runs)
-        .filter(|&seed| survives(&mutate(original, &mut Dice::new(seed, 0))))
+        .filter(|&seed| survives(&mutate(original, &mut Rng::new(seed, 0))))
         .count() as u64;
     assert!((runs / 50..runs * 49 / 50).contains(&survived), "{survived} of {runs}");
 }

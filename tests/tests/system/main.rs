@@ -24,10 +24,10 @@ fn keys(thrust: f64, turn: f64, fire: bool) -> Controls {
 }
 
 /// The link that the game is tuned for.
-fn bad_link() -> ejecta::net::Impairment {
+fn bad_link() -> ejecta_session::Impairment {
     ejecta_tests::link(150, 10, 5.0)
 }
 
-fn perfect_link() -> ejecta::net::Impairment {
+fn perfect_link() -> ejecta_session::Impairment {
     ejecta_tests::link(0, 0, 0.0)
 }

@@ -1,8 +1,11 @@
 //! A client that cheats or floods gains nothing, and the others play on.
 
-use ejecta_server::host::{ClientId, HostEvent};
+use ejecta_room::ClientId;
+use ejecta_server::host::HostEvent;
 use ejecta_shared::flight::{Axis, Controls};
-use ejecta_shared::protocol::{AckLog, InputPacket, MAX_INPUTS_PER_PACKET, Reason, ShortTick};
+use ejecta_shared::protocol::{
+    AckLog, DisconnectCode, InputPacket, MAX_INPUTS_PER_PACKET, ShortTick,
+};
 use ejecta_shared::time::Tick;
 use ejecta_tests::{Moment, Table, rules};
 
@@ -27,11 +30,11 @@ fn inputs(newest: Tick, controls: Controls, acked: Option<Tick>) -> Vec<u8> {
     bytes
 }
 
-fn assert_only_the_rogue_was_dropped(mut table: Table, reason: Reason, why: &str) {
+fn assert_only_the_rogue_was_dropped(mut table: Table, code: DisconnectCode, why: &str) {
     table.run(0.5);
-    let farewell = table.players[1].farewell.as_ref().unwrap();
-    assert!(farewell.reason == reason && farewell.text.contains(why), "{farewell:?}");
-    assert!(table.players[0].farewell.is_none());
+    let reason = table.players[1].disconnected.as_ref().unwrap();
+    assert!(reason.code == code && reason.text.contains(why), "{reason:?}");
+    assert!(table.players[0].disconnected.is_none());
     assert_eq!(table.players[0].scene.roster.len(), 1);
 }
 
@@ -46,8 +49,7 @@ fn sending_more_and_lying_about_ticks_gains_no_speed_and_no_shots() {
     table.watch(1.0, |table, moment| {
         let now = table.host.world().tick();
         for lie in [-40, -3, 20, 90, 30_000].into_iter().filter(|_| moment == Moment::Tick) {
-            table.host.handle_datagram(
-                table.now,
+            table.send_datagram(
                 rogue,
                 &inputs(Tick(now.0.saturating_add_signed(lie)), greedy, Some(now)),
             );
@@ -62,15 +64,15 @@ fn sending_more_and_lying_about_ticks_gains_no_speed_and_no_shots() {
 fn a_flood_of_datagrams_is_dropped() {
     let (mut table, rogue) = table_of_two();
     let packet = inputs(table.host.world().tick(), Controls::default(), None);
-    (0..1_000).for_each(|_| table.host.handle_datagram(table.now, rogue, &packet));
-    assert_only_the_rogue_was_dropped(table, Reason::Misbehaved, "too many datagrams");
+    (0..1_000).for_each(|_| table.send_datagram(rogue, &packet));
+    assert_only_the_rogue_was_dropped(table, DisconnectCode::Misbehaved, "too many datagrams");
 }
 
 #[test]
 fn a_flood_of_messages_is_dropped_though_their_tag_is_unknown() {
     let (mut table, rogue) = table_of_two();
-    table.host.handle_stream(table.now, rogue, &[200, 0].repeat(500));
-    assert_only_the_rogue_was_dropped(table, Reason::Misbehaved, "too many messages");
+    table.send_on_stream(rogue, &[200, 0].repeat(500));
+    assert_only_the_rogue_was_dropped(table, DisconnectCode::Misbehaved, "too many messages");
 }
 
 #[test]
@@ -80,8 +82,8 @@ fn a_message_that_is_too_long_or_does_not_decode_is_named() {
         [(&[2, 252, 0, 0, 0, 64][..], "over the limit"), (&claims_a_terabyte, "does not decode")]
     {
         let (mut table, rogue) = table_of_two();
-        table.host.handle_stream(table.now, rogue, bytes);
-        assert_only_the_rogue_was_dropped(table, Reason::Misbehaved, why);
+        table.send_on_stream(rogue, bytes);
+        assert_only_the_rogue_was_dropped(table, DisconnectCode::Misbehaved, why);
     }
 }
 
@@ -90,14 +92,13 @@ fn a_client_that_sends_and_never_reads_is_dropped() {
     let (mut table, rogue) = table_of_two();
     table.watch(9.0, |table, moment| {
         if moment == Moment::Tick {
-            table.host.handle_datagram(
-                table.now,
+            table.send_datagram(
                 rogue,
                 &inputs(table.host.world().tick() + 2, keys(1.0, 0.0, false), None),
             );
         }
     });
-    assert_only_the_rogue_was_dropped(table, Reason::Silent, "nothing was heard");
+    assert_only_the_rogue_was_dropped(table, DisconnectCode::Silent, "nothing was heard");
 }
 
 #[test]
@@ -107,14 +108,10 @@ fn a_client_whose_acknowledgements_are_too_old_to_settle_anything_is_dropped() {
         let now = table.host.world().tick();
         if moment == Moment::Tick {
             let stale = Tick(now.0.saturating_sub(150));
-            table.host.handle_datagram(
-                table.now,
-                rogue,
-                &inputs(now + 2, Controls::default(), Some(stale)),
-            );
+            table.send_datagram(rogue, &inputs(now + 2, Controls::default(), Some(stale)));
         }
     });
-    assert_only_the_rogue_was_dropped(table, Reason::Silent, "nothing was heard");
+    assert_only_the_rogue_was_dropped(table, DisconnectCode::Silent, "nothing was heard");
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! The screen shows the present.
 
-use ejecta_server::minds::autopilot::Skill;
 use ejecta_shared::flight::Controls;
 use ejecta_shared::pilot::Event;
+use ejecta_sim::ai::autopilot::Skill;
 use ejecta_tests::feel::Feel;
 use ejecta_tests::{Moment, Table, link, rules};
 

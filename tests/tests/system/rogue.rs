@@ -1,13 +1,17 @@
 //! Real QUIC on loopback, with a client that breaks the rules or a link that goes away.
 
 use std::net::{SocketAddr, UdpSocket};
+use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use ejecta::net::{Connection, Join, Status, client_config};
+use ejecta::desktop::DesktopNetwork;
+use ejecta::net::client_config;
+use ejecta_game::connection::Connection;
+use ejecta_session::remote::{Join, Status};
 use ejecta_shared::flight::Controls;
-use ejecta_shared::protocol::{Hello, Reason, ToServer};
+use ejecta_shared::protocol::{DisconnectCode, Hello, ToServer};
 use ejecta_tests::processes::Server;
 use quinn::ConnectionError;
 
@@ -29,11 +33,12 @@ async fn reason_for_closing(connection: &quinn::Connection) -> u64 {
 }
 
 fn play_until(connection: &mut Connection, controls: Controls, done: impl Fn(&Connection) -> bool) {
-    let start = std::time::Instant::now();
+    let (start, mut last) = (std::time::Instant::now(), Duration::ZERO);
     while !done(connection) {
         assert!(start.elapsed() < PATIENCE, "{:?}", connection.status());
-        connection.update(|| controls);
         std::thread::sleep(Duration::from_millis(10));
+        let now = start.elapsed();
+        connection.update((now - std::mem::replace(&mut last, now)).as_secs_f64(), || controls);
     }
 }
 
@@ -52,8 +57,8 @@ async fn a_client_gets_one_stream_and_is_dropped_for_garbage_or_for_saying_nothi
     assert!(tokio::time::timeout(moment, garbled.open_uni()).await.is_err());
     garbled.send_datagram(vec![1, 200, 0].into()).unwrap();
 
-    assert_eq!(reason_for_closing(&garbled).await, Reason::Misbehaved as u64);
-    assert_eq!(reason_for_closing(&mute).await, Reason::Silent as u64);
+    assert_eq!(reason_for_closing(&garbled).await, DisconnectCode::Misbehaved as u64);
+    assert_eq!(reason_for_closing(&mute).await, DisconnectCode::Silent as u64);
     assert!(server.bots(&["--seconds", "0"]).output().unwrap().status.success());
 }
 
@@ -79,10 +84,13 @@ fn a_client_rides_out_a_choke_and_after_an_outage_comes_back_by_itself_with_its_
     let server =
         Server::start(&["--mode", "sandbox", "--set", "rocks.count=100", "--set", "ship.lives=99"]);
     let cut = Arc::new(AtomicBool::new(false));
-    let mut connection =
-        Connection::join(Join::new(relay(server.address, cut.clone()).into(), "Ada")).unwrap();
-    let score =
-        |connection: &Connection| connection.scene().roster.first().map_or(0, |pilot| pilot.score);
+    let mut connection = Connection::join(
+        Rc::new(DesktopNetwork::start(None).unwrap()),
+        Join::new(relay(server.address, cut.clone()).into(), "Ada"),
+    );
+    let score = |connection: &Connection| {
+        connection.scene().roster.first().map_or(0, |pilot| pilot.tally.score)
+    };
     play_until(&mut connection, keys(0.0, 1.0, true), |connection| score(connection) > 0);
     let (ship, scored) = (connection.scene().you, score(&connection));
     let idle = Controls::default();

@@ -1,9 +1,10 @@
 //! When a round counts as finished, and whose scores it holds.
 
-use ejecta_server::host::{HostEvent, HostOptions, RoundResult};
-use ejecta_server::minds::autopilot::Skill;
+use ejecta_room::{RoomOptions, RoundResult};
+use ejecta_server::host::{HostEvent, HostOptions};
 use ejecta_shared::protocol::Hello;
 use ejecta_shared::state::Outcome;
+use ejecta_sim::ai::autopilot::Skill;
 use ejecta_tests::{Table, rules};
 
 use crate::perfect_link;
@@ -18,7 +19,10 @@ fn result(table: &Table) -> Option<&RoundResult> {
 }
 
 fn table_that_stores_rounds() -> Table {
-    let options = HostOptions { stores_rounds: true, ..HostOptions::default() };
+    let options = HostOptions {
+        room: RoomOptions { stores_rounds: true, ..RoomOptions::default() },
+        ..HostOptions::default()
+    };
     let mut table = Table::with_options(rules(WON_AT_ONCE), 1, options);
     table.join("Ada", perfect_link());
     table.run(1.0);
@@ -30,7 +34,7 @@ fn no_pilot_hears_that_a_round_is_over_until_it_is_stored() {
     let mut table = table_that_stores_rounds();
     assert!(result(&table).is_some());
     assert_eq!(table.players[0].scene.round.outcome, Outcome::Open);
-    table.host.handle_round_stored();
+    table.host.room.handle_round_stored();
     table.run(0.1);
     assert_eq!(table.players[0].scene.round.outcome, Outcome::Won);
 }

@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use ejecta_server::config::RulesArgs;
-use ejecta_server::game::Game;
-use ejecta_server::trials;
-use ejecta_server::world::World;
+use ejecta_config::RulesArgs;
 use ejecta_shared::pilot::{Cause, Event, Vec2};
 use ejecta_shared::rules::Rules;
 use ejecta_shared::time::ticks;
+use ejecta_sim::benchmark_scenes;
+use ejecta_sim::game::Game;
+use ejecta_sim::world::World;
 
 const SEEDS: std::ops::Range<u64> = 0..3;
 
@@ -122,12 +122,12 @@ fn pack() {
 
 #[test]
 fn shot_across_the_seam() {
-    assert_eq!(trials::fatal_shot(scenario("shot-across-the-seam"), 1), Some(1));
+    assert_eq!(benchmark_scenes::fatal_shot(scenario("shot-across-the-seam"), 1), Some(1));
 }
 
 #[test]
 fn ranging() {
-    assert!(matches!(trials::fatal_shot(scenario("ranging"), 1), Some(2..=5)));
+    assert!(matches!(benchmark_scenes::fatal_shot(scenario("ranging"), 1), Some(2..=5)));
 }
 
 #[test]

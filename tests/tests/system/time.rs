@@ -5,7 +5,7 @@ use std::time::Duration;
 use ejecta_server::host::HostEvent;
 use ejecta_shared::flight::Controls;
 use ejecta_shared::pilot::Event;
-use ejecta_shared::protocol::Reason;
+use ejecta_shared::protocol::DisconnectCode;
 use ejecta_tests::{Moment, Table, link, rules};
 
 use crate::{EMPTY, bad_link, keys, perfect_link};
@@ -97,7 +97,7 @@ fn a_silent_client_stops_steering_in_half_a_second_and_loses_its_place_in_ten() 
     table.run(0.5);
     assert_eq!(table.true_ship(pilot).controls, Controls::default());
     table.run(9.5);
-    assert_eq!(table.players[pilot].farewell.as_ref().unwrap().reason, Reason::Silent);
+    assert_eq!(table.players[pilot].disconnected.as_ref().unwrap().code, DisconnectCode::Silent);
     assert!(table.host.world().ships().is_empty());
 }
 

@@ -2,11 +2,10 @@
 
 use std::str::FromStr;
 
+use ejecta_config::MAX_SHIPS;
 use ejecta_shared::rules::Mode;
 use ejecta_shared::rules::config::{KEYS, Layer};
 use ejecta_shared::text::{MAX_CHAT_CHARS, clean_line};
-
-use crate::config::MAX_SHIPS;
 
 pub const HELP: &str = "\
 status               the round, and who is here

@@ -4,12 +4,13 @@ use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 use std::time::Duration;
 
-use ejecta_shared::protocol::{Farewell, Reason};
+use ejecta_room::{ClientId, Member};
+use ejecta_shared::protocol::{DisconnectCode, DisconnectReason};
 use ejecta_shared::rules::Rules;
+use ejecta_shared::text::word;
 
 use super::command::{Command, HELP, Refusal};
-use crate::config::word;
-use crate::host::{ClientStatus, Host, network_of};
+use crate::host::{Host, network_of};
 use crate::service::bans::{BanChange, Bans};
 
 #[derive(Debug)]
@@ -34,19 +35,20 @@ impl Executor<'_> {
             Command::Status => self.status(),
             Command::Bans => self.list_bans(),
             Command::Kick(name) => {
-                let ClientStatus { id, name, .. } = self.player(&name)?;
-                let farewell = Farewell::new(Reason::Kicked, "kicked by the server's admin");
-                self.host.dismiss(self.now, id, farewell);
+                let (id, _, name) = self.player(&name)?;
+                let reason =
+                    DisconnectReason::new(DisconnectCode::Kicked, "kicked by the server's admin");
+                self.host.disconnect(self.now, id, reason);
                 format!("kicked {name}")
             }
             Command::Mute(name) => format!("muted {}", self.mute(&name, true)?),
             Command::Unmute(name) => format!("unmuted {}", self.mute(&name, false)?),
             Command::Say(text) => {
-                self.host.say(&text);
+                self.host.room.say(&text);
                 "said".to_owned()
             }
             Command::Bots(count) => {
-                self.host.set_bots(count);
+                self.host.room.set_bots(count);
                 format!("bots: {count}")
             }
             Command::Mode(mode) => {
@@ -62,27 +64,28 @@ impl Executor<'_> {
     }
 
     fn restart(&mut self, rules: Arc<Rules>) -> String {
-        self.host.restart(rules);
+        self.host.room.restart_with(self.now, rules);
         format!("a new round of {} has begun", word(self.rules().mode))
     }
 
     /// Names are unique, whatever their case.
-    fn player(&self, name: &str) -> Result<ClientStatus, Refusal> {
-        let found = self.host.players().into_iter().find(|it| same_name(&it.name, name));
+    fn player(&self, name: &str) -> Result<(ClientId, IpAddr, String), Refusal> {
+        let found = self.host.players().find(|(.., member)| same_name(&member.name, name));
+        let found = found.map(|(id, address, member)| (id, address, member.name.clone()));
         found.ok_or_else(|| Refusal(format!("no player is called `{name}`; `status` lists them")))
     }
 
     fn mute(&mut self, name: &str, muted: bool) -> Result<String, Refusal> {
-        let player = self.player(name)?;
-        self.host.set_muted(player.id, muted);
-        Ok(player.name)
+        let (id, _, name) = self.player(name)?;
+        self.host.room.member_mut(id).into_iter().for_each(|member| member.muted = muted);
+        Ok(name)
     }
 
     /// An address is never read as a name, or a pilot could draw a ban meant for that address.
     fn ban(&mut self, whom: &str) -> Result<Done, Refusal> {
         let (address, name) = match address(whom) {
             Some(address) => (address, String::new()),
-            None => self.player(whom).map(|player| (player.address, player.name))?,
+            None => self.player(whom).map(|(_, address, name)| (address, name))?,
         };
         let text = format!("banned {} {name}", network_of(address)).trim_end().to_owned();
         Ok(self.change_bans(BanChange::Add(address, name), text))
@@ -113,8 +116,7 @@ impl Executor<'_> {
     }
 
     fn status(&self) -> String {
-        let (options, round, players) =
-            (self.host.options(), self.host.round_state(), self.host.players());
+        let (options, round) = (self.host.room.options(), self.host.room.round_state());
         let (mode, difficulty) = (word(self.rules().mode), word(self.rules().difficulty));
         let mut lines = vec![
             format!(
@@ -125,21 +127,22 @@ impl Executor<'_> {
             ),
             format!(
                 "players: {} of {}, bots: {}",
-                players.len(),
-                options.max_players,
+                self.host.player_count(),
+                self.host.options().max_players,
                 options.bots
             ),
         ];
-        lines.extend(players.iter().map(|player| self.describe(player)));
+        lines
+            .extend(self.host.players().map(|(_, address, member)| self.describe(address, member)));
         lines.join("\n")
     }
 
-    fn describe(&self, player: &ClientStatus) -> String {
+    fn describe(&self, address: IpAddr, player: &Member) -> String {
         let doing = match player.ship.and_then(|ship| self.host.world().ship(ship)) {
-            Some(ship) => format!("score {}, lives {}", ship.tally.score, ship.lives),
+            Some(ship) => format!("score {}, lives {}", ship.tally.score, ship.tally.lives),
             None => "watching".to_owned(),
         };
-        let (address, ping) = (player.address.to_canonical(), player.round_trip.as_millis());
+        let (address, ping) = (address.to_canonical(), player.round_trip.as_millis());
         let muted = if player.muted { ", muted" } else { "" };
         format!("  {:<16} {address:<15} {ping:>4} ms  {doing}{muted}", player.name)
     }

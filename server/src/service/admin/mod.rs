@@ -9,12 +9,11 @@ mod tests;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use tokio::sync::{mpsc, oneshot};
-
 pub use command::{Command, HELP, Refusal};
 pub(super) use execute::{Done, Executor};
 pub(super) use socket::Socket;
 pub use socket::ask_server;
+use tokio::sync::{mpsc, oneshot};
 
 use super::bans::Bans;
 

@@ -2,30 +2,32 @@ use std::net::IpAddr;
 use std::path::Path;
 use std::time::Duration;
 
-use ejecta_shared::protocol::{Farewell, Hello, Reason, ToServer};
+use ejecta_config::{Config, ServerConfig};
+use ejecta_room::{ClientId, Output};
+use ejecta_shared::protocol::{DisconnectCode, DisconnectReason, Hello, ToServer};
 use ejecta_shared::rules::Mode;
+use ejecta_shared::transport::Packet;
 
 use super::socket::AskError;
 use super::{Command, Executor, HELP, ask_server};
-use crate::config::{Config, ServerConfig};
-use crate::host::{ClientId, Host, HostEvent, HostOptions, Output};
+use crate::host::{Host, HostEvent, HostOptions};
 use crate::service::Background;
 use crate::service::bans::Bans;
 
 const NOW: Duration = Duration::ZERO;
 
-struct Room {
+struct Server {
     host: Host,
     bans: Bans,
 }
 
-impl Room {
+impl Server {
     /// Client N comes from 192.0.2.N.
-    fn with(names: &[&str]) -> Room {
+    fn with(names: &[&str]) -> Server {
         let host = Host::new(Default::default(), 1, HostOptions::default());
-        let mut room = Room { host, bans: Bans::default() };
-        (1..).zip(names).for_each(|(number, name)| room.join(number, name));
-        room
+        let mut server = Server { host, bans: Bans::default() };
+        (1..).zip(names).for_each(|(number, name)| server.join(number, name));
+        server
     }
 
     fn join(&mut self, number: u8, name: &str) {
@@ -37,7 +39,7 @@ impl Room {
     fn send(&mut self, number: u8, message: &ToServer) {
         let mut bytes = Vec::new();
         message.encode(&mut bytes);
-        self.host.handle_stream(NOW, ClientId(number.into()), &bytes);
+        self.host.handle_packet(NOW, ClientId(number.into()), &Packet::Stream(bytes.into()));
     }
 
     fn order(&mut self, line: &str) -> Result<String, String> {
@@ -46,9 +48,9 @@ impl Room {
         done.map(|done| done.text).map_err(|refusal| refusal.0)
     }
 
-    fn dismissed(&mut self) -> Vec<(u64, Reason)> {
+    fn dismissed(&mut self) -> Vec<(u64, DisconnectCode)> {
         let closed = |output| match output {
-            Output::Close(id, Farewell { reason, .. }) => Some((id.0, reason)),
+            Output::Close(id, DisconnectReason { code, .. }) => Some((id.0, code)),
             _ => None,
         };
         std::iter::from_fn(|| self.host.poll_output()).filter_map(closed).collect()
@@ -72,7 +74,7 @@ fn every_line_of_the_help_is_a_command() {
 
 #[test]
 fn a_wrong_command_is_refused_with_the_cause() {
-    let mut room = Room::with(&["Ada"]);
+    let mut server = Server::with(&["Ada"]);
     let cases = [
         ("kik Ada", "no command `kik`"),
         ("kick", "`kick NAME`"),
@@ -82,53 +84,56 @@ fn a_wrong_command_is_refused_with_the_cause() {
         ("unban Ada", "not banned"),
     ];
     for (line, cause) in cases {
-        assert!(room.order(line).unwrap_err().contains(cause), "{line}");
+        assert!(server.order(line).unwrap_err().contains(cause), "{line}");
     }
 }
 
 #[test]
 fn the_kicked_may_come_back_and_the_banned_may_not() {
-    let mut room = Room::with(&["Red Five", "Bob", "192.0.2.9"]);
-    room.order("KICK red five").unwrap();
-    room.join(1, "Red Five");
-    assert_eq!(room.order("ban bob").unwrap(), "banned 192.0.2.2 Bob");
-    room.join(2, "Robert");
-    room.order("ban 192.0.2.9").unwrap();
-    assert_eq!(room.dismissed(), [(1, Reason::Kicked), (2, Reason::Banned), (2, Reason::Banned)]);
+    let mut server = Server::with(&["Red Five", "Bob", "192.0.2.9"]);
+    server.order("KICK red five").unwrap();
+    server.join(1, "Red Five");
+    assert_eq!(server.order("ban bob").unwrap(), "banned 192.0.2.2 Bob");
+    server.join(2, "Robert");
+    server.order("ban 192.0.2.9").unwrap();
+    assert_eq!(
+        server.dismissed(),
+        [(1, DisconnectCode::Kicked), (2, DisconnectCode::Banned), (2, DisconnectCode::Banned)]
+    );
 
-    room.order("unban Bob").unwrap();
-    room.join(2, "Bob");
-    assert_eq!((room.dismissed(), room.host.player_count()), (vec![], 3));
+    server.order("unban Bob").unwrap();
+    server.join(2, "Bob");
+    assert_eq!((server.dismissed(), server.host.player_count()), (vec![], 3));
 }
 
 #[test]
 fn the_muted_are_not_heard() {
-    let mut room = Room::with(&["Ada"]);
-    room.order("mute Ada").unwrap();
-    assert!(!room.is_heard(1, "hello") && room.order("status").unwrap().contains("muted"));
-    room.order("unmute Ada").unwrap();
-    assert!(room.is_heard(1, "hello"));
+    let mut server = Server::with(&["Ada"]);
+    server.order("mute Ada").unwrap();
+    assert!(!server.is_heard(1, "hello") && server.order("status").unwrap().contains("muted"));
+    server.order("unmute Ada").unwrap();
+    assert!(server.is_heard(1, "hello"));
 }
 
 #[test]
 fn a_command_in_chat_is_only_chat() {
-    let mut room = Room::with(&["Ada", "Bob"]);
-    assert!(room.is_heard(1, "kick Bob") && room.is_heard(2, "/kick Ada"));
-    assert_eq!(room.host.player_count(), 2);
+    let mut server = Server::with(&["Ada", "Bob"]);
+    assert!(server.is_heard(1, "kick Bob") && server.is_heard(2, "/kick Ada"));
+    assert_eq!(server.host.player_count(), 2);
 }
 
 #[test]
 fn bots_mode_and_restart_change_the_game() {
-    let mut room = Room::with(&["Ada"]);
-    room.order("bots 3").unwrap();
-    room.order("mode classic").unwrap();
+    let mut server = Server::with(&["Ada"]);
+    server.order("bots 3").unwrap();
+    server.order("mode classic").unwrap();
     assert_eq!(
-        (room.host.world().ships().len(), room.host.world().rules().mode),
+        (server.host.world().ships().len(), server.host.world().rules().mode),
         (4, Mode::Classic)
     );
-    assert!(room.host.step_if_due(NOW));
-    room.order("restart").unwrap();
-    assert_eq!(room.host.world().round().started.0, 1);
+    assert!(server.host.step_if_due(NOW));
+    server.order("restart").unwrap();
+    assert_eq!(server.host.world().round().started.0, 1);
 }
 
 fn serve(data_dir: &Path) -> Background {

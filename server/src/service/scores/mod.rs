@@ -11,10 +11,9 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, UNIX_EPOCH};
 
+use ejecta_room::RoundResult;
 use ejecta_shared::protocol::HighScore;
-
-use crate::config::word;
-use crate::host::RoundResult;
+use ejecta_shared::text::word;
 pub(super) use table::Category;
 use table::{Table, TableError};
 
@@ -29,7 +28,7 @@ enum Job {
 
 /// What the thread has to say after each piece of work.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Report {
+pub(super) struct ScoresUpdate {
     /// The table that is on show.
     pub best: Vec<HighScore>,
     rounds_tried: u64,
@@ -47,7 +46,7 @@ impl Scores {
     pub fn start(
         data_dir: &Path,
         shown: Category,
-        publish: impl Fn(Report) + Send + 'static,
+        publish: impl Fn(ScoresUpdate) + Send + 'static,
     ) -> io::Result<Scores> {
         let (jobs, queue) = channel();
         let path = data_dir.join(FILE_NAME);
@@ -63,7 +62,7 @@ impl Scores {
     }
 
     /// Whether every round that was added had been saved, or refused by the disk, by this report.
-    pub fn is_covered_by(&self, report: &Report) -> bool {
+    pub fn is_covered_by(&self, report: &ScoresUpdate) -> bool {
         report.rounds_tried == self.rounds_added
     }
 
@@ -88,7 +87,7 @@ struct Keeper {
 }
 
 impl Keeper {
-    fn run(mut self, jobs: &Receiver<Job>, publish: impl Fn(Report)) {
+    fn run(mut self, jobs: &Receiver<Job>, publish: impl Fn(ScoresUpdate)) {
         publish(self.catch_up());
         loop {
             let patience = if self.unsaved.is_empty() { Duration::MAX } else { RETRY };
@@ -118,7 +117,7 @@ impl Keeper {
         }
     }
 
-    fn catch_up(&mut self) -> Report {
+    fn catch_up(&mut self) -> ScoresUpdate {
         let best = self.save_and_read().unwrap_or_else(|error| {
             let (path, error) = (self.path.display().to_string(), error.to_string());
             let unsaved_rounds = self.unsaved.len();
@@ -127,7 +126,7 @@ impl Keeper {
             let table = self.table.take().map_or_else(|| Table::open_frozen(&self.path), Ok);
             table.and_then(|table| table.best(self.shown)).unwrap_or_default()
         });
-        Report { best, rounds_tried: self.rounds_tried }
+        ScoresUpdate { best, rounds_tried: self.rounds_tried }
     }
 
     fn save_and_read(&mut self) -> Result<Vec<HighScore>, TableError> {

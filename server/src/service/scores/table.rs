@@ -3,14 +3,12 @@
 use std::path::Path;
 use std::time::Duration;
 
+use ejecta_room::RoundResult;
 use ejecta_shared::protocol::HighScore;
 use ejecta_shared::rules::{Difficulty, Mode};
-use ejecta_shared::state::{Crew, Tally};
-use ejecta_shared::text::clean_name;
+use ejecta_shared::state::{Controller, Tally};
+use ejecta_shared::text::{clean_name, word};
 use rusqlite::{Connection, OpenFlags, TransactionBehavior, params};
-
-use crate::config::word;
-use crate::host::RoundResult;
 
 const FORMAT: u32 = 1;
 const SHOWN: u32 = 10;
@@ -80,14 +78,14 @@ impl Table {
         let (mode, difficulty) = (word(round.mode), word(round.difficulty));
         for pilot in &round.pilots {
             let Tally { score, deaths, cheated, .. } = pilot.tally;
-            if cheated || matches!(pilot.crew, Crew::Placed(_)) {
+            if cheated || matches!(pilot.controller, Controller::Placed(_)) {
                 continue;
             }
             let (outcome, wave) = match pilot.left_in_wave {
                 Some(wave) => ("left".to_owned(), wave),
                 None => (word(round.outcome), round.wave),
             };
-            let bot = pilot.crew != Crew::Pilot;
+            let bot = pilot.controller != Controller::Pilot;
             change.execute(
                 "INSERT INTO scores VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 params![finished, mode, difficulty, outcome, wave, pilot.name, bot, score, deaths],

@@ -1,21 +1,21 @@
 use std::path::Path;
 use std::sync::mpsc::{Receiver, channel};
 
+use ejecta_room::{PilotResult, RoundResult};
 use ejecta_shared::protocol::HighScore;
 use ejecta_shared::rules::{Difficulty, Mode};
-use ejecta_shared::state::{Crew, Outcome, Tally};
+use ejecta_shared::state::{Controller, Outcome, Tally};
 use tempfile::TempDir;
 
 use super::table::{Table, TableError};
 use super::{Category, FILE_NAME, Scores};
-use crate::host::{PilotResult, RoundResult};
 
 const WAVES: Category = (Mode::Waves, Difficulty::Normal);
 
 fn round((mode, difficulty): Category, scores: &[(&str, u32)]) -> RoundResult {
     let pilot = |&(name, score): &(&str, u32)| PilotResult {
         name: name.into(),
-        crew: if name == "Bot" { Crew::Wingmate } else { Crew::Pilot },
+        controller: if name == "Bot" { Controller::Wingmate } else { Controller::Pilot },
         tally: Tally { score, cheated: name == "Cheat", ..Tally::default() },
         left_in_wave: (name == "Quitter").then_some(1),
     };

@@ -12,12 +12,11 @@ mod schema;
 mod syntax;
 mod template;
 
-use serde::Deserialize;
-use serde_json::{Map, Value, json};
-
 pub use fault::Fault;
 pub use keys::KEYS;
 pub use schema::{Kind, Setting, key};
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
 pub use template::template;
 
 use super::{Collisions, Difficulty, Rules};

@@ -3,9 +3,8 @@
 use std::fs::{Permissions, set_permissions};
 use std::io;
 use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
-
 pub(super) use std::os::unix::net::UnixStream as Stream;
+use std::path::Path;
 
 use tokio::net::{UnixListener, UnixStream};
 

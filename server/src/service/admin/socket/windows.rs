@@ -1,11 +1,10 @@
 //! A named pipe, whose name is kept in a file. By default Windows lets only a pipe's owner and
 //! administrators write to it, and tokio refuses clients on other machines.
 
+pub(super) use std::fs::File as Stream;
 use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::path::Path;
-
-pub(super) use std::fs::File as Stream;
 
 use tokio::net::windows::named_pipe::{NamedPipeServer, ServerOptions};
 

@@ -1,0 +1,286 @@
+//! A game in progress: the player's keys go to its connection, and its news to the overlay.
+
+use ejecta_session::Notice;
+use ejecta_session::remote::Status;
+use ejecta_session::scene::Scene;
+use ejecta_shared::pilot::Outcome;
+
+use crate::audio::{Audio, Cue};
+use crate::connection::Connection;
+use crate::input::{Action, Button, Event, InputSampler, Key, Pad};
+use crate::platform::Hosted;
+use crate::profile::{Profile, Setup, SoloRound};
+use crate::render::Canvas;
+use crate::screens::{
+    GameSource, Invitation, Legend, Overlay, Situation, Toasts, is_watching, next_to_follow,
+};
+
+/// Something other than the player at the controls of a solo game.
+pub trait ExternalPilot {
+    /// Updates the connection for a frame. After an error it is not called again.
+    fn fly(&mut self, connection: &mut Connection, seconds: f64) -> Result<(), String>;
+
+    fn has_started(&self) -> bool;
+}
+
+pub struct ActiveGame {
+    connection: Connection,
+    /// After the connection, which so says goodbye before its server stops.
+    _hosted: Option<Hosted>,
+    source: GameSource,
+    bot: Option<Box<dyn ExternalPilot>>,
+    bot_failure: Option<String>,
+    sampler: InputSampler,
+    overlay: Overlay,
+    shows_ai_debug: bool,
+    shows_stats: bool,
+    score: Score,
+}
+
+/// What the high scores have made of this round.
+#[derive(Clone, Copy, PartialEq)]
+enum Score {
+    Pending,
+    Unplaced,
+    Placed(usize),
+}
+
+impl ActiveGame {
+    pub(super) fn solo(connection: Connection, bot: Option<Box<dyn ExternalPilot>>) -> ActiveGame {
+        ActiveGame { bot, ..ActiveGame::new(connection, GameSource::Solo) }
+    }
+
+    /// The connection must have been welcomed.
+    pub(super) fn online(connection: Connection, hosted: Option<Hosted>) -> ActiveGame {
+        let invitation = hosted.as_ref().map(|hosted| hosted.invitation.clone());
+        let server = connection.server();
+        let (name, greeting) = (server.name.clone(), server.greeting.clone());
+        let address = invitation.as_ref().and_then(Invitation::address);
+        let opening = match address {
+            Some(address) => format!("Friends can join you at {address}"),
+            None => format!("Welcome to {name}"),
+        };
+        let lines = [opening, greeting.clone()].into_iter().filter(|line| !line.is_empty());
+        let source = GameSource::Server { name, greeting, scores: Vec::new(), invitation };
+        let mut game = ActiveGame { _hosted: hosted, ..ActiveGame::new(connection, source) };
+        lines.for_each(|line| game.overlay.feed.announce(line));
+        game
+    }
+
+    fn new(connection: Connection, source: GameSource) -> ActiveGame {
+        ActiveGame {
+            connection,
+            _hosted: None,
+            source,
+            bot: None,
+            bot_failure: None,
+            sampler: InputSampler::default(),
+            overlay: Overlay::default(),
+            shows_ai_debug: false,
+            shows_stats: false,
+            score: Score::Pending,
+        }
+    }
+
+    pub fn scene(&self) -> &Scene {
+        self.connection.scene()
+    }
+
+    pub fn status(&self) -> Status {
+        self.connection.status()
+    }
+
+    /// Why the bot no longer flies, and whether it ever did.
+    pub fn bot_failure(&self) -> Option<(&str, bool)> {
+        Some((self.bot_failure.as_deref()?, self.bot.as_ref()?.has_started()))
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.overlay.shows_summary()
+    }
+
+    pub fn is_typing(&self) -> bool {
+        self.overlay.is_typing()
+    }
+
+    pub fn teach(&mut self) {
+        if self.bot.is_none() {
+            self.overlay.start_teaching();
+        }
+    }
+
+    /// Returns what the menu should show, if the event opens it.
+    pub(super) fn handle(
+        &mut self,
+        event: &Event,
+        profile: &mut Profile,
+        toasts: &mut Toasts,
+    ) -> Option<GameSource> {
+        if self.is_typing() {
+            self.overlay.type_chat(event).into_iter().for_each(|line| self.connection.say(&line));
+            return None;
+        }
+        self.sampler.handle(event, &profile.settings.keys);
+        let (is_solo, is_over) = (self.source == GameSource::Solo, self.is_over());
+        let action = match event {
+            // A bot's author watches it from another window.
+            Event::FocusLost if is_solo && !is_over && self.bot.is_none() => {
+                return Some(self.open_menu());
+            }
+            Event::Click(_) if is_over => Action::Menu,
+            Event::Press(Button::Key(Key::Enter) | Button::Pad(Pad::A)) if is_solo && is_over => {
+                Action::Restart
+            }
+            _ => event.pressed(&profile.settings.keys)?,
+        };
+        self.overlay.notice(action);
+        if action == Action::Menu && !std::mem::take(&mut self.overlay.shows_help) {
+            return Some(self.open_menu());
+        }
+        self.act(action, profile, toasts);
+        None
+    }
+
+    pub fn restart(&mut self, profile: &mut Profile) {
+        self.enter_score(profile);
+        self.sampler = InputSampler::default();
+        self.connection.restart();
+    }
+
+    /// Returns the seconds of game that have passed.
+    pub(super) fn update(
+        &mut self,
+        seconds: f64,
+        in_menu: bool,
+        profile: &mut Profile,
+        toasts: &mut Toasts,
+        audio: &mut Audio,
+    ) -> f64 {
+        let is_paused = self.source == GameSource::Solo && (in_menu || self.overlay.shows_help);
+        let was_teaching = self.overlay.is_teaching();
+        self.connection.set_paused(is_paused);
+        match &mut self.bot {
+            Some(_) if self.bot_failure.is_some() => {
+                self.connection.update(seconds, Default::default)
+            }
+            Some(bot) => {
+                self.bot_failure =
+                    bot.fly(&mut self.connection, seconds).err().inspect(|it| toasts.warn(it));
+            }
+            None => {
+                self.connection.update(seconds, || self.sampler.tick(profile.settings.fine_aim))
+            }
+        }
+        if is_paused {
+            return 0.0;
+        }
+        self.read_notices(audio);
+        self.overlay.advance(self.connection.scene(), seconds);
+        let has_scored = self.scene().own_pilot().is_some_and(|pilot| pilot.tally.score > 0);
+        if self.is_over() {
+            self.enter_score(profile);
+        } else if self.scene().round.outcome == Outcome::Open && !has_scored {
+            // A new round, however soon after the last.
+            self.score = Score::Pending;
+        }
+        profile.settings.taught |= was_teaching && !self.overlay.is_teaching();
+        seconds
+    }
+
+    /// Offers the round to the high scores, once, when it ends or is given up.
+    pub fn enter_score(&mut self, profile: &mut Profile) {
+        if self.score != Score::Pending {
+            return;
+        }
+        let scene = self.connection.scene();
+        let counts = self.source == GameSource::Solo
+            && self.bot.is_none()
+            && Setup::could_make(&scene.rules);
+        let pilot = scene.own_pilot().filter(|pilot| counts && !pilot.tally.cheated);
+        let place = pilot.and_then(|pilot| {
+            profile.enter_score(SoloRound {
+                mode: scene.rules.mode,
+                difficulty: scene.rules.difficulty,
+                name: pilot.name.to_string(),
+                score: pilot.tally.score,
+                wave: scene.world.wave,
+            })
+        });
+        self.score = place.map_or(Score::Unplaced, Score::Placed);
+    }
+
+    pub(super) fn draw(&self, canvas: &mut Canvas, legend: Legend, shows_hints: bool) {
+        let situation = Situation {
+            shows_hints,
+            shows_scoreboard: self.sampler.holds(Action::Scoreboard),
+            is_flying: self.bot.is_none(),
+            is_reconnecting: self.status() == Status::Reconnecting,
+            stats: self.shows_stats.then(|| self.connection.stats()),
+            place: if let Score::Placed(place) = self.score { Some(place) } else { None },
+            high_scores: &self.connection.server().high_scores,
+            ..Situation::new(self.scene(), &self.source, legend)
+        };
+        self.overlay.draw(canvas, situation);
+    }
+
+    fn act(&mut self, action: Action, profile: &mut Profile, toasts: &mut Toasts) {
+        let is_solo = self.source == GameSource::Solo;
+        match action {
+            Action::Restart if is_solo => self.restart(profile),
+            Action::Chat if !is_solo => {
+                self.sampler.let_go();
+                self.overlay.open_chat();
+            }
+            Action::Follow | Action::Left | Action::Right if is_watching(self.scene()) => {
+                let next = next_to_follow(self.scene(), action == Action::Left);
+                next.into_iter().for_each(|id| self.connection.follow(id));
+            }
+            Action::Help => self.overlay.shows_help = !self.overlay.shows_help,
+            Action::Network => self.shows_stats = !self.shows_stats,
+            Action::AiDebug => {
+                self.shows_ai_debug = !self.shows_ai_debug;
+                self.connection.show_ai_debug(self.shows_ai_debug);
+                toasts.tell(if self.shows_ai_debug {
+                    "Enemy plans shown"
+                } else {
+                    "Enemy plans hidden"
+                });
+            }
+            Action::Invincible if self.bot.is_none() => self.toggle_invincibility(toasts),
+            _ => {}
+        }
+    }
+
+    fn toggle_invincibility(&mut self, toasts: &mut Toasts) {
+        let allowed = self.scene().rules.cheats;
+        self.sampler.set_invincible(allowed && !self.sampler.is_invincible());
+        toasts.tell(match (allowed, self.sampler.is_invincible()) {
+            (false, _) => "This game allows no cheats",
+            (true, true) => "Invincible: this round's score will not be kept",
+            (true, false) => "Mortal again",
+        });
+    }
+
+    fn open_menu(&mut self) -> GameSource {
+        self.sampler.let_go();
+        if let GameSource::Server { scores, .. } = &mut self.source {
+            scores.clone_from(&self.connection.server().high_scores);
+        }
+        self.source.clone()
+    }
+
+    fn read_notices(&mut self, audio: &mut Audio) {
+        for notice in self.connection.take_notices() {
+            let (feed, scene) = (&mut self.overlay.feed, self.connection.scene());
+            match notice {
+                Notice::Chat { from: None, text } => feed.announce(text),
+                Notice::Chat { from: Some(from), text } => {
+                    audio.cue(Cue::Chat);
+                    feed.chat(scene, &from, &text);
+                }
+                Notice::Joined { name } => feed.news(scene, &name, "joined"),
+                Notice::Left { name } => feed.news(scene, &name, "left"),
+            }
+        }
+    }
+}

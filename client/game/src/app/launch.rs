@@ -1,0 +1,233 @@
+//! The ways into a game, and out of one.
+
+use std::sync::Arc;
+
+use ejecta_room::replay::Replay;
+use ejecta_session::remote::{ConnectError, Join, Status};
+use ejecta_shared::flight::Controls;
+use ejecta_shared::protocol::DisconnectCode;
+use ejecta_shared::rules::Rules;
+use ejecta_sim::ai::autopilot::Skill;
+
+use super::game::ActiveGame;
+use super::viewer::Viewer;
+use super::{App, ExternalPilot, Screen};
+use crate::connection::Connection;
+use crate::platform::Hosted;
+use crate::screens::{ErrorPage, Page, Remedy, Request};
+use crate::solo::Solo;
+
+const ATTRACT_PILOTS: usize = 2;
+const CANNOT_JOIN: &str = "Cannot join";
+const CANNOT_HOST: &str = "Cannot host";
+
+/// What the command line opens on.
+pub enum Opening {
+    Title,
+    Solo(Solo, Option<Box<dyn ExternalPilot>>),
+    Host(Hosted),
+    Join(Join),
+    Watch(Box<Replay>),
+}
+
+/// A connection that has yet to be welcomed.
+pub(super) struct PendingJoin {
+    connection: Connection,
+    hosted: Option<Hosted>,
+}
+
+impl App {
+    pub(super) fn open(&mut self, opening: Opening) {
+        self.must_connect = matches!(opening, Opening::Host(..) | Opening::Join(_));
+        match opening {
+            Opening::Title => self.show_title(),
+            Opening::Solo(solo, bot) => self.play_solo(solo, bot),
+            Opening::Host(hosted) => self.dial(hosted.join.clone(), Some(hosted)),
+            Opening::Join(join) => self.dial(join, None),
+            Opening::Watch(replay) => self.watch(*replay),
+        }
+    }
+
+    pub fn obey(&mut self, request: Request) {
+        match request {
+            Request::Solo => self.play_solo(self.solo_from_menu(), None),
+            Request::Host { port, password } => self.host(port, password),
+            Request::Join { address, password, spectate } => {
+                self.join(&address, password, spectate)
+            }
+            Request::Retry(remedy) => self.retry(remedy),
+            Request::WatchLastGame => {
+                match self.profile.store.open_replay(&self.profile.last_replay()) {
+                    Ok(replay) => self.watch(replay),
+                    Err(error) => self.show_replay_error(&error),
+                }
+            }
+            Request::Restart => {
+                match &mut self.screen {
+                    Screen::Game(game) => game.restart(&mut self.profile),
+                    Screen::Replay(viewer) => viewer.rewind(),
+                    Screen::Stars(_) | Screen::Attract(_) => {}
+                }
+                self.menus.close_all();
+            }
+            Request::Leave => self.show_title(),
+            Request::Copy(text) => {
+                self.toasts.tell(format!("Copied {text}"));
+                self.copied = Some(text);
+            }
+            Request::Quit => self.is_over = true,
+        }
+    }
+
+    pub(super) fn follow_join(&mut self, seconds: f64) {
+        let Some(mut joining) = self.joining.take() else { return };
+        joining.connection.update(seconds, Controls::default);
+        match joining.connection.status() {
+            Status::Connecting => self.joining = Some(joining),
+            Status::Ended(failure) => self.show_failure(CANNOT_JOIN, failure),
+            Status::Playing | Status::Reconnecting => {
+                self.must_connect = false;
+                if let Some(join) = &self.last_join {
+                    self.profile.settings.remember_server(&join.address.to_string());
+                }
+                self.begin(ActiveGame::online(joining.connection, joining.hosted));
+            }
+        }
+    }
+
+    /// Leaves a game that cannot go on.
+    pub(super) fn check_game(&mut self) {
+        let Screen::Game(game) = &self.screen else { return };
+        if let Some((failure, has_started)) = game.bot_failure() {
+            self.failure.get_or_insert_with(|| failure.to_owned());
+            self.is_over |= !has_started;
+        }
+        if let Status::Ended(failure) = game.status() {
+            self.show_failure("Disconnected", failure);
+        }
+    }
+
+    pub(super) fn show_replay_error(&mut self, error: &impl ToString) {
+        self.show_error("Cannot play the replay", error.to_string(), None);
+    }
+
+    /// A solo round that is given up still counts.
+    pub(super) fn set_screen(&mut self, screen: Screen) {
+        if let Screen::Game(game) = &mut self.screen {
+            game.enter_score(&mut self.profile);
+        }
+        self.screen = screen;
+        self.renderer.reset();
+        self.audio.reset();
+    }
+
+    fn show_title(&mut self) {
+        (self.joining, self.must_connect) = (None, false);
+        if !matches!(self.screen, Screen::Attract(_)) {
+            let seed = self.network.random_seed();
+            let (wingmates, skill) = (ATTRACT_PILOTS, Skill::Regular);
+            let attract = Solo { seed, wingmates, skill, spectate: true, ..Solo::default() };
+            self.set_screen(Screen::Attract(Box::new(Connection::solo(attract, None))));
+        }
+        self.has_replay = self.profile.store.exists(&self.profile.last_replay()).unwrap_or(false);
+        self.menus.return_to_title();
+    }
+
+    fn show_error(&mut self, title: &'static str, cause: String, remedy: Option<Remedy>) {
+        self.show_title();
+        self.menus.open(Page::Error(ErrorPage { title, cause, remedy }));
+    }
+
+    fn show_failure(&mut self, title: &'static str, failure: ConnectError) {
+        if self.must_connect {
+            (self.failure, self.is_over) = (Some(failure.to_string()), true);
+            return;
+        }
+        let (cause, remedy) = explain(failure);
+        self.show_error(title, cause, Some(remedy).filter(|_| self.last_join.is_some()));
+    }
+
+    fn solo_from_menu(&self) -> Solo {
+        let settings = self.settings();
+        Solo {
+            rules: Arc::new(Rules { cheats: true, ..settings.game.rules() }),
+            seed: self.network.random_seed(),
+            name: settings.pilot_name(),
+            wingmates: settings.game.wingmates.into(),
+            skill: settings.game.skill,
+            spectate: false,
+        }
+    }
+
+    fn play_solo(&mut self, solo: Solo, bot: Option<Box<dyn ExternalPilot>>) {
+        let record = Some((self.profile.store.clone(), self.profile.last_replay()));
+        self.last_join = None;
+        self.begin(ActiveGame::solo(Connection::solo(solo, record), bot));
+    }
+
+    fn begin(&mut self, mut game: ActiveGame) {
+        if !self.settings().taught {
+            game.teach();
+        }
+        self.set_screen(Screen::Game(Box::new(game)));
+        self.menus.close_all();
+    }
+
+    fn watch(&mut self, replay: Replay) {
+        if replay.is_cut() {
+            self.toasts.warn("This replay is cut short, and plays up to the cut");
+        }
+        self.set_screen(Screen::Replay(Box::new(Viewer::new(replay))));
+        self.menus.close_all();
+    }
+
+    fn host(&mut self, port: u16, password: Option<String>) {
+        let (name, setup) = (self.settings().pilot_name(), self.settings().game);
+        match self.network.host(&name, setup, port, password) {
+            Ok(hosted) => self.dial(hosted.join.clone(), Some(hosted)),
+            Err(error) => self.show_error(CANNOT_HOST, error, None),
+        }
+    }
+
+    fn join(&mut self, address: &str, password: Option<String>, spectate: bool) {
+        match address.parse() {
+            Ok(address) => {
+                let password = password.unwrap_or_default();
+                let plain = Join::new(address, &self.settings().pilot_name());
+                self.dial(Join { password, spectate, ..plain }, None);
+            }
+            Err(error) => self.show_error(CANNOT_JOIN, format!("{error}"), None),
+        }
+    }
+
+    fn retry(&mut self, remedy: Remedy) {
+        let Some(mut join) = self.last_join.take() else { return };
+        match remedy {
+            Remedy::TryAgain => {}
+            Remedy::Password(password) => join.password = password,
+            Remedy::Trust(fingerprint) => join.fingerprint = Some(fingerprint),
+        }
+        self.menus.close();
+        self.dial(join, None);
+    }
+
+    fn dial(&mut self, join: Join, hosted: Option<Hosted>) {
+        self.last_join = hosted.is_none().then(|| join.clone());
+        self.menus.open(Page::Connecting(join.address.to_string()));
+        let connection = Connection::join(self.network.clone(), join);
+        self.joining = Some(PendingJoin { connection, hosted });
+    }
+}
+
+fn explain(failure: ConnectError) -> (String, Remedy) {
+    match &failure {
+        // Its own message speaks of a flag.
+        ConnectError::IdentityChanged { address, found } => {
+            (format!("{address} is not the server that it was last time"), Remedy::Trust(*found))
+        }
+        ConnectError::Dismissed(reason) if reason.code == DisconnectCode::Password => {
+            (failure.to_string(), Remedy::Password(String::new()))
+        }
+        _ => (failure.to_string(), Remedy::TryAgain),
+    }
+}

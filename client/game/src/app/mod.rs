@@ -1,0 +1,296 @@
+//! The program round a game: it hands events to the menus or the game, and does what they ask.
+
+mod game;
+mod icon;
+
+mod launch;
+
+mod viewer;
+
+use std::net::IpAddr;
+use std::rc::Rc;
+
+use ejecta_room::replay::ReplayError;
+use ejecta_session::remote::Join;
+use ejecta_session::scene::Scene;
+use ejecta_shared::flight::Controls;
+use ejecta_sim::self_test::{self, Check};
+
+use self::game::ActiveGame;
+pub use self::game::ExternalPilot;
+pub use self::icon::icon;
+pub use self::launch::Opening;
+use self::launch::PendingJoin;
+use self::viewer::Viewer;
+use crate::audio::Audio;
+use crate::connection::Connection;
+use crate::input::{Action, Event, Layout};
+use crate::platform::Network;
+use crate::profile::{Profile, Settings};
+use crate::render::{Canvas, Hud, Renderer};
+use crate::screens::{Context, GameSource, LanGame, Legend, Menus, Page, Toasts};
+
+/// Changes are written this often, and so not at every letter of a name.
+const SAVE_SECONDS: f64 = 1.0;
+
+/// What the window knows of the keyboard and the network.
+#[derive(Clone, Copy)]
+pub struct Environment<'a> {
+    pub layout: &'a Layout,
+    pub lan_games: Option<&'a [LanGame]>,
+    pub own_addresses: &'a [IpAddr],
+}
+
+/// What fills the window, under any menu.
+pub enum Screen {
+    Stars(Box<Scene>),
+    /// The autopilot plays behind the title.
+    Attract(Box<Connection>),
+    Game(Box<ActiveGame>),
+    Replay(Box<Viewer>),
+}
+
+pub struct App {
+    profile: Profile,
+    network: Rc<dyn Network>,
+    pub screen: Screen,
+    menus: Menus,
+    toasts: Toasts,
+    joining: Option<PendingJoin>,
+    /// To try again with.
+    last_join: Option<Join>,
+    /// The command line asked for this join, so its failure ends the program.
+    must_connect: bool,
+    renderer: Renderer,
+    audio: Audio,
+    self_test: Vec<Check>,
+    has_replay: bool,
+    on_pad: bool,
+    unsaved_for: f64,
+    /// For the window to put on the clipboard.
+    pub(crate) copied: Option<String>,
+    pub is_over: bool,
+    /// Why the program will end with a failure.
+    pub failure: Option<String>,
+}
+
+impl App {
+    pub fn new(profile: Profile, network: Rc<dyn Network>, audio: Audio, opening: Opening) -> App {
+        let mut app = App {
+            profile,
+            network,
+            screen: Screen::Stars(Box::default()),
+            menus: Menus::default(),
+            toasts: Toasts::default(),
+            joining: None,
+            last_join: None,
+            must_connect: false,
+            renderer: Renderer::new(),
+            audio,
+            self_test: self_test::run(),
+            has_replay: false,
+            on_pad: false,
+            unsaved_for: 0.0,
+            copied: None,
+            is_over: false,
+            failure: None,
+        };
+        app.open(opening);
+        app
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.profile.settings
+    }
+
+    pub fn page(&self) -> Option<&Page> {
+        self.menus.page()
+    }
+
+    pub fn wants_pointer(&self) -> bool {
+        match &self.screen {
+            Screen::Game(game) => self.page().is_some() || game.is_over(),
+            _ => true,
+        }
+    }
+
+    pub fn frame(
+        &mut self,
+        events: &[Event],
+        environment: Environment,
+        seconds: f64,
+        canvas: &mut Canvas,
+    ) {
+        for event in events {
+            self.handle(event, environment);
+        }
+        self.follow_join(seconds);
+        let played = self.play(seconds);
+        self.keep(seconds);
+        self.sound(played);
+        self.draw(canvas, environment, seconds, played);
+    }
+
+    pub fn finish(mut self) -> Result<(), String> {
+        self.set_screen(Screen::Stars(Box::default()));
+        self.profile.save_settings();
+        let unshown = self.profile.errors.first().map(ToString::to_string);
+        self.failure.or(unshown).map_or(Ok(()), Err)
+    }
+
+    fn handle(&mut self, event: &Event, environment: Environment) {
+        if let Event::Press(button) = event {
+            self.on_pad = button.is_pad();
+        }
+        if self.toggle_setting(event) {
+            return;
+        }
+        if self.page().is_some() {
+            return self.handle_in_menu(event, environment);
+        }
+        let source = match &mut self.screen {
+            Screen::Game(game) => game.handle(event, &mut self.profile, &mut self.toasts),
+            Screen::Replay(viewer) => {
+                let keys = &self.profile.settings.keys;
+                viewer.handle(event, keys);
+                (event.pressed(keys) == Some(Action::Menu)).then_some(GameSource::Replay)
+            }
+            Screen::Stars(_) | Screen::Attract(_) => None,
+        };
+        if let Some(source) = source {
+            self.menus.open(Page::Pause(source));
+        }
+    }
+
+    /// The keys that work on every screen. Says whether the event was one.
+    fn toggle_setting(&mut self, event: &Event) -> bool {
+        let &Event::Press(button) = event else { return false };
+        let is_chatting = matches!(&self.screen, Screen::Game(game) if game.is_typing());
+        let has_meaning = is_chatting || self.menus.has_use_for(button);
+        if self.menus.is_listening() || (has_meaning && !button.is_function_key()) {
+            return false;
+        }
+        let settings = &mut self.profile.settings;
+        match settings.keys.action(button) {
+            Some(Action::Fullscreen) => settings.fullscreen = !settings.fullscreen,
+            Some(Action::Mute) => {
+                settings.muted = !settings.muted;
+                self.toasts.tell(if settings.muted { "Sound off" } else { "Sound on" });
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    fn handle_in_menu(&mut self, event: &Event, environment: Environment) {
+        let (menus, mut context) = self.menus_in(environment);
+        let (cue, request) = menus.handle(event, &mut context);
+        cue.into_iter().for_each(|cue| self.audio.cue(cue));
+        request.into_iter().for_each(|request| self.obey(request));
+    }
+
+    fn menus_in<'a>(&'a mut self, environment: Environment<'a>) -> (&'a mut Menus, Context<'a>) {
+        let context = Context {
+            profile: &mut self.profile,
+            toasts: &mut self.toasts,
+            layout: environment.layout,
+            on_pad: self.on_pad,
+            has_replay: self.has_replay,
+            self_test: &self.self_test,
+            lan_games: environment.lan_games,
+            own_addresses: environment.own_addresses,
+        };
+        (&mut self.menus, context)
+    }
+
+    /// Moves the screen on, and returns the seconds of game that have passed.
+    pub fn play(&mut self, seconds: f64) -> f64 {
+        let in_menu = self.page().is_some();
+        match &mut self.screen {
+            Screen::Stars(_) => seconds,
+            Screen::Attract(connection) => {
+                connection.update(seconds, Controls::default);
+                connection.take_notices();
+                seconds
+            }
+            Screen::Game(game) => {
+                let (profile, toasts, audio) =
+                    (&mut self.profile, &mut self.toasts, &mut self.audio);
+                let played = game.update(seconds, in_menu, profile, toasts, audio);
+                self.check_game();
+                played
+            }
+            Screen::Replay(_) if in_menu => 0.0,
+            Screen::Replay(viewer) => {
+                play_replay(viewer, &mut self.renderer, &mut self.audio, seconds).unwrap_or_else(
+                    |error| {
+                        self.show_replay_error(&error);
+                        seconds
+                    },
+                )
+            }
+        }
+    }
+
+    fn keep(&mut self, seconds: f64) {
+        self.unsaved_for += seconds;
+        if self.unsaved_for >= SAVE_SECONDS {
+            self.unsaved_for = 0.0;
+            self.profile.save_settings();
+        }
+        self.toasts.advance(seconds);
+        self.profile.errors.drain(..).for_each(|error| self.toasts.warn(error.to_string()));
+    }
+
+    fn sound(&mut self, played: f64) {
+        self.audio.set_volume(self.profile.settings.loudness());
+        match self.screen {
+            Screen::Game(_) | Screen::Replay(_) => {
+                self.audio.hear(self.screen.scene(), played as f32)
+            }
+            Screen::Stars(_) | Screen::Attract(_) => self.audio.hush(),
+        }
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, environment: Environment, seconds: f64, played: f64) {
+        let settings = &self.profile.settings;
+        let in_game = matches!(self.screen, Screen::Game(_) | Screen::Replay(_));
+        let hud = if in_game { Hud::Shown } else { Hud::Hidden };
+        self.renderer.draw(canvas, self.screen.scene(), played as f32, &settings.effects, hud);
+        let legend =
+            Legend { bindings: &settings.keys, layout: environment.layout, on_pad: self.on_pad };
+        match &mut self.screen {
+            _ if self.menus.page().is_some() => {}
+            Screen::Game(game) => game.draw(canvas, legend, settings.key_hints),
+            Screen::Replay(viewer) => viewer.draw(canvas, legend),
+            Screen::Stars(_) | Screen::Attract(_) => {}
+        }
+        let (menus, mut context) = self.menus_in(environment);
+        menus.draw(canvas, &mut context, seconds as f32);
+        self.toasts.draw(canvas, self.page().is_some());
+    }
+}
+
+impl Screen {
+    pub fn scene(&self) -> &Scene {
+        match self {
+            Screen::Stars(scene) => scene,
+            Screen::Attract(connection) => connection.scene(),
+            Screen::Game(game) => game.scene(),
+            Screen::Replay(viewer) => viewer.scene(),
+        }
+    }
+}
+
+fn play_replay(
+    viewer: &mut Viewer,
+    renderer: &mut Renderer,
+    audio: &mut Audio,
+    seconds: f64,
+) -> Result<f64, ReplayError> {
+    if viewer.seek()? {
+        renderer.reset();
+        audio.reset();
+    }
+    viewer.update(seconds)
+}

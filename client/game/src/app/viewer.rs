@@ -1,0 +1,125 @@
+//! A replay being watched.
+
+use ejecta_room::replay::{Replay, ReplayError};
+use ejecta_session::scene::{Blip, BlipKind, Round, Scene};
+use ejecta_shared::geometry::Vec2;
+use ejecta_shared::pilot::Id;
+use ejecta_shared::rules::VIEW;
+
+use crate::input::{Action, Bindings, Event, InputSampler};
+use crate::render::Canvas;
+use crate::screens::{GameSource, Legend, Overlay, Playhead, Situation, next_to_follow};
+
+/// A stalled window carries on from where it was.
+const MAX_FRAME_SECONDS: f64 = 0.25;
+/// After the last tick the last explosion plays out, and then all is still and silent.
+const AFTERMATH_SECONDS: f64 = 3.5;
+
+pub struct Viewer {
+    replay: Replay,
+    playhead: Playhead,
+    scene: Scene,
+    overlay: Overlay,
+    sampler: InputSampler,
+    at_end_for: f64,
+}
+
+impl Viewer {
+    pub fn new(replay: Replay) -> Viewer {
+        Viewer {
+            playhead: Playhead::new(replay.length()),
+            replay,
+            scene: Scene::default(),
+            overlay: Overlay::default(),
+            sampler: InputSampler::default(),
+            at_end_for: 0.0,
+        }
+    }
+
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    pub fn rewind(&mut self) {
+        self.playhead.rewind();
+    }
+
+    pub(super) fn handle(&mut self, event: &Event, bindings: &Bindings) {
+        self.sampler.handle(event, bindings);
+        self.playhead.handle(event, bindings);
+        match event.pressed(bindings) {
+            Some(Action::Follow) => self.scene.followed = next_to_follow(&self.scene, false),
+            Some(Action::Menu) => self.sampler.let_go(),
+            _ => {}
+        }
+    }
+
+    /// Catches up with the playhead, and says whether that was a jump.
+    pub fn seek(&mut self) -> Result<bool, ReplayError> {
+        let distance = self.playhead.position() - self.replay.position();
+        self.replay.seek(self.playhead.position())?;
+        if distance != 0.0 {
+            self.overlay = Overlay::default();
+        }
+        Ok(distance != 0.0)
+    }
+
+    /// Returns the seconds of game that have passed.
+    pub(super) fn update(&mut self, seconds: f64) -> Result<f64, ReplayError> {
+        let seconds = seconds.min(MAX_FRAME_SECONDS);
+        let played = self.playhead.advance(seconds);
+        self.scene.world.events = self.replay.play_to(self.playhead.position())?;
+        self.compose();
+        let is_at_end = self.playhead.is_at_end();
+        self.at_end_for = if is_at_end { self.at_end_for + seconds } else { 0.0 };
+        let played = if is_at_end { seconds } else { played };
+        self.overlay.feed.advance(&self.scene, played);
+        Ok(if self.at_end_for < AFTERMATH_SECONDS { played } else { 0.0 })
+    }
+
+    pub(super) fn draw(&mut self, canvas: &mut Canvas, legend: Legend) {
+        let situation = Situation {
+            shows_scoreboard: self.sampler.holds(Action::Scoreboard) || self.playhead.is_at_end(),
+            ..Situation::new(&self.scene, &GameSource::Replay, legend)
+        };
+        self.overlay.draw(canvas, situation);
+        self.playhead.draw(canvas, &self.scene, legend);
+    }
+
+    fn compose(&mut self) {
+        let (scene, round) = (&mut self.scene, self.replay.round());
+        scene.rules = self.replay.rules().clone();
+        scene.objective = scene.rules.mode.objective().into();
+        scene.roster = self.replay.roster();
+        scene.round = Round {
+            outcome: round.outcome,
+            seconds: round.seconds,
+            rocks_left: round.rocks_left,
+            pursuer_in: round.pursuer_in,
+            next_round_in: None,
+        };
+        let torus = scene.rules.torus();
+        let scrolls = scene.rules.scrolls();
+        // Which rocks are near depends on the focus, which depends on the ships.
+        self.replay.observe(|_| false, &mut scene.world);
+        let blips = blips(scene);
+        let find = |id: Option<Id>| blips.iter().find(|blip| id == Some(blip.id));
+        let is_ship = scene.followed.is_some_and(|id| scene.world.ship(id).is_some());
+        if !is_ship && find(scene.followed).is_none() {
+            scene.followed = next_to_follow(scene, false);
+        }
+        scene.focus = find(scene.followed).map_or(scene.focus, |blip| blip.pos);
+        let focus = scene.focus;
+        let is_near = |pos: Vec2| torus.offset(focus, pos).abs().cmplt(VIEW).all();
+        self.replay.observe(is_near, &mut scene.world);
+        scene.radar = if scrolls { blips } else { Vec::new() };
+    }
+}
+
+fn blips(scene: &Scene) -> Vec<Blip> {
+    let world = &scene.world;
+    let ships = world.ships.iter().filter(|it| it.alive).map(|it| (it.id, BlipKind::Ship, it.pos));
+    let saucers = world.saucers.iter().map(|it| (it.id, BlipKind::Saucer, it.pos));
+    let pursuers = world.pursuers.iter().map(|it| (it.id, BlipKind::Pursuer, it.pos));
+    ships.chain(saucers).chain(pursuers).map(|(id, kind, pos)| Blip { id, kind, pos }).collect()
+}

@@ -1,0 +1,183 @@
+//! What a scene sounds like, and from where.
+
+use ejecta_session::scene::Scene;
+use ejecta_shared::geometry::Vec2;
+use ejecta_shared::pilot::{Event, EventKind, Id, Outcome, SaucerSize};
+use ejecta_shared::rock::RockSize;
+
+use super::mixer::{Mixer, Spot};
+use super::sounds::{Drone, Sound};
+use crate::view::View;
+
+/// The pan at the edge of the view. All in one ear is tiring in headphones.
+const WIDEST_PAN: f64 = 0.8;
+/// How far outside the view a sound carries.
+const EARSHOT: f64 = 700.0;
+/// The share of its gain that another ship's sound keeps.
+const OTHERS: f32 = 0.45;
+/// The pursuer's tone starts to rise at this distance.
+const MENACE_RANGE: f64 = 900.0;
+const MENACE_OCTAVES: f32 = 2.0;
+const SLOWEST_BEAT_SECONDS: f32 = 1.0;
+const FASTEST_BEAT_SECONDS: f32 = 0.27;
+/// The heart is at its fastest after this long, however many rocks are left.
+const LONG_WAVE_SECONDS: f32 = 120.0;
+/// Whoever comes into a round later than this has missed its fanfare.
+const OPENING_SECONDS: f64 = 2.0;
+
+/// Quickens as a wave's rocks run out, and as it drags on.
+#[derive(Default)]
+struct Heart {
+    most_rocks: u32,
+    /// From 0 to 1. It never falls within a wave, though a split adds a rock.
+    haste: f32,
+    since_beat: f32,
+    high: bool,
+}
+
+impl Heart {
+    fn beat(&mut self, rocks_left: u32, seconds: f32) -> Option<Sound> {
+        self.most_rocks = self.most_rocks.max(rocks_left);
+        let cleared = 1.0 - rocks_left as f32 / self.most_rocks as f32;
+        self.haste = (self.haste + seconds / LONG_WAVE_SECONDS).max(cleared).min(1.0);
+        self.since_beat += seconds;
+        let quickening = (FASTEST_BEAT_SECONDS / SLOWEST_BEAT_SECONDS).powf(self.haste);
+        if self.since_beat < SLOWEST_BEAT_SECONDS * quickening {
+            return None;
+        }
+        (self.since_beat, self.high) = (0.0, !self.high);
+        Some(if self.high { Sound::HighBeat } else { Sound::LowBeat })
+    }
+}
+
+/// Remembers enough of the last scene to hear what no event tells.
+#[derive(Default)]
+pub(super) struct SoundDirector {
+    heart: Heart,
+    wave: u32,
+    round_seconds: f64,
+    lives: Option<u32>,
+    /// The whole seconds of warning that were left.
+    countdown: Option<u32>,
+}
+
+impl SoundDirector {
+    pub fn listen(&mut self, scene: &Scene, seconds: f32, mixer: &mut Mixer) {
+        let field = SoundField { scene, view: View::of(scene) };
+        for (sound, spot) in scene.world.events.iter().filter_map(|event| field.sound_of(event)) {
+            if spot.gain > 0.0 {
+                mixer.play(sound, spot);
+            }
+        }
+        for drone in Drone::ALL {
+            let (spot, tuning) = field.source_of(drone).unwrap_or((Spot::default(), 1.0));
+            mixer.hum(drone, spot, tuning);
+        }
+        for sound in self.follow_round(scene, seconds).into_iter().flatten() {
+            mixer.play(sound, Spot::CENTRE);
+        }
+    }
+
+    fn follow_round(&mut self, scene: &Scene, seconds: f32) -> [Option<Sound>; 4] {
+        let round = &scene.round;
+        // A session's clock may be trimmed back a little; a new round sets it back further.
+        if round.seconds < self.round_seconds - 1.0 {
+            *self = SoundDirector::default();
+        }
+        self.round_seconds = round.seconds;
+        if round.outcome != Outcome::Open {
+            *self = SoundDirector::default();
+            return [None; 4];
+        }
+        let last_wave = std::mem::replace(&mut self.wave, scene.world.wave);
+        if last_wave != self.wave {
+            self.heart = Heart::default();
+        }
+        let has_cut_in = last_wave == 0 && round.seconds > OPENING_SECONDS;
+        let new_wave = last_wave != self.wave && !has_cut_in;
+        let has_goal = !scene.objective.announcement.is_empty();
+        let beats = has_goal && round.rocks_left > 0;
+        let own = scene.own_pilot();
+        let lives = own.map(|entry| entry.tally.lives);
+        let had = std::mem::replace(&mut self.lives, lives);
+        let countdown = round.pursuer_in.map(|seconds| seconds.ceil().max(1.0) as u32);
+        let counted = std::mem::replace(&mut self.countdown, countdown) != countdown;
+        [
+            (new_wave && has_goal).then_some(Sound::Wave),
+            beats.then(|| self.heart.beat(round.rocks_left, seconds)).flatten(),
+            (had > Some(0) && lives > had).then_some(Sound::ExtraLife),
+            (counted && countdown.is_some()).then_some(Sound::Alarm),
+        ]
+    }
+}
+
+/// A scene, as heard from its view.
+struct SoundField<'a> {
+    scene: &'a Scene,
+    view: View,
+}
+
+impl SoundField<'_> {
+    fn sound_of(&self, event: &Event) -> Option<(Sound, Spot)> {
+        let world = &self.scene.world;
+        Some(match event.kind() {
+            EventKind::Laser { ship, from, .. } => (Sound::Laser, self.spot_of(ship, from)),
+            EventKind::Break { pos, radius, .. } => {
+                (Sound::Break(RockSize::of(radius)), self.spot(pos))
+            }
+            EventKind::Shot { pos, .. } => (Sound::Shot, self.spot(pos)),
+            EventKind::Merge { into, .. } => {
+                (Sound::Merge, self.spot(world.rocks.iter().find(|rock| rock.id == into)?.pos))
+            }
+            EventKind::Downed { pos, .. } => (Sound::Downed, self.spot(pos)),
+            EventKind::Death { ship, pos, .. } => (Sound::Death, self.spot_of(ship, pos)),
+            EventKind::Spawn { ship, .. } => {
+                (Sound::Spawn, self.spot_of(ship, world.ship(ship)?.pos))
+            }
+            EventKind::Jump { ship, to, .. } => (Sound::Jump, self.spot_of(ship, to)),
+            EventKind::End { outcome: Outcome::Won, .. } => (Sound::Won, Spot::CENTRE),
+            EventKind::End { outcome: Outcome::Lost, .. } => (Sound::Lost, Spot::CENTRE),
+            EventKind::End { .. } | EventKind::Smash { .. } | EventKind::Score { .. } => {
+                return None;
+            }
+        })
+    }
+
+    /// Where a drone comes from and how it is tuned, if anything causes it. The nearest cause wins.
+    fn source_of(&self, drone: Drone) -> Option<(Spot, f32)> {
+        let world = &self.scene.world;
+        let featured = self.scene.followed.or(self.scene.you);
+        let ship = featured.and_then(|ship| world.ship(ship)).filter(|ship| ship.alive);
+        let listener = ship.map_or(self.view.centre, |ship| ship.pos);
+        let distance = |pos: &Vec2| self.view.torus.distance(listener, *pos);
+        let nearer = |a: &Vec2, b: &Vec2| distance(a).total_cmp(&distance(b));
+        let siren = |size| {
+            let saucers = world.saucers.iter().filter(|saucer| saucer.size == size);
+            Some((self.spot(saucers.map(|saucer| saucer.pos).min_by(nearer)?), 1.0))
+        };
+        match drone {
+            Drone::Thrust => ship.map(|ship| {
+                let tuning = if ship.thrust < 0.0 { 1.8 } else { 1.0 };
+                (self.spot(ship.pos).quieter(ship.thrust.abs() as f32), tuning)
+            }),
+            Drone::LargeSiren => siren(SaucerSize::Large),
+            Drone::SmallSiren => siren(SaucerSize::Small),
+            Drone::Pursuer => {
+                let pos = world.pursuers.iter().map(|pursuer| pursuer.pos).min_by(nearer)?;
+                let menace = ship.map_or(0.0, |_| (1.0 - distance(&pos) / MENACE_RANGE).max(0.0));
+                let menace = menace.powi(2) as f32;
+                Some((self.spot(pos).quieter(0.3 + 0.7 * menace), (MENACE_OCTAVES * menace).exp2()))
+            }
+        }
+    }
+
+    fn spot(&self, pos: Vec2) -> Spot {
+        let across = (self.view.offset(pos).x / (self.view.extent.x / 2.0)).clamp(-1.0, 1.0);
+        let nearness = (1.0 - self.view.distance_outside(pos) / EARSHOT).max(0.0);
+        Spot { pan: (across * WIDEST_PAN) as f32, gain: nearness.powi(2) as f32 }
+    }
+
+    fn spot_of(&self, ship: Id, pos: Vec2) -> Spot {
+        self.spot(pos).quieter(if self.scene.is_featured(ship) { 1.0 } else { OTHERS })
+    }
+}

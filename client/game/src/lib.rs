@@ -1,0 +1,16 @@
+//! The game as a player meets it, on macroquad: screens, picture, sound and input. It opens no file
+//! or socket, starts no thread and reads no clock: a [`platform`] does those for it.
+//!
+//! This crate is internal to Ejecta, and changes freely.
+
+pub mod app;
+pub mod audio;
+pub mod connection;
+pub mod input;
+pub mod platform;
+pub mod profile;
+pub mod render;
+pub mod screens;
+pub mod solo;
+mod view;
+pub mod window;

@@ -1,0 +1,156 @@
+//! The picture. It is drawn from a [`Scene`] alone, and decides nothing about the game.
+
+mod ai_debug;
+mod backdrop;
+mod camera;
+mod canvas;
+mod effects;
+mod frame;
+mod hud;
+mod logo;
+pub(crate) mod palette;
+mod particles;
+mod radar;
+mod rocks;
+mod shapes;
+mod ships;
+#[cfg(test)]
+mod tests;
+mod threats;
+
+use backdrop::Backdrop;
+use camera::Camera;
+pub(crate) use canvas::{Align, Stroke, TextStyle};
+pub use canvas::{Canvas, GraphicsError, window_pixels};
+use effects::Effects;
+use ejecta_session::scene::Scene;
+use ejecta_shared::geometry::Vec2 as Place;
+use frame::Frame;
+use hud::Dashboard;
+pub(crate) use hud::grouped;
+pub(crate) use logo::draw_logo;
+use macroquad::prelude::Vec2;
+use rocks::Rocks;
+use serde::{Deserialize, Serialize};
+
+use crate::view::View;
+
+/// A longer frame counts as this long, so that a stall throws no burst of particles.
+const MAX_FRAME_SECONDS: f32 = 0.25;
+/// A view that moves farther than this in one frame has cut to another place.
+const CUT_DISTANCE: f64 = 250.0;
+
+/// The player's choice of effects.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct EffectSettings {
+    pub shake: bool,
+    /// Bursts of light, and everything that pulses or flickers.
+    pub flashes: bool,
+    pub quality: Quality,
+}
+
+impl Default for EffectSettings {
+    fn default() -> EffectSettings {
+        EffectSettings { shake: true, flashes: true, quality: Quality::Normal }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Quality {
+    #[default]
+    Normal,
+    /// Clouds, the whole grid, a wider glow, more shock waves and twice the sparks.
+    High,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hud {
+    Shown,
+    Hidden,
+}
+
+/// Draws scenes, and keeps what outlasts one: particles, shake and fades.
+pub struct Renderer {
+    clock: f64,
+    /// Of the last frame's view.
+    centre: Option<Place>,
+    backdrop: Backdrop,
+    rocks: Rocks,
+    event_effects: Effects,
+    dashboard: Dashboard,
+}
+
+impl Default for Renderer {
+    fn default() -> Renderer {
+        Renderer::new()
+    }
+}
+
+impl Renderer {
+    pub fn new() -> Renderer {
+        Renderer {
+            clock: 0.0,
+            centre: None,
+            backdrop: Backdrop::new(),
+            rocks: Rocks::default(),
+            event_effects: Effects::new(),
+            dashboard: Dashboard::default(),
+        }
+    }
+
+    /// Forgets the past, for another game or a seek in a replay.
+    pub(crate) fn reset(&mut self) {
+        *self = Renderer::new();
+    }
+
+    /// Paints the whole canvas. With no `seconds` since the last frame, everything stands still
+    /// and the scene's events are taken to have been shown already.
+    pub fn draw(
+        &mut self,
+        canvas: &mut Canvas,
+        scene: &Scene,
+        seconds: f32,
+        effects: &EffectSettings,
+        hud: Hud,
+    ) {
+        let seconds = if seconds > 0.0 { seconds.min(MAX_FRAME_SECONDS) } else { 0.0 };
+        self.clock += f64::from(seconds);
+        let shake = if effects.shake { self.event_effects.shake(self.clock) } else { Vec2::ZERO };
+        let camera = Camera::new(View::of(scene), canvas.size(), shake);
+        let frame = Frame { scene, camera, effects: *effects, clock: self.clock };
+        if seconds > 0.0 {
+            self.advance(&frame, seconds);
+        }
+        self.draw_arena(canvas, &frame);
+        if hud == Hud::Shown {
+            radar::draw(canvas, &frame);
+            self.dashboard.draw(canvas, &frame);
+        }
+    }
+
+    fn advance(&mut self, frame: &Frame, seconds: f32) {
+        let view = frame.camera.view;
+        let moved = self.centre.replace(view.centre).map(|last| -view.offset(last));
+        let cut = moved.is_none_or(|moved| moved.length() > CUT_DISTANCE);
+        self.backdrop.scroll(moved.unwrap_or_default());
+        self.event_effects.advance(frame, &self.rocks, seconds, cut);
+        self.rocks.update(&frame.scene.world.rocks, view.torus, seconds, cut);
+        self.dashboard.advance(frame.scene, seconds);
+    }
+
+    /// From the back to the front: no debris covers anything that kills.
+    fn draw_arena(&mut self, canvas: &mut Canvas, frame: &Frame) {
+        let particles = &self.event_effects.particles;
+        self.backdrop.draw(canvas, frame, particles);
+        particles.draw(canvas, frame);
+        self.rocks.draw(canvas, frame);
+        ai_debug::draw(canvas, frame);
+        particles.draw_scores(canvas, frame);
+        ships::draw_names(canvas, frame);
+        ships::draw(canvas, frame);
+        threats::draw(canvas, frame);
+        backdrop::draw_letterbox(canvas, frame.camera.port);
+    }
+}

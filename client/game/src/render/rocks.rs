@@ -1,0 +1,125 @@
+//! Rocks: cut like dark gems, and faded in when they come from nowhere.
+
+use std::collections::BTreeMap;
+
+use ejecta_shared::geometry::{MAX_CORNERS, Torus, Vec2 as Place};
+use ejecta_shared::pilot::{Id, RockView};
+use macroquad::prelude::{Color, Vec2};
+
+use super::frame::Frame;
+use super::{Canvas, palette};
+
+const FADE_IN_SECONDS: f32 = 0.7;
+/// A rock is solid from its first tick, so it is never quite invisible.
+const FIRST_OPACITY: f32 = 0.2;
+/// Long enough for late pieces, and for a predicted break to be taken back.
+const REMEMBERED_SECONDS: f32 = 1.0;
+const GLOW: f32 = 12.0;
+/// Where the light comes from, on the canvas.
+const LIGHT: Vec2 = Vec2::new(-0.6, -0.8);
+/// The size of the flat top, as a share of the rock's.
+const TABLE: f32 = 0.48;
+
+struct RadarMark {
+    rock: RockView,
+    /// From 0 when it is new to 1 when it has faded in.
+    presence: f32,
+    unseen_for: f32,
+}
+
+/// The rocks of the last second, by seed, which a piece keeps when the server confirms it.
+#[derive(Default)]
+pub(super) struct Rocks {
+    sightings: BTreeMap<u32, RadarMark>,
+}
+
+impl Rocks {
+    /// After a `cut` to another place or time, whatever is there has been there all along.
+    pub fn update(&mut self, rocks: &[RockView], torus: Torus, seconds: f32, cut: bool) {
+        self.sightings.retain(|_, sighting| {
+            sighting.unseen_for += seconds;
+            sighting.presence = (sighting.presence + seconds / FADE_IN_SECONDS).min(1.0);
+            sighting.unseen_for < REMEMBERED_SECONDS && !cut
+        });
+        let mut newcomers = Vec::new();
+        for rock in rocks {
+            match self.sightings.get_mut(&rock.seed) {
+                Some(sighting) => (sighting.rock, sighting.unseen_for) = (rock.clone(), 0.0),
+                None => newcomers.push(rock),
+            }
+        }
+        for rock in newcomers {
+            let presence = if cut || self.replaces_another(rock, torus) { 1.0 } else { 0.0 };
+            let sighting = RadarMark { rock: rock.clone(), presence, unseen_for: 0.0 };
+            self.sightings.insert(rock.seed, sighting);
+        }
+    }
+
+    /// A rock as it was last seen, though it may be gone.
+    pub fn last_seen(&self, id: Id) -> Option<&RockView> {
+        self.sightings.values().map(|sighting| &sighting.rock).find(|rock| rock.id == id)
+    }
+
+    pub fn presence(&self, rock: &RockView) -> f32 {
+        self.sightings.get(&rock.seed).map_or(1.0, |sighting| sighting.presence)
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
+        // Every outline goes over every body, so that no rock can hide another.
+        self.each_image(frame, |corners, colour| draw_body(canvas, frame, corners, colour));
+        self.each_image(frame, |corners, colour| {
+            canvas.outline(corners, frame.neon(colour, 1.9, GLOW))
+        });
+    }
+
+    /// Whether it is a piece of a rock that has just gone, or two that have merged.
+    fn replaces_another(&self, rock: &RockView, torus: Torus) -> bool {
+        self.sightings.values().filter(|old| old.unseen_for > 0.0).any(|old| {
+            let would_be_at = old.rock.pos + old.rock.vel * f64::from(old.unseen_for);
+            torus.distance(would_be_at, rock.pos) < old.rock.radius + rock.radius
+        })
+    }
+
+    fn each_image(&self, frame: &Frame, mut draw: impl FnMut(&[Vec2], Color)) {
+        let mut corners = [Vec2::ZERO; MAX_CORNERS];
+        for rock in &frame.scene.world.rocks {
+            for centre in frame.camera.images(rock.pos, rock.radius + f64::from(GLOW)) {
+                let place = |corner: &Place| centre + frame.camera.span(*corner);
+                for (slot, corner) in corners.iter_mut().zip(rock.outline()) {
+                    *slot = place(corner);
+                }
+                let opacity = FIRST_OPACITY + (1.0 - FIRST_OPACITY) * self.presence(rock);
+                draw(&corners[..rock.outline().len()], colour_of(rock).with_alpha(opacity));
+            }
+        }
+    }
+}
+
+pub(super) fn colour_of(rock: &RockView) -> Color {
+    palette::mix(palette::ROCK, palette::ROCK_VIOLET, f32::from(rock.seed as u8) / 255.0)
+}
+
+/// A flat top, off centre, with a facet sloping from it to each edge.
+fn draw_body(canvas: &mut Canvas, frame: &Frame, corners: &[Vec2], colour: Color) {
+    let Some(&first) = corners.first() else { return };
+    let peak = (corners.iter().sum::<Vec2>() / corners.len() as f32).lerp(first, 0.22);
+    let top: [Vec2; MAX_CORNERS] =
+        std::array::from_fn(|index| peak.lerp(corners[index % corners.len()], TABLE));
+    let top = &top[..corners.len()];
+    // Squared, a colour is deeper and purer.
+    let deep = Color::from_vec(colour.to_vec().powf(2.0));
+    let tone = |light: f32| {
+        palette::mix(palette::mix(palette::SPACE, colour, 0.07), deep, 0.04 + 0.46 * light)
+            .with_alpha(colour.a)
+    };
+    for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+        let light = 0.5 + 0.5 * (to - from).normalize_or_zero().perp().dot(LIGHT);
+        canvas.fill_convex(&[from, to, peak], tone(light * light));
+    }
+    canvas.fill_convex(top, tone(0.4));
+    if frame.is_rich() {
+        let crease = frame.plain(colour, 1.1).faded(0.3);
+        canvas.outline(top, crease);
+        corners.iter().zip(top).for_each(|(&foot, &head)| canvas.line(foot, head, crease));
+    }
+}

@@ -1,0 +1,207 @@
+//! A list of rows, worked by keyboard, mouse or gamepad.
+
+mod form;
+mod rows;
+mod sheet;
+
+pub(super) use form::{Alternative, Control, FieldKind, Form, Row};
+use macroquad::math::{Rect, Vec2};
+
+use super::field::{Caret, Edit};
+use crate::input::{Button, Event, Key, Pad};
+
+/// What an event means to a menu.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Gesture {
+    /// Only the selection has changed.
+    Move,
+    Back,
+    Accept,
+    /// To the left (-1) or the right (1).
+    Step(i8),
+    Slide(u8),
+    Edit(Edit),
+    Bind(Button),
+    Clear,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Menu {
+    rows: Vec<Row>,
+    selected: usize,
+    caret: Caret,
+    /// The next button pressed is to be bound.
+    listening: bool,
+    first_shown: usize,
+    /// Where each row in view was last drawn.
+    places: Vec<(usize, Rect)>,
+}
+
+impl Menu {
+    pub fn selected_row(&self) -> Option<&Row> {
+        self.rows.get(self.selected)
+    }
+
+    pub fn is_listening(&self) -> bool {
+        self.listening
+    }
+
+    /// Whatever a player binds to these buttons, the menu can still be worked.
+    pub fn has_use_for(&self, button: Button) -> bool {
+        self.is_typing() || meaning(button).is_some()
+    }
+
+    /// Lets a page lay out its rows, handing `gesture` to the selected one.
+    pub fn fill<T>(&mut self, gesture: Option<Gesture>, page: impl FnOnce(&mut Form) -> T) -> T {
+        let gesture = gesture.map(|gesture| (gesture, self.selected));
+        let mut form = Form { rows: Vec::new(), gesture, caret: &mut self.caret };
+        let result = page(&mut form);
+        let rows = form.rows;
+        self.selected = self.selection_among(&rows);
+        self.rows = rows;
+        result
+    }
+
+    pub fn interpret(&mut self, event: &Event) -> Option<Gesture> {
+        if self.listening {
+            return self.listen(event);
+        }
+        if let Some(edit) = Edit::of(event).filter(|_| self.is_typing()) {
+            return Some(Gesture::Edit(edit));
+        }
+        match *event {
+            Event::Press(button) => self.press(button, false),
+            Event::Repeat(button) => self.press(button, true),
+            // A nudge of the mouse must not take the keyboard away from a field.
+            Event::Pointer(at) if !self.is_typing() => self.select(self.row_at(at)?.0),
+            Event::Click(at) => self.click(at),
+            Event::Wheel(away) => self.select(self.neighbour(away < 0.0)?),
+            _ => None,
+        }
+    }
+
+    fn is_typing(&self) -> bool {
+        matches!(self.control(), Some(Control::Field { .. }))
+    }
+
+    fn control(&self) -> Option<&Control> {
+        self.selected_row().map(|row| &row.control)
+    }
+
+    /// Rows come and go, as games on the network do. The selection stays with its own.
+    fn selection_among(&self, rows: &[Row]) -> usize {
+        let label = self.selected_row().map(|row| &row.label);
+        let selectable = || (0..rows.len()).filter(|&index| rows[index].is_selectable());
+        selectable()
+            .filter(|&index| label.map_or(rows[index].is_first_choice, |l| *l == rows[index].label))
+            .min_by_key(|index| index.abs_diff(self.selected))
+            .or_else(|| selectable().min_by_key(|index| index.abs_diff(self.selected)))
+            .unwrap_or(0)
+    }
+
+    fn listen(&mut self, event: &Event) -> Option<Gesture> {
+        let gesture = match *event {
+            Event::Press(Button::Key(Key::Escape)) | Event::Click(_) | Event::FocusLost => {
+                Gesture::Move
+            }
+            Event::Press(button) if button.name().is_some() => Gesture::Bind(button),
+            _ => return None,
+        };
+        self.listening = false;
+        Some(gesture)
+    }
+
+    fn press(&mut self, button: Button, is_repeat: bool) -> Option<Gesture> {
+        if self.is_typing() && matches!(button, Button::Key(Key::W | Key::A | Key::S | Key::D)) {
+            return None;
+        }
+        let steps = matches!(self.control(), Some(Control::Choice(_) | Control::Slider(_)));
+        let binds = matches!(self.control(), Some(Control::Keys(_)));
+        match meaning(button)? {
+            Key::Up => {
+                self.select(self.neighbour(false).or_else(|| self.selectable().next_back())?)
+            }
+            Key::Down => self.select(self.neighbour(true).or_else(|| self.selectable().next())?),
+            Key::Left if steps => Some(Gesture::Step(-1)),
+            Key::Right if steps => Some(Gesture::Step(1)),
+            _ if is_repeat => None,
+            Key::Enter => self.accept(),
+            Key::Escape => Some(Gesture::Back),
+            Key::Delete if binds => Some(Gesture::Clear),
+            _ => None,
+        }
+    }
+
+    fn accept(&mut self) -> Option<Gesture> {
+        self.listening = matches!(self.control()?, Control::Keys(_));
+        Some(Gesture::Accept)
+    }
+
+    fn click(&mut self, at: Vec2) -> Option<Gesture> {
+        let (index, place) = self.row_at(at)?;
+        self.select(index);
+        let value = rows::value_place(place);
+        let across = (at.x - value.x) / value.w;
+        match self.control()? {
+            Control::Field { .. } => Some(Gesture::Move),
+            Control::Choice(_) if (0.0..0.3).contains(&across) => Some(Gesture::Step(-1)),
+            Control::Slider(_) if across > -0.1 => {
+                Some(Gesture::Slide((across * 10.0).round().clamp(0.0, 10.0) as u8 * 10))
+            }
+            _ => self.accept(),
+        }
+    }
+
+    fn row_at(&self, at: Vec2) -> Option<(usize, Rect)> {
+        let is_selectable = |index| self.rows.get(index).is_some_and(Row::is_selectable);
+        self.places
+            .iter()
+            .copied()
+            .find(|&(index, place)| place.contains(at) && is_selectable(index))
+    }
+
+    fn selectable(&self) -> impl DoubleEndedIterator<Item = usize> {
+        (0..self.rows.len()).filter(|&index| self.rows[index].is_selectable())
+    }
+
+    fn neighbour(&self, below: bool) -> Option<usize> {
+        if below {
+            self.selectable().find(|&index| index > self.selected)
+        } else {
+            self.selectable().rfind(|&index| index < self.selected)
+        }
+    }
+
+    fn select(&mut self, index: usize) -> Option<Gesture> {
+        (index != self.selected).then(|| {
+            (self.selected, self.caret) = (index, Caret::default());
+            Gesture::Move
+        })
+    }
+}
+
+/// The one key that stands for all the buttons that do the same in a menu. Space is not
+/// among them: a menu can open under a finger that is firing.
+fn meaning(button: Button) -> Option<Key> {
+    Some(match button {
+        Button::Key(Key::Up | Key::W) | Button::Pad(Pad::Up) => Key::Up,
+        Button::Key(Key::Down | Key::S | Key::Tab) | Button::Pad(Pad::Down) => Key::Down,
+        Button::Key(Key::Left | Key::A) | Button::Pad(Pad::Left) => Key::Left,
+        Button::Key(Key::Right | Key::D) | Button::Pad(Pad::Right) => Key::Right,
+        Button::Key(Key::Enter | Key::KpEnter) | Button::Pad(Pad::A) => Key::Enter,
+        Button::Key(Key::Escape) | Button::Pad(Pad::B) => Key::Escape,
+        Button::Key(Key::Delete | Key::Backspace) | Button::Pad(Pad::X) => Key::Delete,
+        _ => return None,
+    })
+}
+
+#[cfg(test)]
+impl Menu {
+    pub fn rows(&self) -> &[Row] {
+        &self.rows
+    }
+
+    pub fn place_of(&self, label: &str) -> Option<Rect> {
+        self.places.iter().find(|(index, _)| self.rows[*index].label == label).map(|place| place.1)
+    }
+}

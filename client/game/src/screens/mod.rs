@@ -1,0 +1,19 @@
+//! Everything that the player reads and chooses: the menus, and what lies over a game.
+//!
+//! Nothing here opens a window, a socket or a file. Events go in; requests and drawing come out.
+
+mod field;
+mod keycaps;
+mod menu;
+mod overlay;
+mod pages;
+mod playback;
+mod style;
+mod toasts;
+
+pub(crate) use keycaps::Legend;
+pub(crate) use overlay::{Overlay, Situation, is_watching, next_to_follow};
+pub(crate) use pages::{Context, Menus};
+pub use pages::{ErrorPage, GameSource, Invitation, LanGame, Page, Remedy, Request};
+pub(crate) use playback::Playhead;
+pub(crate) use toasts::Toasts;

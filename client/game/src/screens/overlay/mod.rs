@@ -1,0 +1,268 @@
+//! What lies over a game in flight: hints, chat, the scoreboard and the end of a round.
+
+mod coach;
+mod feed;
+mod figures;
+mod scoreboard;
+mod summary;
+#[cfg(test)]
+mod tests;
+
+use ejecta_session::NetStats;
+use ejecta_session::scene::{BlipKind, Scene};
+use ejecta_shared::pilot::{Id, Outcome};
+use ejecta_shared::protocol::HighScore;
+use macroquad::math::vec2;
+
+use self::coach::{Coach, flight_hint};
+use self::feed::{Draft, Feed};
+use super::field::Edit;
+use super::keycaps::{self, Hint, Legend, Look};
+use super::{GameSource, style};
+use crate::input::{Action, Button, Event, Key};
+use crate::render::{Align, Canvas, grouped, palette};
+
+/// The last explosion plays out, and a finger leaves the trigger, before the figures come.
+const SUMMARY_DELAY_SECONDS: f64 = 1.2;
+/// What the radar takes of the window's foot.
+const RADAR_WIDTH: f32 = 240.0;
+
+/// How the game stands in this frame.
+#[derive(Clone, Copy)]
+pub(crate) struct Situation<'a> {
+    pub scene: &'a Scene,
+    pub source: &'a GameSource,
+    pub legend: Legend<'a>,
+    pub shows_hints: bool,
+    pub shows_scoreboard: bool,
+    /// The player's own hands are on a ship.
+    pub is_flying: bool,
+    pub is_reconnecting: bool,
+    pub stats: Option<NetStats>,
+    /// The finished round's place in the solo high scores.
+    pub place: Option<usize>,
+    /// The server's, best first.
+    pub high_scores: &'a [HighScore],
+}
+
+impl<'a> Situation<'a> {
+    /// With nothing more to show.
+    pub fn new(scene: &'a Scene, source: &'a GameSource, legend: Legend<'a>) -> Situation<'a> {
+        Situation {
+            scene,
+            source,
+            legend,
+            shows_hints: false,
+            shows_scoreboard: false,
+            is_flying: false,
+            is_reconnecting: false,
+            stats: None,
+            place: None,
+            high_scores: &[],
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Overlay {
+    pub feed: Feed,
+    pub shows_help: bool,
+    draft: Option<Draft>,
+    /// Only in a first game.
+    coach: Option<Coach>,
+    over_for: f64,
+}
+
+impl Overlay {
+    pub fn start_teaching(&mut self) {
+        self.coach = Some(Coach::default());
+    }
+
+    pub fn is_teaching(&self) -> bool {
+        self.coach.is_some()
+    }
+
+    pub fn notice(&mut self, action: Action) {
+        self.coach.iter_mut().for_each(|coach| coach.notice(action));
+    }
+
+    pub fn open_chat(&mut self) {
+        self.draft = Some(Draft::default());
+    }
+
+    pub fn is_typing(&self) -> bool {
+        self.draft.is_some()
+    }
+
+    /// Returns the line when it is sent.
+    pub fn type_chat(&mut self, event: &Event) -> Option<String> {
+        match event {
+            Event::Press(Button::Key(Key::Enter | Key::KpEnter)) => {
+                return self.draft.take()?.finish();
+            }
+            Event::Press(Button::Key(Key::Escape) | Button::Pad(_)) => self.draft = None,
+            _ => self.draft.as_mut()?.edit(&Edit::of(event)?),
+        }
+        None
+    }
+
+    pub fn shows_summary(&self) -> bool {
+        self.over_for >= SUMMARY_DELAY_SECONDS
+    }
+
+    /// Once for each scene.
+    pub fn advance(&mut self, scene: &Scene, seconds: f64) {
+        self.feed.advance(scene, seconds);
+        let is_open = scene.round.outcome == Outcome::Open;
+        self.over_for = if is_open { 0.0 } else { self.over_for + seconds };
+        if is_open && !is_watching(scene) {
+            self.coach.take_if(|coach| coach.advance(scene, seconds));
+        }
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas, situation: Situation) {
+        let Situation { scene, legend, .. } = situation;
+        self.feed.draw(canvas, self.draft.as_ref());
+        if let Some(stats) = situation.stats {
+            figures::draw(canvas, stats);
+        }
+        if situation.is_reconnecting {
+            draw_reconnecting(canvas, legend);
+        } else if self.shows_help {
+            coach::draw_help(canvas, legend);
+        } else if situation.shows_scoreboard {
+            scoreboard::draw(canvas, scene, situation.source.server_name());
+        } else if self.shows_summary() {
+            summary::draw(canvas, scene, &remark(situation), &closing_hints(situation));
+            return;
+        } else if is_watching(scene) && *situation.source != GameSource::Replay {
+            draw_watching(canvas, situation);
+        } else if let Some(coach) = self.coach.as_ref().filter(|_| self.over_for == 0.0) {
+            coach.draw(canvas, legend);
+        }
+        if situation.shows_hints {
+            let radar = if scene.radar.is_empty() { 0.0 } else { RADAR_WIDTH };
+            let end = canvas.size() - vec2(radar, style::MARGIN);
+            keycaps::draw_line_within(canvas, &standing_hints(situation), end, Look::QUIET);
+        }
+    }
+}
+
+/// A spectator, or a pilot who is out of lives in a round that goes on.
+pub(crate) fn is_watching(scene: &Scene) -> bool {
+    scene.round.outcome == Outcome::Open
+        && scene.own_pilot().is_none_or(|pilot| pilot.tally.lives == 0)
+}
+
+/// The ships that are still in the round, then the pursuers, round and round.
+pub(crate) fn next_to_follow(scene: &Scene, backward: bool) -> Option<Id> {
+    let far = scene.radar.iter().filter(|blip| blip.kind == BlipKind::Pursuer).map(|blip| blip.id);
+    let mut pursuers: Vec<Id> = scene.world.pursuers.iter().map(|it| it.id).chain(far).collect();
+    pursuers.sort();
+    pursuers.dedup();
+    let ships = scene.roster.iter().filter(|pilot| pilot.tally.lives > 0).map(|pilot| pilot.ship);
+    let mut all: Vec<Id> = ships.chain(pursuers).collect();
+    if backward {
+        all.reverse();
+    }
+    let after = all.iter().skip_while(|&&id| scene.followed != Some(id)).nth(1);
+    after.or(all.first()).copied()
+}
+
+pub(super) fn followed_name(scene: &Scene) -> Option<&str> {
+    scene.followed.map(|id| scene.pilot(id).map_or("the pursuer", |pilot| &pilot.name))
+}
+
+fn standing_hints(situation: Situation) -> Vec<Hint> {
+    let legend = situation.legend;
+    let mut hints = Vec::new();
+    if situation.is_flying && !is_watching(situation.scene) {
+        hints.push(flight_hint(legend, &[Action::Left, Action::Right], "turn"));
+        hints.push(flight_hint(legend, &[Action::Thrust, Action::Reverse], "thrust"));
+        hints.push(legend.hint(&[Action::Fire], "fire"));
+        let jump = legend.hint(&[Action::Hyperspace], "jump");
+        hints.extend(situation.scene.rules.allows_hyperspace().then_some(jump));
+    }
+    hints.extend([legend.hint(&[Action::Help], "keys"), legend.hint(&[Action::Menu], "menu")]);
+    if situation.source.server_name().is_some() {
+        hints.push(legend.hint(&[Action::Chat], "chat"));
+        hints.push(legend.hint(&[Action::Scoreboard], "scores"));
+    } else {
+        hints.push(legend.hint(&[Action::Restart], "restart"));
+    }
+    hints
+}
+
+fn closing_hints(situation: Situation) -> [Hint; 2] {
+    let legend = situation.legend;
+    let first = match situation.source {
+        GameSource::Server { .. } => legend.hint(&[Action::Chat], "Chat"),
+        _ if legend.on_pad => legend.fixed(&[], &["Pad A"], "Play again"),
+        _ => legend.hint(&[Action::Restart], "Play again"),
+    };
+    [first, legend.hint(&[Action::Menu], "Menu")]
+}
+
+fn remark(situation: Situation) -> String {
+    let Situation { scene, place, .. } = situation;
+    match (scene.round.next_round_in, place) {
+        (Some(seconds), _) if *situation.source != GameSource::Solo => {
+            let news = high_score_news(scene, situation.high_scores);
+            let news = news.map(|news| news + "  ·  ").unwrap_or_default();
+            format!("{news}Next round in {}", seconds.ceil())
+        }
+        (_, Some(1)) => "A new high score!".to_owned(),
+        (_, Some(place)) => format!("Number {place} in your high scores"),
+        _ if scene.own_pilot().is_some_and(|pilot| pilot.tally.cheated) => {
+            "A score made with invincibility is not kept".to_owned()
+        }
+        _ => style::game_name(scene.rules.mode, scene.rules.difficulty),
+    }
+}
+
+/// The pilot's place in a server's table, or else the score to beat.
+fn high_score_news(scene: &Scene, table: &[HighScore]) -> Option<String> {
+    let is_own = |line: &HighScore| {
+        scene.own_pilot().is_some_and(|own| *own.name == line.name && own.tally.score == line.score)
+    };
+    let best = table.first()?;
+    Some(match table.iter().position(is_own) {
+        Some(0) => "A new high score!".to_owned(),
+        Some(index) => format!("Number {} on this server", index + 1),
+        None => format!("High score: {}, {}", best.name, grouped(best.score)),
+    })
+}
+
+fn draw_watching(canvas: &mut Canvas, situation: Situation) {
+    let scene = situation.scene;
+    let watching =
+        followed_name(scene).map_or("Watching".to_owned(), |it| format!("Watching {it}"));
+    let text = match (scene.you, scene.objective.in_waves) {
+        (None, _) => watching,
+        (_, true) => format!("{watching}. You are back next wave."),
+        _ => format!("{watching}. You are out of lives."),
+    };
+    let at = canvas.size() * vec2(0.5, 0.76);
+    canvas.text(&text, at, style::body(palette::TEXT).align(Align::Centre));
+    let hint = situation.legend.hint(&[Action::Follow], "follow another");
+    keycaps::draw_line(canvas, &[hint], at.y + 34.0, Look::PLAIN);
+}
+
+fn draw_reconnecting(canvas: &mut Canvas, legend: Legend) {
+    style::veil(canvas, 0.4);
+    let panel = style::centred(canvas, vec2(560.0, 160.0));
+    canvas.panel(panel, palette::WARNING);
+    let centre = panel.center();
+    canvas.text("RECONNECTING", centre - vec2(0.0, 40.0), style::title(palette::WARNING));
+    canvas.text(
+        "The server has gone quiet. It keeps your score for a minute.",
+        centre,
+        style::prose(),
+    );
+    keycaps::draw_line(
+        canvas,
+        &[legend.hint(&[Action::Menu], "menu")],
+        centre.y + 44.0,
+        Look::PLAIN,
+    );
+}

@@ -1,0 +1,110 @@
+//! Every pilot's figures, the best first.
+
+use ejecta_session::scene::Scene;
+use ejecta_shared::state::RosterEntry;
+use macroquad::math::{Rect, vec2};
+
+use crate::render::{Align, Canvas, TextStyle, grouped, palette};
+use crate::screens::style;
+
+pub(super) const WIDTH: f32 = 720.0;
+const PADDING: f32 = 28.0;
+const LINE: f32 = 30.0;
+const MOST_ROWS: usize = 14;
+/// Each heading, and where its column ends, as a share of the width.
+const COLUMNS: [(&str, f32); 5] =
+    [("SCORE", 0.52), ("LIVES", 0.63), ("DEATHS", 0.76), ("HITS", 0.87), ("PING", 1.0)];
+
+pub(super) fn draw(canvas: &mut Canvas, scene: &Scene, server: Option<&str>) {
+    let panel = style::centred(canvas, vec2(WIDTH, height(scene, MOST_ROWS) + 96.0));
+    canvas.panel(panel, palette::ACCENT);
+    let line = Rect { y: panel.y + 20.0, h: 44.0, ..style::inset(panel, PADDING) };
+    let game = style::game_name(scene.rules.mode, scene.rules.difficulty);
+    let about = format!("{game} · {}", style::clock(scene.round.seconds));
+    let styles = [style::body(palette::TEXT).bold(), style::small(palette::DIM)];
+    style::pair(canvas, [server.unwrap_or("Scoreboard"), &about], line, styles);
+    draw_table(canvas, scene, Rect { y: line.bottom() + 8.0, ..panel }, MOST_ROWS);
+}
+
+pub(super) fn height(scene: &Scene, most_rows: usize) -> f32 {
+    (scene.roster.len().min(most_rows) + 1) as f32 * LINE
+}
+
+/// From the top of `panel`, within its padding.
+pub(super) fn draw_table(canvas: &mut Canvas, scene: &Scene, panel: Rect, most_rows: usize) {
+    let mut line = Rect { y: panel.y, h: LINE, ..style::inset(panel, PADDING) };
+    let pilots = format!(
+        "{} {}",
+        scene.roster.len(),
+        if scene.roster.len() == 1 { "PILOT" } else { "PILOTS" }
+    );
+    canvas.text(&pilots, vec2(line.x, line.center().y), style::heading());
+    draw_cells(canvas, COLUMNS.map(|(heading, _)| heading.to_owned()), line, style::heading());
+    for (place, pilot) in ranking(scene, most_rows) {
+        line.y += LINE;
+        if scene.you == Some(pilot.ship) {
+            let band = Rect { x: line.x - 10.0, w: line.w + 20.0, ..line };
+            canvas.fill(band, palette::ACCENT.with_alpha(0.14));
+        }
+        let at = vec2(line.x, line.center().y);
+        canvas.text(&place.to_string(), at, style::small(palette::DIM));
+        let name_style = style::body(palette::seat(pilot.seat));
+        let name = canvas.elide(&pilot.name, name_style, line.w * 0.32);
+        canvas.text(&name, at + vec2(38.0, 0.0), name_style);
+        let colour = if pilot.tally.lives == 0 { palette::DIM } else { palette::TEXT };
+        draw_cells(canvas, cells(pilot), line, style::body(colour));
+    }
+}
+
+/// The share of shots that hit.
+pub(super) fn accuracy(pilot: &RosterEntry) -> String {
+    let percent = (u64::from(pilot.tally.hits) * 100).checked_div(pilot.tally.shots.into());
+    percent.map_or("—".to_owned(), |percent| format!("{percent}%"))
+}
+
+fn cells(pilot: &RosterEntry) -> [String; 5] {
+    let ping = pilot.ping_ms.map_or("—".to_owned(), |ms| format!("{ms} ms"));
+    let (lives, deaths) = (pilot.tally.lives.to_string(), pilot.tally.deaths.to_string());
+    [grouped(pilot.tally.score), lives, deaths, accuracy(pilot), ping]
+}
+
+fn draw_cells(canvas: &mut Canvas, cells: [String; 5], line: Rect, text: TextStyle) {
+    for (cell, (_, end)) in cells.iter().zip(COLUMNS) {
+        canvas.text(cell, vec2(line.x + line.w * end, line.center().y), text.align(Align::Right));
+    }
+}
+
+/// Places and pilots. In a crowd the last row is the viewer's own.
+fn ranking(scene: &Scene, most_rows: usize) -> Vec<(usize, &RosterEntry)> {
+    let mut pilots: Vec<&RosterEntry> = scene.roster.iter().collect();
+    pilots.sort_by_key(|pilot| std::cmp::Reverse(pilot.tally.score));
+    let mut rows: Vec<_> = (1..).zip(pilots).collect();
+    let own = rows.iter().position(|(_, pilot)| scene.you == Some(pilot.ship));
+    if let Some(own) = own.filter(|&own| own >= most_rows) {
+        rows.swap(own, most_rows - 1);
+    }
+    rows.truncate(most_rows);
+    rows
+}
+
+#[cfg(test)]
+mod tests {
+    use ejecta_shared::pilot::Id;
+    use ejecta_shared::state::Tally;
+
+    use super::*;
+
+    #[test]
+    fn in_a_crowd_you_still_see_your_own_place() {
+        let pilot = |n: u32| RosterEntry {
+            ship: Id(n.into()),
+            tally: Tally { score: n, ..Tally::default() },
+            ..RosterEntry::default()
+        };
+        let scene =
+            Scene { roster: (1..=256).map(pilot).collect(), you: Some(Id(7)), ..Scene::default() };
+        let rows: Vec<_> =
+            ranking(&scene, 3).iter().map(|(place, p)| (*place, p.tally.score)).collect();
+        assert_eq!(rows, [(1, 256), (2, 255), (250, 7)]);
+    }
+}

@@ -1,0 +1,63 @@
+//! The end of a round: won or lost, and its figures.
+
+use ejecta_session::scene::Scene;
+use ejecta_shared::pilot::Outcome;
+use macroquad::math::{Rect, vec2};
+
+use super::scoreboard;
+use crate::render::{Align, Canvas, TextStyle, grouped, palette};
+use crate::screens::keycaps::{self, Hint, Look};
+use crate::screens::style;
+
+const MOST_ROWS: usize = 6;
+const FIGURES_END: f32 = 216.0;
+const FOOT: f32 = 72.0;
+
+/// `remark` says what the score is worth, or what comes next.
+pub(super) fn draw(canvas: &mut Canvas, scene: &Scene, remark: &str, hints: &[Hint]) {
+    let (verdict, colour) = match scene.round.outcome {
+        Outcome::Won => ("ROUND WON", palette::GOOD),
+        _ => ("ROUND LOST", palette::DANGER),
+    };
+    let has_table = scene.roster.len() > 1;
+    let table = if has_table { scoreboard::height(scene, MOST_ROWS) + 12.0 } else { 0.0 };
+    let panel = style::centred(canvas, vec2(scoreboard::WIDTH, FIGURES_END + table + FOOT));
+    canvas.panel(panel, colour);
+    let middle = panel.center().x;
+    let headline = TextStyle::new(44.0, colour).bold().spaced(0.15).align(Align::Centre);
+    canvas.text(verdict, vec2(middle, panel.y + 54.0), headline);
+    let remark_style = style::body(palette::WARNING).align(Align::Centre);
+    canvas.text(remark, vec2(middle, panel.y + 102.0), remark_style);
+
+    let figures = figures(scene);
+    let inside = style::inset(panel, 28.0);
+    for (index, (label, value)) in figures.iter().enumerate() {
+        let x = inside.x + inside.w * (index as f32 + 0.5) / figures.len() as f32;
+        let value_style = TextStyle::new(30.0, palette::TEXT).bold().align(Align::Centre);
+        canvas.text(value, vec2(x, panel.y + 152.0), value_style);
+        canvas.text(label, vec2(x, panel.y + 184.0), style::heading().align(Align::Centre));
+    }
+    if has_table {
+        let below = Rect { y: panel.y + FIGURES_END, ..panel };
+        scoreboard::draw_table(canvas, scene, below, MOST_ROWS);
+    }
+    let y = panel.bottom() - FOOT;
+    canvas.line(vec2(inside.x, y), vec2(inside.right(), y), style::rule());
+    let look = Look { size: 18.0, key: palette::ACCENT, text: palette::TEXT };
+    keycaps::draw_line(canvas, hints, y + FOOT / 2.0, look);
+}
+
+fn figures(scene: &Scene) -> Vec<(&'static str, String)> {
+    let progress = if scene.objective.in_waves {
+        ("WAVE", scene.world.wave.to_string())
+    } else {
+        ("ROCKS LEFT", scene.round.rocks_left.to_string())
+    };
+    let mut figures = vec![progress, ("TIME", style::clock(scene.round.seconds))];
+    if let Some(pilot) = scene.own_pilot() {
+        figures.insert(0, ("SCORE", grouped(pilot.tally.score)));
+        figures.push(("SHOTS", grouped(pilot.tally.shots)));
+        figures.push(("HITS", scoreboard::accuracy(pilot)));
+    }
+    figures
+}

@@ -1,0 +1,258 @@
+//! The pages of the menus, and the way from one to another.
+
+mod error;
+mod join;
+mod pause;
+mod scores;
+mod settings;
+mod setup;
+#[cfg(test)]
+mod tests;
+mod title;
+
+use std::net::IpAddr;
+
+use ejecta_shared::protocol::HighScore;
+use ejecta_shared::rules::{Difficulty, Mode};
+use ejecta_shared::text::{MAX_NAME_CHARS, MAX_PASSWORD_CHARS};
+use ejecta_sim::self_test::Check;
+pub use error::{ErrorPage, Remedy};
+pub use join::LanGame;
+pub use pause::{GameSource, Invitation};
+
+use super::keycaps::{self, Legend, Look};
+use super::menu::{Control, FieldKind, Form, Gesture, Menu};
+use super::{Toasts, style};
+use crate::audio::Cue;
+use crate::input::{Action, Button, Event, Layout};
+use crate::profile::Profile;
+use crate::render::Canvas;
+
+const NAME: FieldKind =
+    FieldKind { max_chars: MAX_NAME_CHARS, placeholder: "Pilot", secret: false };
+const PASSWORD: FieldKind =
+    FieldKind { max_chars: MAX_PASSWORD_CHARS, placeholder: "none", secret: true };
+
+/// What the menus ask of the program.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Request {
+    Solo,
+    Host {
+        port: u16,
+        password: Option<String>,
+    },
+    Join {
+        address: String,
+        password: Option<String>,
+        spectate: bool,
+    },
+    /// The join that failed, once more.
+    Retry(Remedy),
+    WatchLastGame,
+    Restart,
+    Leave,
+    Copy(String),
+    Quit,
+}
+
+/// What the pages show and change.
+pub(crate) struct Context<'a> {
+    pub profile: &'a mut Profile,
+    pub toasts: &'a mut Toasts,
+    pub layout: &'a Layout,
+    pub on_pad: bool,
+    pub has_replay: bool,
+    pub self_test: &'a [Check],
+    /// `None` if the network cannot be searched.
+    pub lan_games: Option<&'a [LanGame]>,
+    pub own_addresses: &'a [IpAddr],
+}
+
+impl Context<'_> {
+    fn legend(&self) -> Legend<'_> {
+        Legend { bindings: &self.profile.settings.keys, layout: self.layout, on_pad: self.on_pad }
+    }
+
+    fn name_field(&mut self, form: &mut Form) -> bool {
+        let hint = "Shown by your ship, and in the high scores.";
+        form.field("Your name", &mut self.profile.settings.name, NAME, hint)
+    }
+}
+
+#[derive(Debug)]
+pub enum Page {
+    Title,
+    Solo,
+    Host(setup::Hosting),
+    Join(join::Joining),
+    Scores(Mode, Difficulty),
+    ServerScores(Vec<HighScore>),
+    Settings,
+    Controls,
+    Pause(GameSource),
+    Connecting(String),
+    Error(ErrorPage),
+}
+
+/// Where a page leads.
+enum Turn {
+    Open(Page),
+    Back,
+    Ask(Request),
+}
+
+impl Page {
+    fn fill(&mut self, form: &mut Form, context: &mut Context) -> Option<Turn> {
+        match self {
+            Page::Title => title::fill(form, context),
+            Page::Solo => setup::fill_solo(form, context),
+            Page::Host(hosting) => hosting.fill(form, context),
+            Page::Join(joining) => joining.fill(form, context),
+            Page::Scores(mode, difficulty) => scores::fill_own(form, context, mode, difficulty),
+            Page::ServerScores(lines) => scores::fill_table(form, lines),
+            Page::Settings => settings::fill(form, context),
+            Page::Controls => settings::fill_controls(form, context),
+            Page::Pause(source) => source.fill(form),
+            Page::Connecting(address) => error::fill_connecting(form, address),
+            Page::Error(error) => error.fill(form),
+        }
+    }
+
+    fn title(&self) -> &str {
+        match self {
+            Page::Title => "Ejecta",
+            Page::Solo => "Play solo",
+            Page::Host(_) => "Host a game",
+            Page::Join(_) => "Join a game",
+            Page::Scores(..) | Page::ServerScores(_) => "High scores",
+            Page::Settings => "Settings",
+            Page::Controls => "Controls",
+            Page::Pause(source) => source.server_name().unwrap_or("Paused"),
+            Page::Connecting(_) => "Connecting",
+            Page::Error(error) => error.title,
+        }
+    }
+
+    fn escape(&self) -> Option<Turn> {
+        match self {
+            Page::Title => None,
+            Page::Connecting(_) => Some(Turn::Ask(Request::Leave)),
+            _ => Some(Turn::Back),
+        }
+    }
+}
+
+/// The open pages. Only the last is shown.
+#[derive(Debug, Default)]
+pub(crate) struct Menus {
+    stack: Vec<(Page, Menu)>,
+    /// How long the title has been shown.
+    title_seconds: f32,
+}
+
+impl Menus {
+    pub fn page(&self) -> Option<&Page> {
+        self.stack.last().map(|(page, _)| page)
+    }
+
+    pub fn open(&mut self, page: Page) {
+        self.stack.push((page, Menu::default()));
+    }
+
+    pub fn close(&mut self) {
+        self.stack.pop();
+    }
+
+    pub fn close_all(&mut self) {
+        self.stack.clear();
+    }
+
+    /// Closes every page of a game, and keeps those that led to it.
+    pub fn return_to_title(&mut self) {
+        if !matches!(self.stack.first(), Some((Page::Title, _))) {
+            self.close_all();
+            self.open(Page::Title);
+        }
+        self.stack.retain(|(page, _)| !matches!(page, Page::Connecting(_) | Page::Error(_)));
+    }
+
+    pub fn has_use_for(&self, button: Button) -> bool {
+        self.stack.last().is_some_and(|(_, menu)| menu.has_use_for(button))
+    }
+
+    pub fn is_listening(&self) -> bool {
+        self.stack.last().is_some_and(|(_, menu)| menu.is_listening())
+    }
+
+    /// Returns the sound that answers the event, and what it asks for.
+    pub fn handle(
+        &mut self,
+        event: &Event,
+        context: &mut Context,
+    ) -> (Option<Cue>, Option<Request>) {
+        let Some((page, menu)) = self.stack.last_mut() else { return (None, None) };
+        menu.fill(None, |form| page.fill(form, context));
+        // The key that paused also resumes.
+        let resumes = matches!(page, Page::Pause(_))
+            && event.pressed(&context.profile.settings.keys) == Some(Action::Menu);
+        let Some(gesture) = menu.interpret(event).or(resumes.then_some(Gesture::Back)) else {
+            return (None, None);
+        };
+        let cue = match gesture {
+            Gesture::Edit(_) => None,
+            Gesture::Accept | Gesture::Bind(_) => Some(Cue::Accept),
+            _ => Some(Cue::Move),
+        };
+        let turn = match gesture {
+            Gesture::Back => page.escape(),
+            _ => menu.fill(Some(gesture), |form| page.fill(form, context)),
+        };
+        match turn {
+            Some(Turn::Open(page)) => self.open(page),
+            Some(Turn::Back) => {
+                self.close();
+                return (Some(Cue::Back), None);
+            }
+            Some(Turn::Ask(request)) => return (cue, Some(request)),
+            None => {}
+        }
+        (cue, None)
+    }
+
+    pub fn draw(&mut self, canvas: &mut Canvas, context: &mut Context, seconds: f32) {
+        let Some((page, menu)) = self.stack.last_mut() else { return };
+        menu.fill(None, |form| page.fill(form, context));
+        style::veil(canvas, 0.4);
+        if let Page::Title = page {
+            self.title_seconds += seconds;
+            title::draw(canvas, menu, context, self.title_seconds);
+        } else {
+            menu.draw_sheet(canvas, page.title());
+            draw_legend(canvas, menu, context.legend());
+        }
+    }
+}
+
+fn draw_legend(canvas: &mut Canvas, menu: &Menu, legend: Legend) {
+    let on_row = match menu.selected_row().map(|row| &row.control) {
+        Some(Control::Choice(_) | Control::Slider(_)) => {
+            legend.fixed(&["Left", "Right"], &["Left", "Right"], "change")
+        }
+        Some(Control::Field { .. }) => {
+            let command = if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" };
+            legend.fixed(&[command, "V"], &[], "paste")
+        }
+        _ => legend.fixed(&["Enter"], &["Pad A"], "choose"),
+    };
+    let moves = legend.fixed(&["Up", "Down"], &["Up", "Down"], "move");
+    let hints = [moves, on_row, legend.fixed(&["Esc"], &["Pad B"], "back")];
+    keycaps::draw_line(canvas, &hints, canvas.size().y - style::MARGIN, Look::QUIET);
+}
+
+fn back_button(form: &mut Form) -> Option<Turn> {
+    form.button("Back", "").then_some(Turn::Back)
+}
+
+fn unless_empty(text: &str) -> Option<String> {
+    (!text.is_empty()).then(|| text.to_owned())
+}

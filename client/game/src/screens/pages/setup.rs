@@ -1,0 +1,104 @@
+//! Choosing a game, to play alone or to host.
+
+use ejecta_shared::protocol::DEFAULT_PORT;
+use ejecta_shared::rules::{Collisions, Difficulty, Mode};
+use ejecta_sim::ai::autopilot::Skill;
+
+use super::{Context, Invitation, PASSWORD, Request, Turn, back_button, unless_empty};
+use crate::profile::Setup;
+use crate::screens::menu::{Alternative, FieldKind, Form};
+
+pub(super) fn modes() -> Vec<Alternative<Mode>> {
+    Mode::ALL
+        .iter()
+        .filter_map(|&mode| Some((mode, mode.info().title, mode.info().blurb?)))
+        .collect()
+}
+
+pub(super) const DIFFICULTIES: [Alternative<Difficulty>; 3] = [
+    (Difficulty::Easy, "Easy", "A slow pursuer, and room to learn."),
+    (
+        Difficulty::Normal,
+        "Normal",
+        "Keep moving, and change course when a saucer finds your range.",
+    ),
+    (
+        Difficulty::Hard,
+        "Hard",
+        "A fast pursuer, and small saucers that never miss a drifting ship.",
+    ),
+];
+const WINGMATES_HINT: &str = "Bots that fly on your side. Company makes a wave longer.";
+const WINGMATES: [Alternative<u8>; 5] = [
+    (0, "None", WINGMATES_HINT),
+    (1, "1", WINGMATES_HINT),
+    (2, "2", WINGMATES_HINT),
+    (3, "3", WINGMATES_HINT),
+    (7, "7", WINGMATES_HINT),
+];
+const SKILLS: [Alternative<Skill>; 3] = [
+    (Skill::Novice, "Novice", "Slow to see danger, and often wide of the mark."),
+    (Skill::Regular, "Regular", "Good company that leaves you some rocks."),
+    (Skill::Ace, "Ace", "Misses little, and dodges nearly everything."),
+];
+const COLLISIONS: [Alternative<Collisions>; 4] = [
+    (Collisions::Pass, "Pass through", "Rocks ignore each other."),
+    (Collisions::Bounce, "Bounce", "Rocks bounce off each other."),
+    (Collisions::Merge, "Merge", "Rocks that meet become one larger rock."),
+    (Collisions::Shatter, "Shatter", "A hard impact breaks both rocks."),
+];
+const PORT: FieldKind = FieldKind { max_chars: 5, placeholder: "", secret: false };
+
+pub(super) fn fill_solo(form: &mut Form, context: &mut Context) -> Option<Turn> {
+    let entered = context.name_field(form);
+    fill_game(form, &mut context.profile.settings.game);
+    let launched = form.button("Launch", "Break every rock, and touch nothing.");
+    form.start_there();
+    back_button(form).or((entered || launched).then_some(Turn::Ask(Request::Solo)))
+}
+
+fn fill_game(form: &mut Form, game: &mut Setup) {
+    form.choice("Mode", &mut game.mode, &modes());
+    form.choice("Difficulty", &mut game.difficulty, &DIFFICULTIES);
+    form.choice("Bot wingmates", &mut game.wingmates, &WINGMATES);
+    if game.wingmates > 0 {
+        form.choice("Wingmates' skill", &mut game.skill, &SKILLS);
+    }
+    form.choice("Rock collisions", &mut game.collisions, &COLLISIONS);
+    let hint = "The pursuer also fires missiles, at you and at rocks in its way.";
+    form.toggle("Armed pursuer", &mut game.armed_pursuer, hint);
+}
+
+#[derive(Debug)]
+pub struct Hosting {
+    password: String,
+    port: String,
+}
+
+impl Default for Hosting {
+    fn default() -> Hosting {
+        Hosting { password: String::new(), port: DEFAULT_PORT.to_string() }
+    }
+}
+
+impl Hosting {
+    pub(super) fn fill(&mut self, form: &mut Form, context: &mut Context) -> Option<Turn> {
+        let mut start = context.name_field(form);
+        fill_game(form, &mut context.profile.settings.game);
+        let hint = "With a password, only those whom you tell can join.";
+        start |= form.field("Password", &mut self.password, PASSWORD, hint);
+        let hint = "Change it if another game on this computer has it.";
+        start |= form.field("UDP port", &mut self.port, PORT, hint);
+        self.port.retain(|c| c.is_ascii_digit());
+        let port = self.port.parse().ok().filter(|&port| port != 0);
+        let addresses = context.own_addresses.to_vec();
+        Invitation { addresses, port: port.unwrap_or(DEFAULT_PORT), fingerprint: None }.fill(form);
+        start |= form.button("Start hosting", "Friends on this network see it under Join a game.");
+        form.start_there();
+        if start && port.is_none() {
+            context.toasts.tell("A port is a number from 1 to 65535");
+        }
+        let host = |port| Turn::Ask(Request::Host { port, password: unless_empty(&self.password) });
+        back_button(form).or(port.filter(|_| start).map(host))
+    }
+}

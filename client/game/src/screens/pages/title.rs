@@ -1,0 +1,102 @@
+//! The first page: the story, the way to every other, the high scores and the self-test.
+
+use ejecta_sim::self_test::Check;
+use macroquad::color::Color;
+use macroquad::math::{Rect, vec2};
+
+use super::{Context, Page, Request, Turn};
+use crate::render::{Align, Canvas, draw_logo, grouped, palette};
+use crate::screens::menu::{Form, Menu};
+use crate::screens::style::{self, MARGIN};
+
+const STORY: [&str; 3] = [
+    "An impact on Mars has thrown a cloud of rock toward Earth. Fly out and break it up.",
+    "Saucers will shoot at you. Those who profit from the disaster have sent a pursuer:",
+    "nothing harms it, and it always finds a way through.",
+];
+/// The height that the page is laid out in. A taller window has it in the middle.
+const HEIGHT: f32 = 720.0;
+const PANEL_TOP: f32 = 322.0;
+const PANEL_WIDTH: f32 = 340.0;
+const PADDING: f32 = 18.0;
+const SCORE_LINE: f32 = 30.0;
+
+pub(super) fn fill(form: &mut Form, context: &Context) -> Option<Turn> {
+    let game = context.profile.settings.game;
+    let mut turn = None;
+    let mut offer = |label, next| {
+        if form.button(label, "") {
+            turn = Some(next);
+        }
+    };
+    offer("Play solo", Turn::Open(Page::Solo));
+    offer("Host a game", Turn::Open(Page::Host(Default::default())));
+    offer("Join a game", Turn::Open(Page::Join(Default::default())));
+    if context.has_replay {
+        offer("Watch last game", Turn::Ask(Request::WatchLastGame));
+    }
+    offer("High scores", Turn::Open(Page::Scores(game.mode, game.difficulty)));
+    offer("Settings", Turn::Open(Page::Settings));
+    offer("Quit", Turn::Ask(Request::Quit));
+    turn
+}
+
+pub(super) fn draw(canvas: &mut Canvas, menu: &mut Menu, context: &Context, seconds: f32) {
+    let size = canvas.size();
+    let (middle, top) = (size.x / 2.0, (size.y - HEIGHT) / 2.0);
+    draw_logo(canvas, vec2(middle, top + 118.0), 560.0, seconds);
+    let story = Rect::new(middle - PANEL_WIDTH, top + 216.0, 2.0 * PANEL_WIDTH, 68.0);
+    style::shade(canvas, story);
+    for (index, line) in STORY.into_iter().enumerate() {
+        canvas.text(
+            line,
+            vec2(middle, story.center().y + 26.0 * (index as f32 - 1.0)),
+            style::prose(),
+        );
+    }
+    let height = menu.list_height(canvas, PANEL_WIDTH) + 2.0 * PADDING;
+    let left = Rect::new(middle - PANEL_WIDTH - PADDING, top + PANEL_TOP, PANEL_WIDTH, height);
+    canvas.panel(left, palette::ACCENT);
+    menu.draw_list(canvas, style::inset(left, PADDING));
+    draw_scores(canvas, Rect { x: middle + PADDING, ..left }, context);
+
+    let (verdict, colour) = verdict(context.self_test);
+    let version = concat!("v", env!("CARGO_PKG_VERSION"));
+    let foot = Rect::new(MARGIN, size.y - 2.0 * MARGIN, size.x - 2.0 * MARGIN, 2.0 * MARGIN);
+    style::pair(canvas, [&verdict, version], foot, [colour, palette::DIM].map(style::small));
+}
+
+fn draw_scores(canvas: &mut Canvas, panel: Rect, context: &Context) {
+    canvas.panel(panel, palette::DIM);
+    let inside = style::inset(panel, PADDING + 6.0);
+    let game = context.profile.settings.game;
+    let mut line = Rect { y: panel.y + PADDING, h: SCORE_LINE + 10.0, ..inside };
+    let name = style::game_name(game.mode, game.difficulty);
+    style::pair(
+        canvas,
+        ["HIGH SCORES", &name],
+        line,
+        [style::heading(), style::small(palette::DIM)],
+    );
+    line = Rect { y: line.bottom(), h: SCORE_LINE, ..line };
+    let table = context.profile.scores().table(game.mode, game.difficulty);
+    if table.is_empty() {
+        let text = style::small(palette::DIM).align(Align::Centre);
+        canvas.text("None yet. Set the first.", panel.center(), text);
+    }
+    let room = ((panel.bottom() - PADDING - line.y) / SCORE_LINE) as usize;
+    for (index, round) in table.into_iter().take(room).enumerate() {
+        style::ranked(canvas, index + 1, [&round.name, &grouped(round.score)], line);
+        line.y += SCORE_LINE;
+    }
+}
+
+pub(super) fn verdict(checks: &[Check]) -> (String, Color) {
+    let failed: Vec<&str> =
+        checks.iter().filter(|check| !check.passed).map(|check| check.name).collect();
+    if failed.is_empty() {
+        (format!("Self-test: all {} checks passed", checks.len()), palette::GOOD)
+    } else {
+        (format!("Self-test FAILED: {}", failed.join(", ")), palette::DANGER)
+    }
+}

@@ -1,0 +1,183 @@
+//! Where a replay stands and how fast it goes, and the bar that shows and moves it.
+
+use ejecta_session::scene::Scene;
+use ejecta_shared::pilot::Outcome;
+use ejecta_shared::time::{TICK_SECONDS, TICKS_PER_SECOND};
+use macroquad::math::Rect;
+
+use super::keycaps::{self, Legend, Look};
+use super::overlay::followed_name;
+use super::style::{self, MARGIN};
+use crate::input::{Action, Bindings, Event};
+use crate::render::{Canvas, palette};
+
+const SPEEDS: [f64; 7] = [0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
+const NORMAL_SPEED: usize = 3;
+const SEEK_TICKS: f64 = 5.0 * TICKS_PER_SECOND as f64;
+const BAR_WIDTH: f32 = 520.0;
+
+/// Positions are in ticks from the start. One between two ticks counts as the later.
+#[derive(Debug)]
+pub(crate) struct Playhead {
+    position: f64,
+    length: f64,
+    speed: usize,
+    paused: bool,
+    /// Steps forward that are still to be played, so that their events show.
+    steps: u32,
+    /// Where the bar was last drawn.
+    bar: Rect,
+}
+
+impl Playhead {
+    pub fn new(length: u64) -> Playhead {
+        let (length, bar) = (length as f64, Rect::default());
+        Playhead { position: 0.0, length, speed: NORMAL_SPEED, paused: false, steps: 0, bar }
+    }
+
+    pub fn position(&self) -> f64 {
+        self.position
+    }
+
+    pub fn is_at_end(&self) -> bool {
+        self.position >= self.length
+    }
+
+    pub fn rewind(&mut self) {
+        (self.position, self.paused) = (0.0, false);
+    }
+
+    /// Plays on, and returns the seconds of game that have passed.
+    pub fn advance(&mut self, seconds: f64) -> f64 {
+        let from = self.position;
+        if self.steps > 0 {
+            let steps = std::mem::take(&mut self.steps);
+            self.go_to(from.ceil() + f64::from(steps));
+        } else if !self.paused {
+            self.go_to(from + seconds * SPEEDS[self.speed] / TICK_SECONDS);
+        }
+        (self.position - from) * TICK_SECONDS
+    }
+
+    pub fn handle(&mut self, event: &Event, bindings: &Bindings) {
+        let (action, is_repeat) = match *event {
+            Event::Press(button) => (bindings.action(button), false),
+            Event::Repeat(button) => (bindings.action(button), true),
+            Event::Click(at) if self.bar.contains(at) => {
+                return self.go_to(f64::from((at.x - self.bar.x) / self.bar.w) * self.length);
+            }
+            _ => return,
+        };
+        match action {
+            Some(Action::Left) => self.go_to(self.position - SEEK_TICKS),
+            Some(Action::Right) => self.go_to(self.position + SEEK_TICKS),
+            Some(Action::StepBack) => {
+                self.paused = true;
+                self.go_to(self.position.ceil() - 1.0);
+            }
+            Some(Action::StepForward) => (self.paused, self.steps) = (true, self.steps + 1),
+            _ if is_repeat => {}
+            Some(Action::Thrust) => self.speed = (self.speed + 1).min(SPEEDS.len() - 1),
+            Some(Action::Reverse) => self.speed = self.speed.saturating_sub(1),
+            Some(Action::Fire) if self.is_at_end() => self.rewind(),
+            Some(Action::Fire) => self.paused = !self.paused,
+            Some(Action::Restart) => self.rewind(),
+            _ => {}
+        }
+    }
+
+    pub fn draw(&mut self, canvas: &mut Canvas, scene: &Scene, legend: Legend) {
+        let size = canvas.size();
+        self.bar = Rect::new((size.x - BAR_WIDTH) / 2.0, size.y - 72.0, BAR_WIDTH, 24.0);
+        style::track(
+            canvas,
+            self.bar,
+            (self.position / self.length.max(1.0)) as f32,
+            palette::ACCENT,
+        );
+
+        let state = match (self.is_at_end(), self.paused) {
+            (true, _) if scene.round.outcome == Outcome::Won => "Round won".to_owned(),
+            (true, _) if scene.round.outcome == Outcome::Lost => "Round lost".to_owned(),
+            (true, _) => "The end".to_owned(),
+            (_, true) => format!("Paused at tick {}", scene.world.tick),
+            _ => format!("Replay ×{}", SPEEDS[self.speed]),
+        };
+        let state = followed_name(scene).map_or(state.clone(), |name| format!("{state} · {name}"));
+        let [now, end] = [self.position, self.length].map(|at| style::clock(at * TICK_SECONDS));
+        let line = Rect { y: self.bar.y - 22.0, ..self.bar };
+        style::pair(
+            canvas,
+            [&state, &format!("{now} / {end}")],
+            line,
+            [style::small(palette::TEXT); 2],
+        );
+
+        let hints = [
+            legend.hint(
+                &[Action::Fire],
+                if self.paused || self.is_at_end() { "play" } else { "pause" },
+            ),
+            legend.hint(&[Action::Left, Action::Right], "seek"),
+            legend.hint(&[Action::Thrust, Action::Reverse], "speed"),
+            legend.hint(&[Action::StepBack, Action::StepForward], "step"),
+            legend.hint(&[Action::Follow], "follow"),
+            legend.hint(&[Action::Menu], "menu"),
+        ];
+        keycaps::draw_line(canvas, &hints, size.y - MARGIN, Look::QUIET);
+    }
+
+    fn go_to(&mut self, position: f64) {
+        self.position = position.clamp(0.0, self.length);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use macroquad::math::vec2;
+
+    use super::*;
+    use crate::input::Key;
+
+    fn press(playhead: &mut Playhead, keys: &[Key]) -> f64 {
+        keys.iter().for_each(|&key| playhead.handle(&Event::press(key), &Bindings::default()));
+        playhead.position()
+    }
+
+    #[test]
+    fn a_replay_plays_at_its_speed_and_stands_when_paused() {
+        let mut playhead = Playhead::new(1_000);
+        press(&mut playhead, &[Key::Up]);
+        assert_eq!(playhead.advance(1.0), 2.0);
+        assert_eq!(press(&mut playhead, &[Key::Space]), 120.0);
+        assert_eq!(playhead.advance(1.0), 0.0);
+    }
+
+    #[test]
+    fn a_step_goes_to_a_whole_tick_and_pauses() {
+        let mut playhead = Playhead::new(1_000);
+        playhead.advance(2.5 * TICK_SECONDS);
+        press(&mut playhead, &[Key::Period, Key::Period]);
+        assert_eq!((playhead.advance(1.0), playhead.position()), (2.5 * TICK_SECONDS, 5.0));
+        assert_eq!(press(&mut playhead, &[Key::Comma, Key::Comma]), 3.0);
+        assert_eq!(playhead.advance(1.0), 0.0);
+    }
+
+    #[test]
+    fn seeking_stops_at_both_ends_and_play_at_the_end_starts_again() {
+        let mut playhead = Playhead::new(400);
+        assert_eq!(press(&mut playhead, &[Key::Left]), 0.0);
+        assert_eq!(press(&mut playhead, &[Key::Right, Key::Right]), 400.0);
+        assert_eq!(press(&mut playhead, &[Key::Space]), 0.0);
+    }
+
+    #[test]
+    fn a_click_on_the_bar_seeks() {
+        let (mut playhead, mut canvas) = (Playhead::new(400), Canvas::new());
+        canvas.begin(vec2(1280.0, 720.0));
+        let (bindings, layout) = (&Bindings::default(), &Default::default());
+        playhead.draw(&mut canvas, &Scene::default(), Legend { bindings, layout, on_pad: false });
+        playhead.handle(&Event::Click(playhead.bar.center()), bindings);
+        assert_eq!(playhead.position(), 200.0);
+    }
+}

@@ -1,0 +1,56 @@
+//! What a platform supplies to reach a server.
+
+use std::time::Duration;
+
+use ejecta_shared::protocol::Fingerprint;
+use ejecta_shared::transport::{Packet, Transport};
+
+use super::{Address, ConnectError};
+use crate::Impairment;
+
+/// Which server to join, and as whom.
+#[derive(Clone, Debug)]
+pub struct Join {
+    pub address: Address,
+    pub name: String,
+    pub password: String,
+    pub spectate: bool,
+    /// The server must have this one, which then replaces any that is pinned.
+    pub fingerprint: Option<Fingerprint>,
+    /// It runs in this process, so it is not pinned.
+    pub is_own_server: bool,
+    pub impairment: Impairment,
+}
+
+impl Join {
+    /// With no password, and no fingerprint demanded.
+    pub fn new(address: Address, name: &str) -> Join {
+        let (password, spectate, fingerprint, is_own_server, impairment) = Default::default();
+        Join {
+            address,
+            name: name.to_owned(),
+            password,
+            spectate,
+            fingerprint,
+            is_own_server,
+            impairment,
+        }
+    }
+}
+
+pub trait Connector {
+    /// Returns at once, with a link that has yet to open.
+    fn connect(&self, join: &Join) -> Box<dyn Link>;
+
+    /// A secret by which that server knows this client again.
+    fn client_key(&self, join: &Join) -> Result<[u8; 16], ConnectError>;
+}
+
+/// A client's end of a transport. Dropping it hangs up.
+pub trait Link: Transport {
+    /// An error once it has failed.
+    fn is_open(&self) -> Result<bool, ConnectError>;
+
+    /// The next packet, and how long ago it arrived.
+    fn receive(&mut self) -> Option<(Duration, Packet)>;
+}

@@ -1,0 +1,85 @@
+//! One frame of a game: all that is drawn and heard. A session makes one, and so does a replay.
+
+use std::sync::Arc;
+
+use ejecta_shared::geometry::Vec2;
+use ejecta_shared::mode::Objective;
+use ejecta_shared::pilot::{Id, Observation, Outcome};
+pub use ejecta_shared::protocol::BlipKind;
+use ejecta_shared::rules::Rules;
+use ejecta_shared::state::RosterEntry;
+
+#[derive(Clone, Debug, Default)]
+pub struct Scene {
+    pub rules: Arc<Rules>,
+    /// Things where they are at this instant, between ticks, and the events since the last scene.
+    /// In a large arena: only what is near the focus.
+    pub world: Observation,
+    /// The viewer's ship. A spectator has none.
+    pub you: Option<Id>,
+    /// The ship or pursuer that the view follows.
+    pub followed: Option<Id>,
+    /// The centre of the view in an arena that scrolls.
+    pub focus: Vec2,
+    pub objective: Arc<Objective>,
+    pub round: Round,
+    /// Every ship in the game, near or not, in the order of joining.
+    pub roster: Vec<RosterEntry>,
+    /// Coarse places of ships and threats all over an arena that scrolls.
+    pub radar: Vec<Blip>,
+    /// Empty unless they were asked for.
+    pub ai_debug: AiDebug,
+}
+
+impl Scene {
+    pub fn pilot(&self, ship: Id) -> Option<&RosterEntry> {
+        self.roster.iter().find(|entry| entry.ship == ship)
+    }
+
+    /// A text of the objective, as it reads now.
+    pub fn fill_in(&self, text: &str) -> String {
+        text.replace("{wave}", &self.world.wave.to_string())
+    }
+
+    pub fn own_pilot(&self) -> Option<&RosterEntry> {
+        self.pilot(self.you?)
+    }
+
+    /// Whether it is the viewer's ship, or the one being watched.
+    pub fn is_featured(&self, ship: Id) -> bool {
+        [self.you, self.followed].contains(&Some(ship))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Round {
+    pub outcome: Outcome,
+    /// How long the round has lasted.
+    pub seconds: f64,
+    /// In the field and still to come in this wave.
+    pub rocks_left: u32,
+    /// Seconds until a pursuer arrives, once its warning has begun.
+    pub pursuer_in: Option<f64>,
+    /// Seconds until the next round, when this one is over and a server will start another.
+    pub next_round_in: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Blip {
+    pub id: Id,
+    pub kind: BlipKind,
+    pub pos: Vec2,
+}
+
+/// What the pursuers and the saucers plan. Lines are not wrapped: each runs on from its start.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct AiDebug {
+    /// The edges of the pursuers' trees, known in solo play alone.
+    pub branches: Vec<[Vec2; 2]>,
+    /// Each pursuer's chosen path.
+    pub paths: Vec<Vec<Vec2>>,
+    /// Where each pursuer expects to meet its target.
+    pub goals: Vec<Vec2>,
+    /// From each saucer to where its shot would meet a ship.
+    pub intercepts: Vec<[Vec2; 2]>,
+}

@@ -1,0 +1,128 @@
+//! The local network: the games announced on it, and this computer's addresses there.
+
+use std::collections::BTreeMap;
+use std::net::{IpAddr, SocketAddr};
+
+use ejecta_game::screens::LanGame;
+use ejecta_shared::protocol::SERVICE_TYPE;
+use ejecta_shared::text::clean_line;
+use mdns_sd::{Receiver, ResolvedService, ServiceDaemon, ServiceEvent};
+
+const MOST_GAMES: usize = 32;
+const MAX_NAME_CHARS: usize = 40;
+const MAX_DETAIL_CHARS: usize = 10;
+/// Networks for containers, virtual machines and tunnels, on which no friend sits.
+const VIRTUAL_PREFIXES: [&str; 9] =
+    ["docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "vEthernet", "tun", "utun"];
+
+pub(super) struct Search {
+    daemon: ServiceDaemon,
+    events: Receiver<ServiceEvent>,
+    /// By the name of the announcement.
+    games: BTreeMap<String, LanGame>,
+}
+
+impl Search {
+    pub fn start() -> Option<Search> {
+        let daemon = ServiceDaemon::new().ok()?;
+        Some(Search { events: daemon.browse(SERVICE_TYPE).ok()?, daemon, games: BTreeMap::new() })
+    }
+
+    pub fn games(&mut self) -> Vec<LanGame> {
+        for event in self.events.try_iter() {
+            match event {
+                ServiceEvent::ServiceResolved(service) => {
+                    self.games.remove(&service.fullname);
+                    if let Some(game) = describe(&service).filter(|_| self.games.len() < MOST_GAMES)
+                    {
+                        self.games.insert(service.fullname, game);
+                    }
+                }
+                ServiceEvent::ServiceRemoved(_, name) => drop(self.games.remove(&name)),
+                _ => {}
+            }
+        }
+        self.games.values().cloned().collect()
+    }
+}
+
+impl Drop for Search {
+    fn drop(&mut self) {
+        // It fails only if the daemon has stopped already.
+        let _ = self.daemon.shutdown();
+    }
+}
+
+/// Anyone on the network can announce anything, so every word is cleaned.
+fn describe(service: &ResolvedService) -> Option<LanGame> {
+    let addresses = service.addresses.iter().map(|address| address.to_ip_addr());
+    let ip = addresses.filter(|&ip| is_usable(ip)).min_by_key(|&ip| (rank(ip), ip))?;
+    let address = SocketAddr::new(ip, service.port).to_string();
+    let text = |key, limit| clean_line(service.get_property_val_str(key).unwrap_or(""), limit);
+    let [mode, players, max, password] =
+        ["mode", "players", "max", "password"].map(|key| text(key, MAX_DETAIL_CHARS));
+    let lock = if password == "1" { " · password" } else { "" };
+    let name = Some(text("name", MAX_NAME_CHARS)).filter(|name| !name.is_empty());
+    let details = format!("{mode} · {players} of {max}{lock}");
+    Some(LanGame { name: name.unwrap_or_else(|| address.clone()), address, details })
+}
+
+/// The likeliest to be of use to a friend first.
+pub(super) fn own_addresses() -> Vec<IpAddr> {
+    let mut interfaces = if_addrs::get_if_addrs().unwrap_or_default();
+    interfaces.retain(|interface| !interface.is_loopback() && is_usable(interface.ip()));
+    interfaces.sort_by_key(|interface| {
+        let is_virtual = VIRTUAL_PREFIXES.iter().any(|prefix| interface.name.starts_with(prefix));
+        (!interface.is_oper_up(), is_virtual, rank(interface.ip()))
+    });
+    interfaces.iter().map(if_addrs::Interface::ip).collect()
+}
+
+/// An IPv6 link-local address means nothing without its interface.
+fn is_usable(ip: IpAddr) -> bool {
+    !matches!(ip, IpAddr::V6(ip) if ip.is_unicast_link_local())
+}
+
+/// Lower is likelier to be on a home or office network.
+fn rank(ip: IpAddr) -> u8 {
+    match ip {
+        _ if ip.is_loopback() => 4,
+        IpAddr::V4(ip) if matches!(ip.octets(), [192, 168, ..]) => 0,
+        IpAddr::V4(ip) if matches!(ip.octets(), [10, ..]) => 1,
+        IpAddr::V4(_) => 2,
+        IpAddr::V6(_) => 3,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use mdns_sd::ServiceInfo;
+
+    use super::*;
+
+    fn announced(addresses: &str, texts: &[(&str, &str)]) -> Option<LanGame> {
+        let info =
+            ServiceInfo::new(SERVICE_TYPE, "game", "host.local.", addresses, 4747, texts).unwrap();
+        describe(&info.as_resolved_service())
+    }
+
+    #[test]
+    fn a_game_is_listed_cleanly_at_its_likeliest_address() {
+        let texts = [
+            ("name", "A\x1b\nB"),
+            ("mode", "waves"),
+            ("players", "2"),
+            ("max", "16"),
+            ("password", "1"),
+        ];
+        let game = announced("fe80::1,172.17.0.1,192.168.1.9", &texts).unwrap();
+        let shown = [game.name, game.address, game.details];
+        assert_eq!(shown, ["A B", "192.168.1.9:4747", "waves · 2 of 16 · password"]);
+    }
+
+    #[test]
+    fn a_bare_announcement_goes_by_its_address_and_needs_one() {
+        assert_eq!(announced("fd00::2", &[]).unwrap().name, "[fd00::2]:4747");
+        assert_eq!(announced("fe80::1", &[]), None);
+    }
+}

@@ -1,0 +1,213 @@
+//! A bot in another process, which reads observations and answers with controls.
+//!
+//! [`Program::offer`] asks. `sim` then waits for the answer; a live game, which cannot stop for
+//! a bot, calls [`Program::latest`].
+
+mod family;
+mod launch;
+mod pipes;
+#[cfg(test)]
+#[cfg(unix)]
+mod tests;
+
+use std::io::{self, Write};
+use std::process::ExitStatus;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use ejecta_shared::pilot::{Briefing, Event, Input, Observation};
+use ejecta_sim::trace::{Header, json_line};
+use family::Family;
+pub(super) use launch::DEFAULT_TIMEOUT_SECONDS;
+pub use launch::{BotCommand, TimeoutArgs};
+use pipes::{Link, MAX_ANSWER_BYTES};
+
+/// How long a bot has to end by itself once its input is closed.
+const GRACE: Duration = Duration::from_secs(1);
+
+/// Why a bot no longer flies.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("bot {name} ({command}) {fault}")]
+pub struct BotError {
+    name: String,
+    command: String,
+    pub(super) fault: Fault,
+}
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub(super) enum Fault {
+    #[error("could not be started: {0}")]
+    Start(Arc<io::Error>),
+    #[error("ended without answering ({0})")]
+    Ended(ExitStatus),
+    #[error("closed its standard output")]
+    ClosedOutput,
+    #[error("timed out: no answer in {0:?} (does it flush its output? see --bot-timeout)")]
+    Silent(Duration),
+    #[error("timed out: it has not read its input for {0:?}")]
+    Deaf(Duration),
+    #[error("wrote a line of more than {MAX_ANSWER_BYTES} bytes")]
+    EndlessLine,
+    #[error("wrote nonsense, `{line}`: {why}")]
+    Nonsense { line: String, why: String },
+}
+
+/// What to start.
+#[derive(Clone, Copy, Debug)]
+pub struct Launch<'a> {
+    pub command: &'a BotCommand,
+    /// Stands before each line of its standard error, and in its errors.
+    pub name: &'a str,
+    pub timeout: Duration,
+    pub seed: u64,
+    pub briefing: &'a Briefing,
+}
+
+impl Launch<'_> {
+    fn error(&self, fault: Fault) -> BotError {
+        BotError { name: self.name.to_owned(), command: self.command.to_string(), fault }
+    }
+}
+
+/// A running bot. Dropping it ends the process and all that the process started.
+#[derive(Debug)]
+pub struct Program {
+    name: String,
+    command: String,
+    timeout: Duration,
+    link: Arc<Link>,
+    questions: Option<Sender<Vec<u8>>>,
+    answers: Receiver<Result<Input, Fault>>,
+    /// Disconnects when all of its standard error has been shown.
+    relayed: Receiver<()>,
+    asked_at: Option<Instant>,
+    missed: Vec<Event>,
+    standing: Result<Input, BotError>,
+}
+
+impl Program {
+    /// The bot's standard error goes to ours.
+    pub fn start(launch: Launch) -> Result<Program, BotError> {
+        Program::start_with(launch, to_standard_error)
+    }
+
+    /// Each line of the bot's standard error goes to `show`, on another thread.
+    pub(super) fn start_with(
+        launch: Launch,
+        show: impl Fn(&str) + Send + 'static,
+    ) -> Result<Program, BotError> {
+        Program::spawn(launch, show).map_err(|error| launch.error(Fault::Start(error.into())))
+    }
+
+    fn spawn(launch: Launch, show: impl Fn(&str) + Send + 'static) -> io::Result<Program> {
+        let Launch { command, name, timeout, seed, briefing } = launch;
+        let (family, (input, output, errors)) = Family::start(command.to_command())?;
+        let link = Arc::new(Link { family, writing: false.into() });
+        let (questions, asked) = mpsc::channel();
+        let (answered, answers) = mpsc::channel();
+        let (relaying, relayed) = mpsc::channel();
+
+        let prefix = format!("[{name}]");
+        thread::Builder::new().spawn(move || {
+            pipes::relay(errors, |line| show(&format!("{prefix} {line}")));
+            drop(relaying);
+        })?;
+        let header = json_line(&Header::new(seed, &briefing.rules, Some(briefing.you)));
+        let far_end = Arc::clone(&link);
+        thread::Builder::new().spawn(move || {
+            pipes::converse(&far_end, (input, output), &header, &asked, &answered)
+        })?;
+
+        Ok(Program {
+            name: name.to_owned(),
+            command: command.to_string(),
+            timeout,
+            link,
+            questions: Some(questions),
+            answers,
+            relayed,
+            asked_at: None,
+            missed: Vec::new(),
+            standing: Ok(Input::default()),
+        })
+    }
+
+    /// Shows the bot an observation, or only keeps its events if the bot is busy. Never waits.
+    pub fn offer(&mut self, observation: &Observation) {
+        self.collect(Duration::ZERO);
+        let Some(questions) = &self.questions else { return };
+        self.missed.extend_from_slice(&observation.events);
+        if self.asked_at.is_some() {
+            return;
+        }
+        let question = if self.missed.len() == observation.events.len() {
+            json_line(observation)
+        } else {
+            let mut caught_up = observation.clone();
+            caught_up.events = std::mem::take(&mut self.missed);
+            json_line(&caught_up)
+        };
+        self.missed.clear();
+        // If nobody takes it, the time limit says so.
+        let _ = questions.send(question);
+        self.asked_at = Some(Instant::now());
+    }
+
+    /// The newest answer, without waiting for another. After a failure, that failure for ever.
+    pub fn latest(&mut self) -> Result<Input, BotError> {
+        self.collect(Duration::ZERO);
+        self.standing.clone()
+    }
+
+    /// The answer to the last observation that the bot was shown, within the time limit.
+    pub(super) fn wait(&mut self) -> Result<Input, BotError> {
+        let spent = self.asked_at.map_or(Duration::ZERO, |asked_at| asked_at.elapsed());
+        self.collect(self.timeout.saturating_sub(spent));
+        self.standing.clone()
+    }
+
+    fn collect(&mut self, patience: Duration) {
+        let Some(asked_at) = self.asked_at else { return };
+        let answer = match self.answers.recv_timeout(patience) {
+            Ok(answer) => answer,
+            Err(_) if asked_at.elapsed() < self.timeout => return,
+            Err(_) => Err(self.why_no_answer()),
+        };
+        self.asked_at = None;
+        self.standing = answer.map_err(|fault| {
+            self.end(Duration::ZERO);
+            BotError { name: self.name.clone(), command: self.command.clone(), fault }
+        });
+    }
+
+    fn why_no_answer(&self) -> Fault {
+        // Its pipes stay open after it ends if something that it started holds them.
+        match self.link.family.exit_within(Duration::ZERO) {
+            Some(status) => Fault::Ended(status),
+            None if self.link.writing.load(Ordering::Relaxed) => Fault::Deaf(self.timeout),
+            None => Fault::Silent(self.timeout),
+        }
+    }
+
+    fn end(&mut self, grace: Duration) {
+        if self.questions.take().is_some() {
+            self.link.family.exit_within(grace);
+            self.link.family.kill();
+            let _ = self.relayed.recv_timeout(GRACE);
+        }
+    }
+}
+
+impl Drop for Program {
+    fn drop(&mut self) {
+        self.end(GRACE);
+    }
+}
+
+pub(super) fn to_standard_error(line: &str) {
+    // If it is closed, nobody is left to tell.
+    let _ = writeln!(io::stderr(), "{line}");
+}

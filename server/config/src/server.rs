@@ -1,0 +1,183 @@
+//! The `[server]` table and its flags: how a server is run, as against the rules of its game.
+
+use std::ffi::OsStr;
+use std::net::SocketAddr;
+use std::path::PathBuf;
+
+use clap::builder::{RangedU64ValueParser, StringValueParser, TypedValueParser};
+use clap::error::ErrorKind;
+use ejecta_shared::rules::config::Kind::{Address, Choice, Flag, Path, Text, Whole};
+use ejecta_shared::rules::config::{Setting, key};
+use ejecta_shared::text::{MAX_CHAT_CHARS, MAX_PASSWORD_CHARS};
+use ejecta_sim::ai::autopilot::Skill;
+use serde::{Deserialize, Serialize};
+
+pub const MAX_SHIPS: u64 = 1_024;
+const MAX_NAME_CHARS: usize = 40;
+
+pub(super) const KEYS: &[Setting] = &[
+    key("name", Text(MAX_NAME_CHARS), "What the server is called"),
+    key("greeting", Text(MAX_CHAT_CHARS), "Said to each pilot who joins"),
+    key("bind", Address, "Where it listens. Unset: UDP port 4747 of every address")
+        .such_as("\"0.0.0.0:4747\""),
+    key("bots", Whole(0, MAX_SHIPS), "Ships flown by the autopilot"),
+    key("skill", Choice(&["novice", "regular", "ace"]), "How well those fly"),
+    key("max_players", Whole(1, MAX_SHIPS), "The most pilots and spectators at once"),
+    key("password", Text(MAX_PASSWORD_CHARS), "What a pilot must know to join")
+        .such_as("\"secret\""),
+    key("data_dir", Path, "Holds its key, high scores and bans").such_as("\"/var/lib/ejecta\""),
+    key("record", Path, "A replay to write").such_as("\"game.ejr\""),
+    key("metrics", Address, "Serves /metrics and /healthz").such_as("\"127.0.0.1:9747\""),
+    key("announce", Flag, "Whether games on the local network list it"),
+    key("agones", Flag, "Whether it reports to an Agones sidecar"),
+    key("log_format", Choice(&["text", "json"]), "The form of a line of its log"),
+];
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ServerConfig {
+    pub name: String,
+    pub greeting: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bind: Option<SocketAddr>,
+    pub bots: usize,
+    pub skill: Skill,
+    pub max_players: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub password: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub data_dir: Option<PathBuf>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub record: Option<PathBuf>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub metrics: Option<SocketAddr>,
+    pub announce: bool,
+    pub agones: bool,
+    pub log_format: LogFormat,
+}
+
+impl Default for ServerConfig {
+    fn default() -> ServerConfig {
+        ServerConfig {
+            name: "Ejecta".to_owned(),
+            greeting: String::new(),
+            bind: None,
+            bots: 0,
+            skill: Skill::default(),
+            max_players: 16,
+            password: None,
+            data_dir: None,
+            record: None,
+            metrics: None,
+            announce: true,
+            agones: false,
+            log_format: LogFormat::Text,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum LogFormat {
+    Text,
+    Json,
+}
+
+/// A flag for each key of the table.
+#[derive(Clone, Debug, clap::Args)]
+#[command(next_help_heading = "Server", about = None, long_about = None)]
+pub struct ServerArgs {
+    /// The IP address and UDP port to listen on [default: port 4747 of every address]
+    #[arg(long, value_name = "ADDR", value_parser = address)]
+    bind: Option<SocketAddr>,
+    /// What the server is called [default: Ejecta]
+    #[arg(long, value_name = "TEXT", value_parser = ShortText(MAX_NAME_CHARS))]
+    name: Option<String>,
+    /// Said to each pilot who joins
+    #[arg(long, value_name = "TEXT", value_parser = ShortText(MAX_CHAT_CHARS))]
+    greeting: Option<String>,
+    /// What a pilot must know to join
+    #[arg(long, value_name = "P", value_parser = ShortText(MAX_PASSWORD_CHARS))]
+    #[arg(env = "EJECTA_PASSWORD", hide_env_values = true)]
+    password: Option<String>,
+    /// The most pilots and spectators at once [default: 16]
+    #[arg(long, value_name = "N", value_parser = ships_from(1))]
+    max_players: Option<usize>,
+    /// Ships flown by the autopilot [default: 0]
+    #[arg(long, value_name = "N", value_parser = ships_from(0))]
+    bots: Option<usize>,
+    /// How well those fly [default: ace]
+    #[arg(long, ignore_case = true)]
+    skill: Option<Skill>,
+    /// Holds the key, the high scores and the bans [default: the user's data directory]
+    #[arg(long, value_name = "DIR")]
+    data_dir: Option<PathBuf>,
+    /// Write a replay. An earlier file of that name is kept as FILE.old
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Serve /metrics and /healthz over HTTP
+    #[arg(long, value_name = "ADDR", value_parser = address)]
+    metrics: Option<SocketAddr>,
+    /// Stay off the list of games on the local network
+    #[arg(long)]
+    no_announce: bool,
+    /// Report to an Agones sidecar, and end when the game has emptied
+    #[arg(long)]
+    agones: bool,
+    /// The form of a line of the log [default: text]
+    #[arg(long, value_name = "FORM", ignore_case = true)]
+    log_format: Option<LogFormat>,
+}
+
+impl ServerArgs {
+    pub fn over(self, file: ServerConfig) -> ServerConfig {
+        ServerConfig {
+            name: self.name.unwrap_or(file.name),
+            greeting: self.greeting.unwrap_or(file.greeting),
+            bind: self.bind.or(file.bind),
+            bots: self.bots.unwrap_or(file.bots),
+            skill: self.skill.unwrap_or(file.skill),
+            max_players: self.max_players.unwrap_or(file.max_players),
+            // A variable that is set but empty must not unlock a server that the file locks.
+            password: self.password.filter(|password| !password.is_empty()).or(file.password),
+            data_dir: self.data_dir.or(file.data_dir),
+            record: self.record.or(file.record),
+            metrics: self.metrics.or(file.metrics),
+            announce: file.announce && !self.no_announce,
+            agones: file.agones || self.agones,
+            log_format: self.log_format.unwrap_or(file.log_format),
+        }
+    }
+}
+
+fn address(text: &str) -> Result<SocketAddr, String> {
+    text.trim().parse().map_err(|_| format!("it must be {Address}"))
+}
+
+fn ships_from(least: u64) -> RangedU64ValueParser<usize> {
+    (least..=MAX_SHIPS).into()
+}
+
+/// Text of at most so many characters. Unlike clap's own errors, its error does not quote the
+/// value, which may be a password.
+#[derive(Clone)]
+struct ShortText(usize);
+
+impl TypedValueParser for ShortText {
+    type Value = String;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        flag: Option<&clap::Arg>,
+        value: &OsStr,
+    ) -> Result<String, clap::Error> {
+        let text = StringValueParser::new().parse_ref(command, flag, value)?;
+        if text.chars().count() <= self.0 {
+            return Ok(text);
+        }
+        let flag = flag.and_then(clap::Arg::get_long).unwrap_or_default();
+        let message = format!("--{flag} must be {}\n", Text(self.0));
+        Err(clap::Error::raw(ErrorKind::ValueValidation, message).with_cmd(command))
+    }
+}

@@ -1,0 +1,133 @@
+//! What every client is told on the stream: the roster, standings, the round, the radar and scores.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use ejecta_shared::protocol::{Blip, BlipKind, HighScore, RoundState, Standing, ToClient};
+use ejecta_shared::rules::Rules;
+use ejecta_shared::state::Id;
+use ejecta_shared::time::ticks;
+
+use crate::roster::introduce;
+use crate::{ClientId, Room};
+
+const STANDINGS_TICKS: u64 = ticks(1.0) as u64;
+/// In a crowd, standings take turns, so that a client's share does not grow with it.
+const MAX_STANDINGS: usize = 48;
+const MAX_BLIPS: usize = 128;
+const ROCKS_ON_RADAR: usize = 24;
+const MAX_HIGH_SCORES: usize = 20;
+
+#[derive(Debug, Default)]
+pub(crate) struct Broadcasts {
+    round: RoundState,
+    high_scores: Vec<HighScore>,
+    last_standing: Id,
+}
+
+impl Room {
+    pub fn set_high_scores(&mut self, mut scores: Vec<HighScore>) {
+        scores.truncate(MAX_HIGH_SCORES);
+        self.broadcast(&ToClient::HighScores(scores.clone()));
+        self.broadcasts.high_scores = scores;
+    }
+
+    pub(crate) fn broadcast(&mut self, message: &ToClient) {
+        self.outbox.send_to_all(self.members.keys().copied(), message);
+    }
+
+    pub(crate) fn update_roster(&mut self) {
+        let (left, joined) = self.roster.reconcile(self.game.world().ships());
+        for ship in left {
+            self.broadcast(&ToClient::Left(ship));
+        }
+        if !joined.is_empty() {
+            self.broadcast(&ToClient::Joined(joined));
+        }
+    }
+
+    /// What a newcomer has missed.
+    pub(crate) fn send_state_of_play(&mut self, id: ClientId) {
+        describe(self.world().rules()).iter().for_each(|message| self.outbox.send(id, message));
+        self.outbox
+            .send(id, &ToClient::Joined(self.world().ships().iter().map(introduce).collect()));
+        self.outbox.send(id, &ToClient::Standings(self.standings()));
+        self.outbox.send(id, &ToClient::Round(self.round_state()));
+        self.outbox.send(id, &ToClient::HighScores(self.broadcasts.high_scores.clone()));
+    }
+
+    pub(crate) fn post_broadcasts(&mut self) {
+        let tick = self.world().tick();
+        if self.round_state() != self.broadcasts.round {
+            self.broadcasts.round = self.round_state();
+            self.broadcast(&ToClient::Round(self.broadcasts.round));
+        }
+        if tick.0.is_multiple_of(STANDINGS_TICKS) {
+            self.post_changed_standings();
+            self.post_radar();
+        }
+    }
+
+    pub(crate) fn post_all_standings(&mut self) {
+        let standings = self.standings();
+        standings.iter().for_each(|&standing| _ = self.roster.tell(standing));
+        self.broadcast(&ToClient::Standings(standings));
+    }
+
+    fn post_changed_standings(&mut self) {
+        let mut standings = self.standings();
+        let had_their_turn =
+            standings.partition_point(|standing| standing.ship <= self.broadcasts.last_standing);
+        standings.rotate_left(had_their_turn);
+        let changed = standings.into_iter().filter(|&standing| self.roster.tell(standing));
+        let changed: Vec<Standing> = changed.take(MAX_STANDINGS).collect();
+        if let Some(last) = changed.last() {
+            self.broadcasts.last_standing = last.ship;
+            self.broadcast(&ToClient::Standings(changed));
+        }
+    }
+
+    fn standings(&self) -> Vec<Standing> {
+        let pings = self
+            .members()
+            .filter_map(|(_, member)| Some((member.ship?, member.round_trip.as_millis())));
+        let pings: BTreeMap<Id, u128> = pings.collect();
+        let standings = self.world().ships().iter().map(|ship| Standing {
+            ship: ship.id,
+            tally: ship.tally,
+            ping_ms: pings.get(&ship.id).map(|&ms| u16::try_from(ms).unwrap_or(u16::MAX)),
+        });
+        standings.collect()
+    }
+
+    fn post_radar(&mut self) {
+        let world = self.game.world();
+        let (torus, tick) = (world.torus(), world.tick());
+        if !world.rules().scrolls() {
+            return;
+        }
+        let blip = |id, kind, pos| Blip::new(id, kind, torus, pos);
+        let rocks =
+            if world.field().rocks().len() <= ROCKS_ON_RADAR { world.field().rocks() } else { &[] };
+        let rocks =
+            rocks.iter().map(|rock| blip(rock.id, BlipKind::Rock, rock.trajectory.at(torus, tick)));
+        let pursuers = world
+            .pursuers()
+            .iter()
+            .map(|pursuer| blip(pursuer.id, BlipKind::Pursuer, pursuer.motion.pos));
+        let saucers = world
+            .saucers()
+            .iter()
+            .map(|s| blip(s.id, BlipKind::Saucer, s.trajectory.at(torus, tick)));
+        let ships = world.ships().iter().filter(|ship| ship.alive);
+        let ships = ships.map(|ship| blip(ship.id, BlipKind::Ship, ship.flight.pos));
+        let threats = pursuers.chain(saucers).take(MAX_BLIPS / 2);
+        self.broadcast(&ToClient::Radar(
+            rocks.chain(threats).chain(ships).take(MAX_BLIPS).collect(),
+        ));
+    }
+}
+
+pub(crate) fn describe(rules: &Arc<Rules>) -> [ToClient; 2] {
+    [ToClient::Rules(rules.clone()), ToClient::Objective(rules.mode.objective())]
+}

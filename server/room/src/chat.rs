@@ -1,0 +1,36 @@
+//! Chat: who is heard, and how often.
+
+use std::time::Duration;
+
+use ejecta_shared::protocol::{Chat, ToClient};
+use ejecta_shared::text::{MAX_CHAT_CHARS, clean_line};
+
+use crate::{ClientId, Room, RoomEvent};
+
+impl Room {
+    /// Speaks to everyone, as the server.
+    pub fn say(&mut self, text: &str) {
+        self.broadcast(&ToClient::Chat(Chat {
+            from: None,
+            text: clean_line(text, MAX_CHAT_CHARS),
+        }));
+    }
+
+    pub(crate) fn handle_chat(&mut self, now: Duration, id: ClientId, text: &str) {
+        let Some(member) = self.member_mut(id) else {
+            return;
+        };
+        let (name, text) = (member.name.clone(), clean_line(text, MAX_CHAT_CHARS));
+        let objection = if member.muted {
+            Some("You are muted on this server.")
+        } else {
+            (!member.chat_limiter.spend(now)).then_some("Not sent: one line a second, please.")
+        };
+        if let Some(objection) = objection {
+            self.outbox.send(id, &ToClient::Chat(Chat { from: None, text: objection.to_owned() }));
+        } else if !text.is_empty() {
+            self.broadcast(&ToClient::Chat(Chat { from: Some(name.clone()), text: text.clone() }));
+            self.events.push_back(RoomEvent::Chat { name, text });
+        }
+    }
+}

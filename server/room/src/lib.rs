@@ -1,0 +1,234 @@
+//! One match and its seats: inputs in, snapshots out. It has no socket and no clock, and knows no
+//! addresses. `replay` is the codec for recordings of a match.
+//!
+//! `handle_*` takes packets in, [`Room::step_if_due`] runs the game, and `poll_*` hands things out.
+//! Every `now` is the time since some fixed start.
+//!
+//! This crate is internal to Ejecta, and changes freely.
+
+mod broadcasts;
+mod changes;
+mod chat;
+mod event;
+mod event_buffer;
+mod inbound;
+mod inputs;
+mod interest;
+mod member;
+mod outbox;
+mod rate_limiter;
+mod reconnect;
+pub mod replay;
+mod replication;
+mod roster;
+mod round;
+mod seating;
+mod snapshots;
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+use std::time::Duration;
+
+use ejecta_shared::flight::Controls;
+use ejecta_shared::protocol::{TICKS_PER_SNAPSHOT, ToServer};
+use ejecta_shared::rules::Rules;
+use ejecta_shared::state::Id;
+use ejecta_shared::time::TICK;
+use ejecta_shared::transport::Packet;
+use ejecta_sim::ai::autopilot::Skill;
+use ejecta_sim::game::Game;
+use ejecta_sim::world::World;
+pub use event::{PilotResult, RoomEvent, RoundResult};
+pub use inbound::{Inbound, Violation};
+pub use member::Member;
+pub use outbox::Output;
+pub use rate_limiter::RateLimiter;
+pub use seating::{Newcomer, PilotId};
+
+/// A room that is further behind than this forgets the rest, so the game never fast-forwards.
+const MAX_CATCH_UP_TICKS: u32 = 8;
+
+/// Names a connection. Whoever carries the bytes chooses it, and never reuses one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ClientId(pub u64);
+
+#[derive(Clone, Debug)]
+pub struct RoomOptions {
+    pub name: String,
+    pub greeting: String,
+    pub bots: usize,
+    pub skill: Skill,
+    /// Whether another round follows by itself when one ends.
+    pub endless: bool,
+    /// Whether the news of a round's end waits for [`Room::handle_round_stored`].
+    pub stores_rounds: bool,
+}
+
+impl Default for RoomOptions {
+    fn default() -> Self {
+        let (greeting, bots, skill, stores_rounds) = Default::default();
+        RoomOptions {
+            name: "Ejecta".to_owned(),
+            greeting,
+            bots,
+            skill,
+            endless: true,
+            stores_rounds,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Room {
+    options: RoomOptions,
+    game: Game,
+    /// `None` while there is nobody to run the game for.
+    next_tick_at: Option<Duration>,
+    members: BTreeMap<ClientId, Box<Member>>,
+    slots: reconnect::ReconnectSlots,
+    awaits_storing: bool,
+    roster: roster::Roster,
+    event_buffer: event_buffer::EventBuffer,
+    broadcasts: broadcasts::Broadcasts,
+    snapshots: snapshots::SnapshotBuilder,
+    controls: Vec<(Id, Controls)>,
+    outbox: outbox::Outbox,
+    events: VecDeque<RoomEvent>,
+}
+
+impl Room {
+    pub fn new(rules: Arc<Rules>, seed: u64, options: RoomOptions) -> Room {
+        let mut room = Room {
+            game: Game::new(rules, seed, &[]),
+            next_tick_at: None,
+            members: BTreeMap::new(),
+            slots: Default::default(),
+            awaits_storing: false,
+            roster: Default::default(),
+            event_buffer: Default::default(),
+            broadcasts: Default::default(),
+            snapshots: Default::default(),
+            controls: Vec::new(),
+            outbox: Default::default(),
+            events: VecDeque::new(),
+            options,
+        };
+        room.set_bots(room.options.bots);
+        room
+    }
+
+    pub fn options(&self) -> &RoomOptions {
+        &self.options
+    }
+
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    pub fn world(&self) -> &World {
+        self.game.world()
+    }
+
+    /// Pilots and spectators.
+    pub fn members(&self) -> impl ExactSizeIterator<Item = (ClientId, &Member)> {
+        self.members.iter().map(|(&id, member)| (id, &**member))
+    }
+
+    pub fn member_mut(&mut self, id: ClientId) -> Option<&mut Member> {
+        self.members.get_mut(&id).map(|member| &mut **member)
+    }
+
+    pub fn handle_packet(&mut self, now: Duration, id: ClientId, packet: &Packet) {
+        if let Err(violation) = self.receive(now, id, packet) {
+            self.disconnect(now, id, violation.into());
+        }
+    }
+
+    /// When [`Room::step_if_due`] next has work: `None` until somebody joins.
+    pub fn next_step_at(&self) -> Option<Duration> {
+        self.is_wanted().then(|| self.next_tick_at.unwrap_or_default())
+    }
+
+    /// Runs one tick and builds its snapshots, if it is time. Call it until it says no.
+    pub fn step_if_due(&mut self, now: Duration) -> bool {
+        if !self.is_wanted() {
+            self.next_tick_at = None;
+            return false;
+        }
+        let due = *self.next_tick_at.get_or_insert(now);
+        let Some(behind) = now.checked_sub(due) else { return false };
+        let skipped = behind.saturating_sub(TICK * MAX_CATCH_UP_TICKS);
+        if !skipped.is_zero() {
+            self.events.push_back(RoomEvent::FellBehind { skipped });
+            // The room's own absence is nobody else's silence.
+            self.members.values_mut().for_each(|member| member.heard_at += skipped);
+        }
+        self.next_tick_at = Some(due + skipped + TICK);
+
+        self.drop_the_silent(now);
+        self.step_game();
+        self.follow_round();
+        self.post_broadcasts();
+        self.send_snapshots(now);
+        true
+    }
+
+    pub fn poll_output(&mut self) -> Option<Output> {
+        self.outbox.pop()
+    }
+
+    pub fn poll_event(&mut self) -> Option<RoomEvent> {
+        self.events.pop_front()
+    }
+
+    fn is_wanted(&self) -> bool {
+        !self.members.is_empty() || !self.world().ships().is_empty()
+    }
+
+    fn receive(&mut self, now: Duration, id: ClientId, packet: &Packet) -> Result<(), Violation> {
+        let tick = self.world().tick();
+        let Some(member) = self.member_mut(id) else { return Ok(()) };
+        if let Some(inputs) = member.inbound.receive(now, packet)? {
+            member.hear(now, tick, &inputs);
+            return Ok(());
+        }
+        while let Some(member) = self.member_mut(id)
+            && let Some(message) = member.inbound.next_message(now)?
+        {
+            match message {
+                ToServer::Hello(_) | ToServer::ForeignHello(_) => {
+                    return Err(Violation::SecondHello);
+                }
+                // Only those that came before the hello count.
+                ToServer::Capabilities(_) => {}
+                ToServer::Say(text) => self.handle_chat(now, id, &text),
+                ToServer::Follow(thing) => member.following = Some(thing),
+            }
+        }
+        Ok(())
+    }
+
+    fn step_game(&mut self) {
+        let tick = self.world().tick() + 1;
+        self.controls.clear();
+        for member in self.members.values_mut() {
+            let controls = member.inputs.take(tick);
+            self.controls.extend(member.ship.map(|ship| (ship, controls)));
+        }
+        self.game.step(&self.controls);
+        self.roster.count_warps(self.game.world().events());
+        self.event_buffer.gather(self.game.world());
+    }
+
+    /// Half of the clients are served on even ticks and half on odd, which levels the work.
+    fn send_snapshots(&mut self, now: Duration) {
+        let world = self.game.world();
+        self.snapshots.begin_tick(world, &self.roster, self.members.len());
+        for (&id, member) in &mut self.members {
+            if (world.tick().0 + id.0).is_multiple_of(TICKS_PER_SNAPSHOT.into()) {
+                let snapshot = self.snapshots.build(now, world, &self.event_buffer, member);
+                self.outbox.send_snapshot(id, snapshot);
+            }
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! What a room holds for one pilot or spectator.
+
+use std::time::Duration;
+
+use ejecta_shared::geometry::Vec2;
+use ejecta_shared::protocol::{AckLog, Capabilities, Echo, InputPacket};
+use ejecta_shared::state::Id;
+use ejecta_shared::time::Tick;
+
+use crate::inputs::InputQueue;
+use crate::interest::Viewer;
+use crate::replication::Baseline;
+use crate::{Inbound, Newcomer, PilotId, RateLimiter};
+
+#[derive(Debug)]
+pub struct Member {
+    pub name: String,
+    /// A spectator has none.
+    pub ship: Option<Id>,
+    pub muted: bool,
+    pub round_trip: Duration,
+    pub(crate) pilot: PilotId,
+    pub(crate) capabilities: Capabilities,
+    pub(crate) inbound: Inbound,
+    pub(crate) following: Option<Id>,
+    /// The centre of its view.
+    pub(crate) focus: Vec2,
+    /// How often it has reconnected in this round.
+    pub(crate) returns: u32,
+    pub(crate) chat_limiter: RateLimiter,
+    /// When it last acknowledged a newer snapshot. One that sends and never reads is silent too.
+    pub(crate) heard_at: Duration,
+    pub(crate) acks: AckLog,
+    /// How many ticks ahead of its newest snapshot the client draws.
+    pub(crate) lead_ticks: u32,
+    pub(crate) inputs: InputQueue,
+    pub(crate) baseline: Baseline,
+    last_packet: Option<(u8, Duration)>,
+    packets: u8,
+}
+
+impl Member {
+    pub(crate) fn new(now: Duration, newcomer: Newcomer, ship: Option<Id>, focus: Vec2) -> Member {
+        let Newcomer { pilot, name, muted, capabilities, inbound, .. } = newcomer;
+        Member {
+            name,
+            pilot,
+            capabilities,
+            inbound,
+            ship,
+            following: None,
+            focus,
+            muted,
+            returns: 0,
+            chat_limiter: RateLimiter::new(1, 5),
+            round_trip: Duration::ZERO,
+            heard_at: now,
+            acks: AckLog::default(),
+            lead_ticks: 0,
+            inputs: InputQueue::default(),
+            baseline: Baseline::default(),
+            last_packet: None,
+            packets: 0,
+        }
+    }
+
+    /// How long it has acknowledged nothing. `None` until it has acknowledged something.
+    pub fn silence(&self, now: Duration) -> Option<Duration> {
+        self.acks.newest().map(|_| now.saturating_sub(self.heard_at))
+    }
+
+    pub(crate) fn hear(&mut self, now: Duration, tick: Tick, packet: &InputPacket) {
+        self.last_packet = Some((packet.sequence, now));
+        self.packets = self.packets.wrapping_add(1);
+        let newest = packet.newest.near(tick);
+        self.inputs.receive(tick, newest, &packet.controls);
+
+        let before = self.acks.newest();
+        if let Some(acks) = packet.acks {
+            self.acks.hear(acks, tick);
+        }
+        let is_news = |&acked: &Tick| Some(acked) != before && tick - acked < AckLog::SPAN_TICKS;
+        if let Some(acked) = self.acks.newest().filter(is_news) {
+            self.heard_at = now;
+            self.lead_ticks = (newest - acked).clamp(0, u8::MAX.into()) as u32;
+        }
+    }
+
+    pub(crate) fn viewer(&self) -> Viewer {
+        let Member { ship, following, focus, lead_ticks, .. } = *self;
+        Viewer { ship, following, focus, lead_ticks }
+    }
+
+    pub(crate) fn take_echo(&mut self, now: Duration) -> Option<Echo> {
+        let (sequence, arrived) = self.last_packet.take()?;
+        let held_ms = u8::try_from(now.saturating_sub(arrived).as_millis()).ok()?;
+        Some(Echo { sequence, held_ms, received: self.packets })
+    }
+}

@@ -1,0 +1,23 @@
+//! Replays: a game's states and events, stored in types of their own so that a file outlives
+//! changes to the rules, the AI and the wire. docs/replays.md describes the format.
+
+mod block;
+mod capture;
+mod error;
+mod event;
+mod frame;
+mod limits;
+mod reader;
+mod recorder;
+mod scale;
+mod state;
+mod table;
+#[cfg(test)]
+mod tests;
+mod view;
+
+pub use block::{Block, signature};
+pub use error::{Problem, ReplayError};
+pub use reader::Replay;
+pub use recorder::{BlockSink, Recorder};
+pub use view::RecordedRound;

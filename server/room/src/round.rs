@@ -1,0 +1,91 @@
+//! One round after another: how each ends, and when the pilots are told that it has.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use ejecta_shared::pilot::Event;
+use ejecta_shared::protocol::RoundState;
+use ejecta_shared::rules::Rules;
+use ejecta_shared::state::Outcome;
+use ejecta_shared::time::{Tick, ticks};
+
+use crate::broadcasts::describe;
+use crate::{PilotResult, Room, RoomEvent, RoundResult};
+
+const BREAK_TICKS: u32 = ticks(8.0);
+/// A disk that hangs holds back the news of a round's end for no longer than this.
+const STORING_PATIENCE_TICKS: u32 = ticks(3.0);
+
+impl Room {
+    /// A new round at once, under other rules. Clients that would misread it are told so, and dropped.
+    pub fn restart_with(&mut self, now: Duration, rules: Arc<Rules>) {
+        self.drop_those_without(now, rules.mode);
+        if rules != *self.world().rules() {
+            describe(&rules).iter().for_each(|message| self.broadcast(message));
+        }
+        self.begin_round(rules);
+    }
+
+    /// A new round at once.
+    pub fn restart(&mut self) {
+        self.begin_round(self.world().rules().clone());
+    }
+
+    fn begin_round(&mut self, rules: Arc<Rules>) {
+        self.game.restart(rules);
+        self.slots = Default::default();
+        self.members.values_mut().for_each(|member| member.returns = 0);
+        self.roster.warp_all();
+        self.update_roster();
+        self.post_all_standings();
+    }
+
+    /// The result of the last [`RoomEvent::RoundOver`] is on the disk, or cannot be put there.
+    pub fn handle_round_stored(&mut self) {
+        self.awaits_storing = false;
+    }
+
+    /// As all are told of it. A round has not finished until its result is stored, so that no
+    /// crash can lose one that has.
+    pub fn round_state(&self) -> RoundState {
+        let (round, now) = (self.world().round(), self.world().tick());
+        let is_told = |&end: &Tick| !self.awaits_storing || now >= end + STORING_PATIENCE_TICKS;
+        let ended = round.ended.filter(is_told);
+        RoundState {
+            wave: round.wave,
+            outcome: ended.map_or(Outcome::Open, |_| round.outcome),
+            started: round.started,
+            ended,
+            pursuer_at: self.world().pursuer_warning(),
+            next_round_at: ended.filter(|_| self.options.endless).map(|end| end + BREAK_TICKS),
+        }
+    }
+
+    pub(crate) fn follow_round(&mut self) {
+        if self.world().events().iter().any(|event| matches!(event, Event::End { .. })) {
+            self.awaits_storing = self.options.stores_rounds;
+            self.events.push_back(RoomEvent::RoundOver(self.round_result()));
+            self.post_all_standings();
+        }
+        if self.round_state().next_round_at.is_some_and(|at| at <= self.world().tick()) {
+            self.restart();
+        }
+    }
+
+    fn round_result(&self) -> RoundResult {
+        let (rules, round) = (self.world().rules(), self.world().round());
+        let present = self.world().ships().iter().map(|ship| PilotResult {
+            name: ship.name.to_string(),
+            controller: ship.controller,
+            tally: ship.tally,
+            left_in_wave: None,
+        });
+        RoundResult {
+            mode: rules.mode,
+            difficulty: rules.difficulty,
+            outcome: round.outcome,
+            wave: round.wave,
+            pilots: present.chain(self.slots.results()).collect(),
+        }
+    }
+}

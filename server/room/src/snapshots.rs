@@ -1,0 +1,183 @@
+//! Builds one client's snapshot, within one datagram.
+
+use std::time::Duration;
+
+use ejecta_shared::protocol::{
+    Header, MAX_SNAPSHOT_BYTES, Origin, OtherShip, OwnShip, Progress, ShortTick, Snapshot,
+    TICKS_PER_SNAPSHOT, WirePursuer,
+};
+use ejecta_shared::state::Id;
+use ejecta_sim::world::World;
+
+use crate::event_buffer::EventBuffer;
+use crate::interest::Interest;
+use crate::member::Member;
+use crate::replication::{Replicator, push_within};
+use crate::roster::Roster;
+
+/// The most bytes for each part that is sent afresh. Trajectories get whatever is left.
+const SHIPS_BYTES: usize = 420;
+const PURSUERS_BYTES: usize = 220;
+const EVENTS_BYTES: usize = 160;
+
+const CROWD: usize = 48;
+const SNAPSHOTS_PER_PROGRESS: u64 = 4;
+/// With no pursuer this near, their list goes in only one snapshot of three.
+const PURSUER_CLOSE: f64 = 250.0;
+const SNAPSHOTS_PER_FAR_PURSUERS: u64 = 3;
+/// The course that is sent beyond the client's lead, to last through a gap between lists.
+const SPARE_COURSE_TICKS: u32 = 8;
+
+#[derive(Debug, Default)]
+pub(crate) struct SnapshotBuilder {
+    crowded: bool,
+    ships: Vec<(Id, OtherShip)>,
+    /// A squared distance and an index, for sorting.
+    nearest: Vec<(f64, usize)>,
+    replicator: Replicator,
+    snapshot: Snapshot,
+}
+
+impl SnapshotBuilder {
+    /// Does once what is the same for every client.
+    pub fn begin_tick(&mut self, world: &World, roster: &Roster, clients: usize) {
+        self.crowded = clients > CROWD;
+        self.replicator.changes.gather(world);
+        self.ships.clear();
+        let living = world.ships().iter().zip(roster.entries()).filter(|(ship, _)| ship.alive);
+        self.ships.extend(living.map(|(ship, entry)| {
+            let seen = OtherShip {
+                pos: ship.flight.pos,
+                heading: ship.flight.heading.radians(),
+                thrust: ship.controls.thrust.hundredths().signum(),
+                shielded: ship.flight.shield > 0,
+                invincible: ship.invincible,
+                warps: entry.warps,
+            };
+            (ship.id, seen)
+        }));
+    }
+
+    pub fn build(
+        &mut self,
+        now: Duration,
+        world: &World,
+        buffer: &EventBuffer,
+        member: &mut Member,
+    ) -> &mut Snapshot {
+        let (tick, number) = (world.tick(), world.tick().0 / u64::from(TICKS_PER_SNAPSHOT));
+        let (interest, following) = Interest::of(world, member.viewer());
+        member.focus = interest.focus;
+        let own = member.ship.and_then(|id| world.ship(id));
+        let origin = Origin::near(interest.focus);
+        let snapshot = &mut self.snapshot;
+        snapshot.clear();
+        snapshot.header = Header {
+            tick: ShortTick::of(tick),
+            origin,
+            crowded: self.crowded,
+            echo: member.take_echo(now),
+        };
+        snapshot.own = own.map(|ship| OwnShip {
+            flight: ship.flight,
+            alive: ship.alive,
+            jump_to: ship.jump_to,
+        });
+        snapshot.following = following;
+        let acked = member.acks.newest();
+        snapshot.progress = (number.is_multiple_of(SNAPSHOTS_PER_PROGRESS) || acked.is_none())
+            .then(|| Progress {
+                rocks_left: world.rocks_left(),
+                score: own.map_or(0, |ship| ship.tally.score),
+                lives: own.map_or(0, |ship| ship.tally.lives),
+            });
+
+        let mut events_room = EVENTS_BYTES;
+        let mut events = buffer.events(tick, acked.unwrap_or_default(), member.ship, &interest);
+        events.all(|event| push_within(&mut events_room, &mut snapshot.events, event));
+        snapshot.events.reverse();
+
+        let pursuers_due = number.is_multiple_of(SNAPSHOTS_PER_FAR_PURSUERS);
+        let room = MAX_SNAPSHOT_BYTES
+            - Snapshot::FIXED_BYTES
+            - SHIPS_BYTES
+            - PURSUERS_BYTES
+            - EVENTS_BYTES
+            + events_room
+            + self.add_ships(world, &interest, member.ship)
+            + self.add_pursuers(world, &interest, member.lead_ticks, pursuers_due);
+        self.replicator.fill(
+            world,
+            &interest,
+            member.acks,
+            &mut member.baseline,
+            room,
+            &mut self.snapshot,
+        );
+        &mut self.snapshot
+    }
+
+    /// Returns the bytes that it did not need.
+    fn add_ships(&mut self, world: &World, interest: &Interest, own: Option<Id>) -> usize {
+        self.nearest.clear();
+        for (index, (id, ship)) in self.ships.iter().enumerate() {
+            if interest.sees(ship.pos) && Some(*id) != own {
+                self.nearest.push((interest.distance_squared(ship.pos), index));
+            }
+        }
+        self.nearest.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        let (mut room, origin) = (SHIPS_BYTES, self.snapshot.header.origin);
+        self.nearest.iter().all(|&(_, index)| {
+            let (id, ship) = &self.ships[index];
+            push_within(
+                &mut room,
+                &mut self.snapshot.ships,
+                (*id, ship.pack(world.torus(), origin)),
+            )
+        });
+        room
+    }
+
+    /// Returns the bytes that it did not need.
+    fn add_pursuers(
+        &mut self,
+        world: &World,
+        interest: &Interest,
+        lead_ticks: u32,
+        due: bool,
+    ) -> usize {
+        self.nearest.clear();
+        let seen = world
+            .pursuers()
+            .iter()
+            .enumerate()
+            .filter(|(_, pursuer)| interest.sees(pursuer.motion.pos));
+        self.nearest.extend(
+            seen.map(|(index, pursuer)| (interest.distance_squared(pursuer.motion.pos), index)),
+        );
+        self.nearest.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+
+        let mut room = PURSUERS_BYTES;
+        if due
+            || self
+                .nearest
+                .first()
+                .is_some_and(|&(squared, _)| squared < PURSUER_CLOSE * PURSUER_CLOSE)
+        {
+            let (origin, list) =
+                (self.snapshot.header.origin, self.snapshot.pursuers.insert(Vec::new()));
+            self.nearest.iter().all(|&(_, index)| {
+                let pursuer = &world.pursuers()[index];
+                let plan = WirePursuer::new(
+                    pursuer,
+                    world.torus(),
+                    origin,
+                    world.tick(),
+                    lead_ticks + SPARE_COURSE_TICKS,
+                );
+                push_within(&mut room, list, (pursuer.id, plan))
+            });
+        }
+        room
+    }
+}

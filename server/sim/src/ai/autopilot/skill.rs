@@ -1,0 +1,65 @@
+//! How well the autopilot flies. Every level has the same logic, with human failings added.
+
+use ejecta_shared::time::ticks;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Skill {
+    Novice,
+    Regular,
+    #[default]
+    Ace,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Reflexes {
+    /// It looks round for danger, and for a better target, this often.
+    pub glance_ticks: u32,
+    /// How far ahead it sees a collision coming, in seconds.
+    pub foresight: f64,
+    /// The most by which it misjudges a threat's motion, as a share of the closing speed.
+    pub misjudgement: f64,
+    /// The chance that a glance is thorough. A careless one misses the rocks behind the ship, and
+    /// takes a pursuer for something that drifts.
+    pub vigilance: f64,
+    /// The most by which a shot goes wide, in radians.
+    pub wobble: f64,
+    /// The least time between two shots.
+    pub trigger_ticks: u32,
+    pub uses_hyperspace: bool,
+}
+
+impl Skill {
+    pub(super) fn reflexes(self) -> Reflexes {
+        match self {
+            Skill::Novice => Reflexes {
+                glance_ticks: ticks(0.5),
+                foresight: 1.1,
+                misjudgement: 0.25,
+                vigilance: 0.4,
+                wobble: 0.08,
+                trigger_ticks: ticks(0.33),
+                uses_hyperspace: false,
+            },
+            Skill::Regular => Reflexes {
+                glance_ticks: ticks(0.4),
+                foresight: 1.2,
+                misjudgement: 0.2,
+                vigilance: 0.55,
+                wobble: 0.05,
+                trigger_ticks: 0,
+                uses_hyperspace: false,
+            },
+            Skill::Ace => Reflexes {
+                glance_ticks: 4,
+                foresight: 1.5,
+                misjudgement: 0.0,
+                vigilance: 1.0,
+                wobble: 0.0,
+                trigger_ticks: 0,
+                uses_hyperspace: true,
+            },
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! The pursuers' AI. They share out the ships, one forecast of the field, and the turns to plan.
+
+mod baseline;
+mod detour;
+mod forecast;
+mod goal;
+mod gun;
+mod hazards;
+mod hunter;
+mod plan;
+mod predict;
+mod rendezvous;
+mod rrt;
+mod sampler;
+mod share;
+mod sightline;
+mod steering;
+mod survey;
+mod tree;
+
+use ejecta_shared::geometry::{Torus, Vec2};
+use ejecta_shared::rng::Rng;
+use ejecta_shared::state::{Id, Ship};
+use ejecta_shared::time::{Tick, ticks};
+use hunter::{Hunter, LEAST_GAP_TICKS};
+use plan::PlannerBuffers;
+use share::Shares;
+use tree::Tree;
+
+use crate::world::{Chase, Commands, World};
+
+/// The ships are shared out afresh this often, and whenever a pursuer comes or loses its ship.
+const DEAL_TICKS: u32 = ticks(0.5);
+
+/// The work that pursuers have done.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Effort {
+    pub plans: u64,
+    pub steps: u64,
+}
+
+/// What a pursuer considered in its last plan.
+#[derive(Clone, Copy, Debug)]
+pub struct Sketch<'a> {
+    pub pursuer: Id,
+    /// Where it expects to meet its target; on its way round a wall, its next waypoint.
+    pub goal: Option<Vec2>,
+    tree: &'a Tree,
+    torus: Torus,
+}
+
+impl<'a> Sketch<'a> {
+    /// The edges of its tree. Each starts inside the arena, and runs on from there.
+    pub fn branches(&self) -> impl Iterator<Item = [Vec2; 2]> + use<'a> {
+        self.tree.edges(self.torus)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Pack {
+    rng: Rng,
+    /// In the order of the world's pursuers.
+    hunters: Vec<Hunter>,
+    torus: Option<Torus>,
+    workshop: PlannerBuffers,
+    shares: Shares,
+    deals_at: Tick,
+    /// The hunter that has the first turn to plan.
+    next_up: usize,
+    effort: Effort,
+}
+
+impl Pack {
+    pub fn new(rng: Rng) -> Pack {
+        let (hunters, torus, workshop, shares, deals_at, next_up, effort) = Default::default();
+        Pack { rng, hunters, torus, workshop, shares, deals_at, next_up, effort }
+    }
+
+    pub fn think(&mut self, world: &World, commands: &mut Commands) {
+        self.muster(world);
+        if self.hunters.is_empty() {
+            return;
+        }
+        self.share_out(world);
+        let field_changed = self.workshop.forecast.refresh(world);
+        let (count, first) = (self.hunters.len(), self.next_up);
+        // Enough for each to plan as often as it may, and no more, so the load is even.
+        let mut turns = count.div_ceil(LEAST_GAP_TICKS as usize);
+        for index in (first..first + count).map(|index| index % count) {
+            let (hunter, pursuer) = (&mut self.hunters[index], &world.pursuers()[index]);
+            hunter.watch(world, pursuer, field_changed);
+            let mut planned = None;
+            if turns > 0 && hunter.wants_to_plan(world, pursuer) {
+                let plan = hunter.plan(world, pursuer, &mut self.workshop, &mut self.rng);
+                self.effort.plans += 1;
+                self.effort.steps += u64::from(plan.steps);
+                (planned, turns, self.next_up) = (Some(plan.course), turns - 1, index + 1);
+            }
+            let course = planned.as_ref().unwrap_or(&pursuer.course);
+            if world.rules().pursuer.armed {
+                commands.shots.extend(hunter.fire(world, pursuer, course));
+            }
+            if planned.is_some() || hunter.target != pursuer.target {
+                let (pursuer, target) = (pursuer.id, hunter.target);
+                commands.chases.push(Chase { pursuer, target, course: course.clone() });
+            }
+        }
+    }
+
+    pub fn sketches(&self) -> impl Iterator<Item = Sketch<'_>> {
+        self.hunters.iter().filter_map(|Hunter { id, goal, tree, .. }| {
+            Some(Sketch { pursuer: *id, goal: *goal, tree, torus: self.torus? })
+        })
+    }
+
+    pub fn effort(&self) -> Effort {
+        self.effort
+    }
+
+    fn muster(&mut self, world: &World) {
+        let pursuers = world.pursuers();
+        self.hunters.retain(|hunter| pursuers.binary_search_by_key(&hunter.id, |p| p.id).is_ok());
+        for pursuer in &pursuers[self.hunters.len()..] {
+            self.hunters.push(Hunter::new(pursuer.id));
+            (self.torus, self.deals_at) = (Some(world.torus()), world.tick());
+        }
+    }
+
+    fn share_out(&mut self, world: &World) {
+        let is_lost = |target: Id| !world.ship(target).is_some_and(Ship::is_prey);
+        let mut targets = self.hunters.iter().filter_map(|hunter| hunter.target);
+        if self.deals_at <= world.tick() || targets.any(is_lost) {
+            self.deals_at = world.tick() + DEAL_TICKS;
+            self.shares.deal(world, &mut self.rng, |index, ship| self.hunters[index].hunt(ship));
+        }
+    }
+}

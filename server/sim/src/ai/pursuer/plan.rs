@@ -1,0 +1,184 @@
+//! One plan: from the pursuer's present course and what it is after, to its next course.
+
+use ejecta_shared::course::{Course, MAX_COURSE, Motion, TIMEFRAME_TICKS};
+use ejecta_shared::geometry::Vec2;
+use ejecta_shared::rng::Rng;
+use ejecta_shared::rules::Planner;
+use ejecta_shared::state::{Pursuer, Ship};
+use ejecta_shared::time::Tick;
+
+use super::forecast::{Disc, Forecast};
+use super::goal::Goal;
+use super::rendezvous::Quarry;
+use super::rrt::Search;
+use super::sampler::Sampler;
+use super::tree::{Growth, LineOfSight, NodeId, ROOT, Tree};
+use super::{baseline, predict};
+use crate::world::World;
+
+/// A new course keeps this much of the old, so what a client has already drawn stays true.
+pub const REACTION_TIMEFRAMES: u32 = 4;
+
+/// What a pursuer is after.
+#[derive(Clone, Copy, Debug)]
+pub enum Mark<'a> {
+    /// With no restlessness, it is taken to drift.
+    Ship {
+        ship: &'a Ship,
+        restlessness: f64,
+        keeps_heading: bool,
+    },
+    Waypoint(Motion),
+    Nothing,
+}
+
+/// What all pursuers plan with.
+#[derive(Clone, Debug, Default)]
+pub struct PlannerBuffers {
+    pub forecast: Forecast,
+    sampler: Sampler,
+}
+
+pub struct Request<'a> {
+    pub world: &'a World,
+    pub pursuer: &'a Pursuer,
+    pub planner: Planner,
+    pub mark: Mark<'a>,
+    pub hazards: &'a [Disc],
+    /// The steps to spend on bettering a safe path. Finding one may take all of `pursuer.effort`.
+    pub allowance: u32,
+}
+
+pub struct Plan {
+    pub course: Course,
+    /// Where it expects to meet what it is after. Not wrapped.
+    pub goal: Option<Vec2>,
+    /// The seconds that the rocks cost it; infinite if no path is safe, and `None` if none is better.
+    pub delay: Option<f64>,
+    pub steps: u32,
+}
+
+/// What a planner answers.
+struct Choice {
+    end: NodeId,
+    goal: Option<Vec2>,
+    delay: Option<f64>,
+}
+
+impl Request<'_> {
+    pub fn plan(&self, workshop: &mut PlannerBuffers, tree: &mut Tree, rng: &mut Rng) -> Plan {
+        let (world, rules) = (self.world, &self.world.rules().pursuer);
+        let PlannerBuffers { forecast, sampler } = workshop;
+        self.plant(tree);
+        let sight = match self.planner {
+            Planner::Straight => LineOfSight::Blind,
+            Planner::Classic => LineOfSight::EndInPlane,
+            Planner::Rrt => LineOfSight::SweptOnTorus,
+        };
+        let (hazards, steps_left) = (self.hazards, rules.effort);
+        let mut growth =
+            Growth { world, rules, forecast, tree, sight, hazards, steps_left, stop: None };
+        let fork = self.keep_the_start(&mut growth);
+        let Choice { end, goal, delay } = match self.quarry(growth.tree) {
+            Some(quarry) if self.planner != Planner::Rrt => {
+                let end = if self.planner == Planner::Classic {
+                    baseline::classic(&mut growth, fork, &quarry, rng)
+                } else {
+                    baseline::straight(&mut growth, fork, &quarry)
+                };
+                Choice { end, goal: Some(quarry.at(growth.tree[end].seconds())), delay: None }
+            }
+            _ => self.search(&mut growth, sampler, fork, rng),
+        };
+        let steps = rules.effort - growth.steps_left;
+        Plan { course: self.course_to(tree, end), goal, delay, steps }
+    }
+
+    /// Roots the tree at the start of the next timeframe, or of this one if it starts now.
+    fn plant(&self, tree: &mut Tree) {
+        let (now, rules) = (self.world.tick(), &self.world.rules().pursuer);
+        let start = Tick(now.0.next_multiple_of(TIMEFRAME_TICKS.into()));
+        let mut motion = self.pursuer.motion;
+        for _ in 0..start - now {
+            motion.step(self.pursuer.course.thrust_at(now), rules, self.world.torus());
+        }
+        tree.replant(start, motion);
+    }
+
+    /// The node from which the new course may differ.
+    fn keep_the_start(&self, growth: &mut Growth) -> NodeId {
+        let course = &self.pursuer.course;
+        if course.thrusts.is_empty() {
+            return ROOT;
+        }
+        let kept = (0..REACTION_TIMEFRAMES).try_fold(ROOT, |node, depth| {
+            growth.extend(node, course.thrust_at(growth.tree.tick_at(depth)))
+        });
+        kept.unwrap_or_else(|| {
+            growth.tree.replant(growth.tree.tick_at(0), growth.tree[ROOT].motion);
+            ROOT
+        })
+    }
+
+    fn quarry(&self, tree: &Tree) -> Option<Quarry> {
+        let Motion { pos, vel } = match self.mark {
+            Mark::Ship { ship, .. } => crate::ai::motion_of(ship),
+            Mark::Waypoint(motion) => motion,
+            Mark::Nothing => return None,
+        };
+        let wait = tree.tick_at(0).seconds_since(self.world.tick());
+        Some(Quarry::coasting(Motion { pos: pos + vel * wait, vel }))
+    }
+
+    fn goal(&self, tree: &Tree, fork: NodeId) -> Option<Goal> {
+        let (mut quarry, mut hull) = (self.quarry(tree)?, None);
+        if let Mark::Ship { ship, restlessness, keeps_heading } = self.mark {
+            hull = keeps_heading.then(|| ship.flight.hull());
+            if restlessness > 0.0 {
+                quarry = predict::reach(self.world, &tree[fork], ship, quarry, restlessness);
+            }
+        }
+        let (quarry, seconds) = predict::meet(self.world, &tree[fork], quarry)?;
+        Some(Goal::new(quarry, seconds, hull))
+    }
+
+    fn search(
+        &self,
+        growth: &mut Growth,
+        sampler: &mut Sampler,
+        fork: NodeId,
+        rng: &mut Rng,
+    ) -> Choice {
+        let (mut goal, last) = (self.goal(growth.tree, fork), &self.pursuer.course);
+        let reserve = growth.rules.effort.saturating_sub(self.allowance);
+        let mut search = Search::new(growth, sampler, goal.as_mut(), fork, last);
+        search.explore(reserve, rng);
+        if search.best().is_none() {
+            if fork != ROOT {
+                // A rock forbids the old course, so this one turns at once.
+                search = Search::new(growth, sampler, goal.as_mut(), ROOT, last);
+            }
+            search.explore(0, rng);
+        }
+        let (best, delay) = (search.best(), (!search.is_settled()).then(|| search.delay()));
+        let longest_lived = || {
+            let depths = growth.tree.nodes().iter().map(|node| node.depth);
+            depths.zip(0..).max().map_or(ROOT, |(_, node)| node)
+        };
+        let goal = goal.map(|goal| goal.quarry.at(best.map_or(goal.seconds, |path| path.cost)));
+        Choice { end: best.map_or_else(longest_lived, |path| path.end), goal, delay }
+    }
+
+    /// The course starts with the timeframe that is under way.
+    fn course_to(&self, tree: &Tree, end: NodeId) -> Course {
+        let now = self.world.tick();
+        let start = Tick(now.0 - now.0 % u64::from(TIMEFRAME_TICKS));
+        let under_way = (start < now).then(|| self.pursuer.course.thrust_at(now));
+        let depth = tree[end].depth as usize;
+        let too_deep = (depth + usize::from(under_way.is_some())).saturating_sub(MAX_COURSE);
+        let backward = tree.lineage(end).take(depth).skip(too_deep).map(|node| tree[node].thrust);
+        let mut course = Course { start, thrusts: backward.chain(under_way).collect() };
+        course.thrusts.reverse();
+        course
+    }
+}

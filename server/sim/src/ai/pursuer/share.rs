@@ -1,0 +1,85 @@
+//! Who hunts whom. The pursuer and the ship that can meet soonest pair off first, and no ship gets a
+//! second pursuer while another has none.
+
+use ejecta_shared::course::Motion;
+use ejecta_shared::geometry::Vec2;
+use ejecta_shared::rng::Rng;
+use ejecta_shared::state::{Id, PURSUER_RADIUS, Pursuer};
+use ejecta_shared::targeting::Gun;
+
+use crate::ai::{motion_of, prey};
+use crate::world::World;
+
+/// A pursuer leaves its ship only for one that takes less than this share of the time.
+const LOYALTY: f64 = 0.85;
+/// A ship that cannot be met in this many seconds ranks after all that can, by its distance.
+const MAX_SECONDS: f64 = 15.0;
+
+#[derive(Clone, Debug, Default)]
+pub struct Shares {
+    /// The ships that have no more pursuers than any other.
+    free: Vec<(Id, Motion)>,
+    /// The pursuers with no ship yet.
+    bids: Vec<Bid>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Bid {
+    /// An index into the world's pursuers.
+    pursuer: usize,
+    /// The seconds to the free ship that it likes best, and that ship.
+    choice: Option<(f64, Id)>,
+}
+
+impl Shares {
+    /// Calls `assign` with the index of each pursuer and its target.
+    pub fn deal(
+        &mut self,
+        world: &World,
+        rng: &mut Rng,
+        mut assign: impl FnMut(usize, Option<Id>),
+    ) {
+        self.free.clear();
+        self.bids.extend((0..world.pursuers().len()).map(|pursuer| Bid { pursuer, choice: None }));
+        while !self.bids.is_empty() {
+            if self.free.is_empty() {
+                self.free.extend(prey(world, rng).map(|ship| (ship.id, motion_of(ship))));
+            }
+            for bid in self.bids.iter_mut().filter(|bid| bid.choice.is_none()) {
+                bid.choice = choose(world, &world.pursuers()[bid.pursuer], &self.free);
+            }
+            let seconds = |index: usize| self.bids[index].choice.map_or(0.0, |choice| choice.0);
+            let first = (0..self.bids.len()).min_by(|&a, &b| seconds(a).total_cmp(&seconds(b)));
+            let winner = self.bids.swap_remove(first.unwrap_or_default());
+            let ship = winner.choice.map(|(_, ship)| ship);
+            assign(winner.pursuer, ship);
+
+            self.free.retain(|&(free, _)| Some(free) != ship);
+            for bid in &mut self.bids {
+                bid.choice = bid.choice.filter(|&(_, wanted)| Some(wanted) != ship);
+            }
+        }
+    }
+}
+
+/// Takes the pursuer for a shot at top speed, fired from where its momentum carries it.
+fn choose(world: &World, pursuer: &Pursuer, ships: &[(Id, Motion)]) -> Option<(f64, Id)> {
+    let (torus, rules) = (world.torus(), &world.rules().pursuer);
+    let carried = pursuer.motion.vel * (rules.max_speed / rules.thrust / 2.0);
+    let from = Motion { pos: pursuer.motion.pos + carried, vel: Vec2::ZERO };
+    let mut best: Option<(f64, Id)> = None;
+    for &(id, ship) in ships {
+        let to_beat = best.map_or(f64::INFINITY, |(seconds, _)| seconds);
+        let life = MAX_SECONDS.min(to_beat / LOYALTY);
+        let dash = Gun { speed: rules.max_speed, muzzle: PURSUER_RADIUS, life };
+        let seconds = match dash.intercept(torus, from, ship) {
+            Some(meeting) => meeting.seconds,
+            None => MAX_SECONDS + torus.distance(from.pos, ship.pos) / rules.max_speed,
+        };
+        let seconds = if pursuer.target == Some(id) { seconds * LOYALTY } else { seconds };
+        if seconds < to_beat {
+            best = Some((seconds, id));
+        }
+    }
+    best
+}

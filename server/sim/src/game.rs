@@ -1,0 +1,115 @@
+//! A world with its AI and its autopilots: what the server, `sim` and Python all step.
+
+use std::sync::Arc;
+
+use ejecta_shared::flight::Controls;
+use ejecta_shared::pilot::{Briefing, Observation, Pilot};
+use ejecta_shared::rules::Rules;
+use ejecta_shared::state::{Controller, Id, Ship, Tally};
+
+use crate::ai::Ai;
+use crate::ai::autopilot::{Autopilot, Skill, TICKS_PER_DECISION};
+use crate::world::{Commands, World};
+
+/// A little more than from the centre of a view to its corner.
+const SIGHT: f64 = 920.0;
+
+#[derive(Clone, Debug)]
+pub struct Game {
+    seed: u64,
+    world: World,
+    ai: Ai,
+    autopilots: Vec<Seat>,
+    commands: Commands,
+    observation: Observation,
+}
+
+#[derive(Clone, Debug)]
+struct Seat {
+    briefing: Briefing,
+    autopilot: Autopilot,
+    /// They stand between decisions.
+    controls: Controls,
+}
+
+impl Game {
+    /// The ships of `pilots` follow the placed ones in [`World::ships`], in the same order.
+    pub fn new(rules: Arc<Rules>, seed: u64, pilots: &[(&str, Controller)]) -> Game {
+        Game {
+            seed,
+            world: World::new(rules, seed, pilots),
+            ai: Ai::new(seed),
+            autopilots: Vec::new(),
+            commands: Commands::default(),
+            observation: Observation::default(),
+        }
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    pub fn ai(&self) -> &Ai {
+        &self.ai
+    }
+
+    pub fn join(&mut self, name: &str, controller: Controller) -> Id {
+        self.world.join(name, controller)
+    }
+
+    pub fn reinstate(&mut self, ship: Id, tally: Tally) {
+        self.world.reinstate(ship, tally);
+    }
+
+    pub fn leave(&mut self, ship: Id) -> Option<Ship> {
+        self.autopilots.retain(|seat| seat.briefing.you != ship);
+        self.world.leave(ship)
+    }
+
+    pub fn engage_autopilot(&mut self, ship: Id, skill: Skill) {
+        let autopilot = Autopilot::new(skill, self.seed ^ ship.0.rotate_left(32));
+        let briefing = Briefing::new(ship, self.world.rules().clone());
+        self.autopilots.push(Seat { briefing, autopilot, controls: Controls::NONE });
+    }
+
+    pub fn restart(&mut self, rules: Arc<Rules>) {
+        for seat in &mut self.autopilots {
+            seat.briefing = Briefing::new(seat.briefing.you, rules.clone());
+        }
+        self.world.restart(rules);
+    }
+
+    /// One tick. A ship with no autopilot and no entry in `controls` drifts.
+    pub fn step(&mut self, controls: &[(Id, Controls)]) {
+        self.commands.clear();
+        self.commands.controls.extend_from_slice(controls);
+        self.fly_autopilots();
+        self.ai.think(&self.world, &mut self.commands);
+        self.world.step(&self.commands);
+    }
+
+    /// In an arena of one view all share an observation. In a larger one each has its own, and they
+    /// take turns, which spreads the cost over the ticks.
+    fn fly_autopilots(&mut self) {
+        let one_view = !self.world.rules().scrolls();
+        let mut observed = false;
+        for (turn, seat) in (0..).zip(&mut self.autopilots) {
+            let Some(ship) = self.world.ship(seat.briefing.you) else { continue };
+            let phase = self.world.tick().0 + if one_view { 0 } else { turn };
+            if !ship.alive {
+                seat.controls = Controls::NONE;
+            } else if phase.is_multiple_of(TICKS_PER_DECISION) {
+                if !(one_view && observed) {
+                    self.world.observe_near(ship.flight.pos, SIGHT, &mut self.observation);
+                    observed = true;
+                }
+                seat.controls = seat.autopilot.fly(&seat.briefing, &self.observation).into();
+            }
+            self.commands.controls.push((ship.id, seat.controls));
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! The rules that differ between modes: arrivals, lives, scoring and the end.
+//!
+//! A mode is a file here, and a row of text in `ejecta_shared::mode`. Nothing else asks which it is.
+
+mod classic;
+mod sandbox;
+mod waves;
+
+use std::fmt::Debug;
+
+use ejecta_shared::rules::{Mode, Rules};
+use ejecta_shared::state::Outcome;
+use ejecta_shared::time::Tick;
+
+use crate::world::World;
+
+const POINTS_PER_LIFE: u32 = 10_000;
+
+/// One is made for each round, and holds whatever of that round is its own.
+pub(crate) trait GameMode: Debug + dyn_clone::DynClone + Send + Sync {
+    fn settings(&self, rules: &Rules) -> ModeSettings {
+        ModeSettings::usual(rules)
+    }
+
+    /// Fills the field, once the ships have spawned.
+    fn begin(&mut self, world: &mut World);
+
+    /// Asked every tick. A count in the rules beats the answer.
+    fn enemies(&self, world: &World) -> Enemies;
+
+    /// Ends each tick of an open round that has a ship in it, and says how the round stands.
+    fn update(&mut self, world: &mut World) -> Outcome;
+}
+
+dyn_clone::clone_trait_object!(GameMode);
+
+pub(crate) fn create(mode: Mode) -> Box<dyn GameMode> {
+    match mode {
+        Mode::Waves => Box::<waves::Waves>::default(),
+        Mode::Classic => Box::new(classic::Classic),
+        Mode::Sandbox => Box::new(sandbox::Sandbox),
+    }
+}
+
+/// What is fixed for a round.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ModeSettings {
+    pub lives: u32,
+    pub points_per_life: Option<u32>,
+    /// For how many ticks a pursuer withdraws after a kill.
+    pub pursuer_rest: Option<u32>,
+}
+
+impl ModeSettings {
+    fn usual(rules: &Rules) -> ModeSettings {
+        ModeSettings {
+            lives: rules.ship.lives,
+            points_per_life: Some(POINTS_PER_LIFE),
+            pursuer_rest: None,
+        }
+    }
+}
+
+/// How many the round should have.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Enemies {
+    pub saucers: usize,
+    pub pursuers: usize,
+    /// When a pursuer that is missing comes.
+    pub pursuer_at: Tick,
+}

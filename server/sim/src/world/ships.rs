@@ -1,0 +1,162 @@
+//! A ship's life: joining, spawning, scoring, dying and leaving.
+
+use std::collections::BTreeSet;
+
+use ejecta_shared::flight::{Controls, Flight, HULL_RADIUS, Heading, SHIELD_TICKS, on_grid};
+use ejecta_shared::geometry::Vec2;
+use ejecta_shared::pilot::Event;
+use ejecta_shared::state::{Cause, Controller, Id, Outcome, Ship, Tally};
+use ejecta_shared::time::{seconds, ticks};
+
+use super::World;
+
+const RESPAWN_TICKS: u32 = ticks(2.0);
+/// A spawn's place is chosen this long ahead, so that its surroundings reach the pilot first.
+const NOTICE_TICKS: u32 = ticks(0.5);
+
+const SPAWN_HEADING_DEGREES: f64 = 90.0;
+const SPAWN_ROOM: f64 = HULL_RADIUS + 4.0;
+/// Places tried at random, before the whole arena is searched.
+const SPAWN_TRIES: u32 = 100;
+const FULL_SEARCH_TRIES: u32 = 20_000;
+/// The search for a spawn covers one view after this many tries.
+const TRIES_TO_COVER_A_VIEW: f64 = 50.0;
+
+impl World {
+    /// The ship spawns in half a second.
+    pub fn join(&mut self, name: &str, controller: Controller) -> Id {
+        let id = self.ids.next();
+        self.ships.push(Ship {
+            id,
+            name: name.into(),
+            seat: self.free_seat(),
+            controller,
+            flight: Flight::new(
+                self.torus,
+                self.torus.size() / 2.0,
+                Vec2::ZERO,
+                Heading::default(),
+            ),
+            controls: Controls::default(),
+            alive: false,
+
+            invincible: false,
+            immune: Vec::new(),
+            spawn_at: self.tick + NOTICE_TICKS + 1,
+            jump_to: self.rng.place(self.torus).floor(),
+            tally: self.fresh_tally(),
+        });
+        id
+    }
+
+    /// Gives a ship that has just joined what its pilot had earlier in the round.
+    pub fn reinstate(&mut self, id: Id, tally: Tally) {
+        if let Some(index) = self.ship_index(id) {
+            self.ships[index].tally = tally;
+        }
+    }
+
+    pub fn leave(&mut self, id: Id) -> Option<Ship> {
+        self.ship_index(id).map(|index| self.ships.remove(index))
+    }
+
+    fn fresh_tally(&self) -> Tally {
+        Tally { lives: self.settings.lives, ..Tally::default() }
+    }
+
+    fn free_seat(&self) -> u16 {
+        let taken: BTreeSet<u16> = self.ships.iter().map(|ship| ship.seat).collect();
+        (0..u16::MAX).find(|seat| !taken.contains(seat)).unwrap_or(u16::MAX)
+    }
+
+    pub(super) fn launch_pilots(&mut self) {
+        for index in 0..self.ships.len() {
+            if !matches!(self.ships[index].controller, Controller::Placed(_)) {
+                self.ships[index].tally = self.fresh_tally();
+                self.ships[index].jump_to = self.rng.place(self.torus).floor();
+                self.choose_spawn(index, 0);
+                self.spawn(index);
+            }
+        }
+    }
+
+    pub(super) fn respawn_ships(&mut self) {
+        for index in 0..self.ships.len() {
+            let ship = &self.ships[index];
+            if ship.alive || ship.tally.lives == 0 {
+                continue;
+            }
+            if ship.spawn_at == self.tick + NOTICE_TICKS {
+                self.choose_spawn(index, NOTICE_TICKS);
+            } else if ship.spawn_at <= self.tick {
+                let shield = seconds(SHIELD_TICKS);
+                if self.time_safe(ship.flight.pos, HULL_RADIUS, shield) < shield {
+                    self.choose_spawn(index, 0);
+                }
+                self.spawn(index);
+                self.events.push(Event::spawn(self.ships[index].id));
+            }
+        }
+    }
+
+    /// Pilots who were out are back for a new wave, with one life.
+    pub(crate) fn revive_pilots(&mut self) {
+        for ship in self.ships.iter_mut().filter(|ship| ship.tally.lives == 0) {
+            (ship.tally.lives, ship.spawn_at) = (1, self.tick + NOTICE_TICKS + 1);
+        }
+    }
+
+    pub(super) fn kill(&mut self, index: usize, cause: Cause, by: Id, time: f64) {
+        let ship = &mut self.ships[index];
+        let pos = on_grid(self.torus, ship.flight.pos + ship.flight.stride() * time);
+        ship.flight = Flight::new(self.torus, pos, Vec2::ZERO, ship.flight.heading);
+        ship.alive = false;
+        ship.tally.lives -= 1;
+        ship.tally.deaths = ship.tally.deaths.saturating_add(1);
+        ship.spawn_at = self.tick + 1 + RESPAWN_TICKS;
+        self.events.push(Event::death(ship.id, cause, by, pos));
+    }
+
+    pub(super) fn award(&mut self, index: usize, points: u32, pos: Vec2) {
+        if self.round.outcome != Outcome::Open {
+            return;
+        }
+        let ship = &mut self.ships[index];
+        let before = ship.tally.score;
+        ship.tally.score = before.saturating_add(points);
+        ship.tally.hits = ship.tally.hits.saturating_add(1);
+        if let Some(per_life) = self.settings.points_per_life {
+            ship.tally.lives += ship.tally.score / per_life - before / per_life;
+        }
+        self.events.push(Event::score(ship.id, points, pos));
+    }
+
+    fn spawn(&mut self, index: usize) {
+        let ship = &mut self.ships[index];
+        let heading = Heading::from_degrees(SPAWN_HEADING_DEGREES);
+        ship.flight = Flight::new(self.torus, ship.flight.pos, Vec2::ZERO, heading);
+        ship.flight.shield = SHIELD_TICKS;
+        ship.alive = true;
+    }
+
+    /// Searches outward from the middle, where a pilot looks first; company spreads the search.
+    fn choose_spawn(&mut self, index: usize, wait_ticks: u32) {
+        let horizon = seconds(wait_ticks + u32::from(SHIELD_TICKS));
+        let views = self.rules.views();
+        let company = ((self.ships.len() - 1) as f64 / views).sqrt() / 2.0;
+        let propose = |world: &mut World, attempt: u32| {
+            let outward = f64::from(attempt) / (TRIES_TO_COVER_A_VIEW * views.sqrt());
+            let spread = (company + outward).min(1.0);
+            (world.torus.size() / 2.0).lerp(world.rng.place(world.torus), spread).floor()
+        };
+        let spawn_at = self.ships[index].spawn_at;
+        let together = self.ships.iter().filter(|ship| !ship.alive && ship.spawn_at == spawn_at);
+        let tries = self.affordable(FULL_SEARCH_TRIES, together.count().max(1));
+        let safety = |world: &World, pos| world.time_safe(pos, SPAWN_ROOM, horizon);
+        let mut pos = self.best_place(tries.min(SPAWN_TRIES), horizon, propose, safety);
+        if self.time_safe(pos, HULL_RADIUS, horizon) < horizon {
+            pos = self.any_safe_place(HULL_RADIUS, horizon, tries).unwrap_or(pos);
+        }
+        self.ships[index].flight.pos = pos;
+    }
+}

@@ -1,0 +1,84 @@
+//! The modes, with a row for what a client must know of each. Their rules are in `ejecta_sim::modes`.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    Waves,
+    Classic,
+    Sandbox,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct ModeInfo {
+    pub title: &'static str,
+    /// Its line in the menus. A mode with none is not offered there, and has no solo high scores.
+    pub blurb: Option<&'static str>,
+    pub hyperspace: bool,
+    objective: Objective<&'static str>,
+}
+
+/// What a server says that a round is about. In its text, `{wave}` stands for the wave's number.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Objective<Text = String> {
+    pub heading: Text,
+    /// Shown as a wave begins. It is empty where there is no goal.
+    pub announcement: Text,
+    /// Progress is counted in waves, and a pilot who is out comes back with the next.
+    pub in_waves: bool,
+}
+
+impl Mode {
+    pub const ALL: [Mode; 3] = [Mode::Waves, Mode::Classic, Mode::Sandbox];
+
+    pub const fn info(self) -> ModeInfo {
+        match self {
+            Mode::Waves => ModeInfo {
+                title: "Waves",
+                blurb: Some(
+                    "Clear wave after wave, with saucers and a pursuer, while your lives last.",
+                ),
+                hyperspace: true,
+                objective: Objective {
+                    heading: "WAVE {wave}",
+                    announcement: "WAVE {wave}",
+                    in_waves: true,
+                },
+            },
+            Mode::Classic => ModeInfo {
+                title: "Classic",
+                blurb: Some("One field, one pursuer, one life. Clear the field to win."),
+                hyperspace: false,
+                objective: Objective {
+                    heading: "CLASSIC",
+                    announcement: "CLEAR THE FIELD",
+                    in_waves: false,
+                },
+            },
+            Mode::Sandbox => ModeInfo {
+                title: "Sandbox",
+                blurb: None,
+                hyperspace: true,
+                objective: Objective { heading: "SANDBOX", announcement: "", in_waves: false },
+            },
+        }
+    }
+
+    pub fn objective(self) -> Objective {
+        self.info().objective.map(str::to_owned)
+    }
+}
+
+impl<Text> Objective<Text> {
+    pub fn map(self, change: impl Fn(Text) -> String) -> Objective {
+        let Objective { heading, announcement, in_waves } = self;
+        Objective { heading: change(heading), announcement: change(announcement), in_waves }
+    }
+}
+
+impl Default for Objective {
+    fn default() -> Objective {
+        crate::rules::Rules::default().mode.objective()
+    }
+}

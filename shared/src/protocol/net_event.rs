@@ -1,0 +1,96 @@
+//! Events on the wire. They name things and leave out places, which the client has already.
+
+use serde::{Deserialize, Serialize};
+
+use crate::geometry::Vec2;
+use crate::pilot::Event;
+use crate::state::{Aim, Cause, Id};
+
+const AIMS: [Aim; 3] = [Aim::Random, Aim::Ranging, Aim::Exact];
+const CAUSES: [Cause; 4] = [Cause::Rock, Cause::Saucer, Cause::Missile, Cause::Pursuer];
+
+/// Every kind has this one shape, so a reader can skip a kind that it does not know.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NetEvent {
+    /// The kind in the upper six bits, and the ticks since it happened in the lower two.
+    kind_and_age: u8,
+    numbers: [u64; 3],
+}
+
+/// Where a client draws things. It answers `None` for one that it does not know.
+pub trait Places {
+    fn own_ship(&self) -> Option<Id>;
+    fn place_of(&self, thing: Id) -> Option<Vec2>;
+    fn radius_of(&self, rock: Id) -> Option<f64>;
+    /// Both ends of a laser's beam.
+    fn beam(&self, ship: Id, hit: Option<Id>) -> Option<[Vec2; 2]>;
+}
+
+impl NetEvent {
+    pub const MAX_AGE: u8 = 3;
+
+    /// `None` for the end of a round, which goes on the stream.
+    pub fn of(event: &Event) -> Option<NetEvent> {
+        fn code<T: PartialEq>(all: &[T], one: &T) -> u64 {
+            all.iter().position(|each| each == one).unwrap_or_default() as u64
+        }
+        let (kind, numbers): (u8, _) = match *event {
+            Event::Laser { ship, hit, .. } => (0, [ship.0, hit.unwrap_or_default().0, 0]),
+            Event::Break { rock, ref into, .. } => {
+                (1, [rock.0, into.first().map_or(0, |piece| piece.0), into.len() as u64])
+            }
+            Event::Shot { by, missile, aim, .. } => (2, [by.0, missile.0, code(&AIMS, &aim)]),
+            Event::Merge { rocks, into } => (3, [rocks[0].0, rocks[1].0, into.0]),
+            Event::Smash { pursuer, rock } => (4, [pursuer.0, rock.0, 0]),
+            Event::Downed { saucer, by, .. } => (5, [saucer.0, by.0, 0]),
+            Event::Death { ship, cause, by, .. } => (6, [ship.0, by.0, code(&CAUSES, &cause)]),
+            Event::Spawn { ship } => (7, [ship.0, 0, 0]),
+            Event::Jump { ship, .. } => (8, [ship.0, 0, 0]),
+            Event::Score { points, pos, .. } => (9, [points.into(), pos.x as u64, pos.y as u64]),
+            Event::End { .. } => return None,
+        };
+        Some(NetEvent { kind_and_age: kind << 2, numbers })
+    }
+
+    pub fn with_age(self, age: u8) -> NetEvent {
+        let kind = self.kind_and_age & !NetEvent::MAX_AGE;
+        NetEvent { kind_and_age: kind | age.min(NetEvent::MAX_AGE), ..self }
+    }
+
+    pub fn age(self) -> u8 {
+        self.kind_and_age & NetEvent::MAX_AGE
+    }
+
+    /// `None` if it is about unknown things, or of a kind from a later release. A jump ends where it
+    /// began, since its end is known only once the rest of its snapshot has been applied.
+    pub fn event(self, places: &impl Places) -> Option<Event> {
+        let [first, second, third] = self.numbers;
+        let (subject, object) = (Id(first), Id(second));
+        let aim = AIMS.get(third as usize).copied().unwrap_or(Aim::Unknown);
+        let cause = CAUSES.get(third as usize).copied().unwrap_or(Cause::Unknown);
+        let pos = || places.place_of(subject);
+        Some(match self.kind_and_age >> 2 {
+            0 => {
+                let hit = (second != 0).then_some(object);
+                let [from, to] = places.beam(subject, hit)?;
+                Event::laser(subject, from, to, hit)
+            }
+            1 => {
+                let pieces = (0..third.min(2)).map(|index| Id(second.wrapping_add(index)));
+                Event::broke(subject, pieces.collect(), pos()?, places.radius_of(subject)?)
+            }
+            2 => Event::shot(subject, object, aim, pos()?),
+            3 => Event::merge([subject, object], Id(third)),
+            4 => Event::smash(subject, object),
+            5 => Event::downed(subject, object, pos()?),
+            6 => Event::death(subject, cause, object, pos()?),
+            7 => Event::spawn(subject),
+            8 => Event::jump(subject, pos()?, pos()?),
+            9 => {
+                let pos = Vec2::new((second as u16).into(), (third as u16).into());
+                Event::score(places.own_ship()?, first as u32, pos)
+            }
+            10.. => return None,
+        })
+    }
+}
