@@ -74,13 +74,14 @@ pub struct Host {
     attended_at: Duration,
     players: BTreeMap<ClientId, KnownPilot>,
     departed: Departed,
-    refusals: VecDeque<Output>,
+    /// Those that come before the room's.
+    outputs: VecDeque<Output>,
     events: VecDeque<HostEvent>,
 }
 
 impl Host {
     pub fn new(rules: Arc<Rules>, seed: u64, options: HostOptions) -> Host {
-        let (applicants, attended_at, players, departed, refusals, events) = Default::default();
+        let (applicants, attended_at, players, departed, outputs, events) = Default::default();
         Host {
             room: Room::new(rules, seed, options.room.clone()),
             access: AccessControl::new(options.password.as_deref()),
@@ -89,7 +90,7 @@ impl Host {
             attended_at,
             players,
             departed,
-            refusals,
+            outputs,
             events,
         }
     }
@@ -131,7 +132,8 @@ impl Host {
     /// Ends a connection, and tells the client why.
     pub fn disconnect(&mut self, now: Duration, id: ClientId, reason: DisconnectReason) {
         if self.forget_applicant(id, &reason.text) {
-            self.refusals.push_back(Output::Close(id, reason));
+            self.outputs.extend(std::iter::from_fn(|| self.room.poll_output()));
+            self.outputs.push_back(Output::Close(id, reason));
         } else {
             self.room.disconnect(now, id, reason);
         }
@@ -171,7 +173,7 @@ impl Host {
     }
 
     pub fn poll_output(&mut self) -> Option<Output> {
-        self.refusals.pop_front().or_else(|| self.room.poll_output())
+        self.outputs.pop_front().or_else(|| self.room.poll_output())
     }
 
     pub fn poll_event(&mut self) -> Option<HostEvent> {
