@@ -5,10 +5,12 @@
 mod admission;
 mod agreement;
 mod binaries;
+mod compatibility;
 mod fixtures;
 mod fuzz;
 mod misconduct;
 mod prediction;
+mod released_decoder;
 mod rogue;
 mod rounds;
 mod scenarios;
