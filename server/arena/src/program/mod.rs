@@ -3,9 +3,9 @@
 //! [`Program::offer`] asks. `sim` then waits for the answer; a live game, which cannot stop for
 //! a bot, calls [`Program::latest`].
 
-mod family;
 mod launch;
 mod pipes;
+mod process_group;
 #[cfg(test)]
 #[cfg(unix)]
 mod tests;
@@ -20,10 +20,10 @@ use std::time::{Duration, Instant};
 
 use ejecta_shared::pilot::{Briefing, Event, Input, Observation};
 use ejecta_sim::trace::{Header, json_line};
-use family::Family;
 pub(super) use launch::DEFAULT_TIMEOUT_SECONDS;
 pub use launch::{BotCommand, TimeoutArgs};
 use pipes::{Link, MAX_ANSWER_BYTES};
+use process_group::ProcessGroup;
 
 /// How long a bot has to end by itself once its input is closed.
 const GRACE: Duration = Duration::from_secs(1);
@@ -104,8 +104,8 @@ impl Program {
 
     fn spawn(launch: Launch, show: impl Fn(&str) + Send + 'static) -> io::Result<Program> {
         let Launch { command, name, timeout, seed, briefing } = launch;
-        let (family, (input, output, errors)) = Family::start(command.to_command())?;
-        let link = Arc::new(Link { family, writing: false.into() });
+        let (group, (input, output, errors)) = ProcessGroup::start(command.to_command())?;
+        let link = Arc::new(Link { group, writing: false.into() });
         let (questions, asked) = mpsc::channel();
         let (answered, answers) = mpsc::channel();
         let (relaying, relayed) = mpsc::channel();
@@ -185,7 +185,7 @@ impl Program {
 
     fn why_no_answer(&self) -> Fault {
         // Its pipes stay open after it ends if something that it started holds them.
-        match self.link.family.exit_within(Duration::ZERO) {
+        match self.link.group.exit_within(Duration::ZERO) {
             Some(status) => Fault::Ended(status),
             None if self.link.writing.load(Ordering::Relaxed) => Fault::Deaf(self.timeout),
             None => Fault::Silent(self.timeout),
@@ -194,8 +194,8 @@ impl Program {
 
     fn end(&mut self, grace: Duration) {
         if self.questions.take().is_some() {
-            self.link.family.exit_within(grace);
-            self.link.family.kill();
+            self.link.group.exit_within(grace);
+            self.link.group.kill();
             let _ = self.relayed.recv_timeout(GRACE);
         }
     }

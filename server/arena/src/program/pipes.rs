@@ -7,7 +7,7 @@ use std::sync::mpsc::{Receiver, Sender};
 use ejecta_shared::pilot::Input;
 use ejecta_shared::text::clean_line;
 
-use super::family::Family;
+use super::process_group::ProcessGroup;
 use super::{Fault, GRACE};
 
 pub(super) const MAX_ANSWER_BYTES: usize = 64 * 1024;
@@ -18,7 +18,7 @@ const MAX_QUOTED_CHARS: usize = 80;
 /// What a [`Program`](super::Program) and its threads share.
 #[derive(Debug)]
 pub(super) struct Link {
-    pub(super) family: Family,
+    pub(super) group: ProcessGroup,
     /// Set while a question is on its way into the pipe.
     pub(super) writing: AtomicBool,
 }
@@ -41,7 +41,7 @@ pub(super) fn converse(
         link.writing.store(false, Ordering::Relaxed);
         let answer = match read_line(&mut output, MAX_ANSWER_BYTES + 1, &mut line) {
             Ok(1..) => parse_answer(&line),
-            _ => Err(link.family.exit_within(GRACE).map_or(Fault::ClosedOutput, Fault::Ended)),
+            _ => Err(link.group.exit_within(GRACE).map_or(Fault::ClosedOutput, Fault::Ended)),
         };
         let failed = answer.is_err();
         if answers.send(answer).is_err() || failed {

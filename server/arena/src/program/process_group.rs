@@ -8,28 +8,28 @@ use std::time::{Duration, Instant};
 const POLL_EVERY: Duration = Duration::from_millis(1);
 
 #[derive(Debug)]
-pub(super) struct Family {
-    head: Mutex<Child>,
-    warden: Mutex<Option<Child>>,
+pub(super) struct ProcessGroup {
+    child: Mutex<Child>,
+    watchdog: Mutex<Option<Child>>,
 }
 
 pub(super) type Pipes = (ChildStdin, ChildStdout, ChildStderr);
 
-impl Family {
-    pub(super) fn start(mut command: Command) -> io::Result<(Family, Pipes)> {
-        let warden = post_warden(&mut command)?;
+impl ProcessGroup {
+    pub(super) fn start(mut command: Command) -> io::Result<(ProcessGroup, Pipes)> {
+        let watchdog = start_watchdog(&mut command)?;
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut head = match command.spawn() {
-            Ok(head) => head,
+        let mut child = match command.spawn() {
+            Ok(child) => child,
             Err(error) => {
-                dismiss(warden);
+                dismiss(watchdog);
                 return Err(error);
             }
         };
-        let pipes = (head.stdin.take(), head.stdout.take(), head.stderr.take());
-        let family = Family { head: Mutex::new(head), warden: Mutex::new(warden) };
+        let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
+        let group = ProcessGroup { child: Mutex::new(child), watchdog: Mutex::new(watchdog) };
         match pipes {
-            (Some(input), Some(output), Some(errors)) => Ok((family, (input, output, errors))),
+            (Some(input), Some(output), Some(errors)) => Ok((group, (input, output, errors))),
             _ => Err(io::ErrorKind::BrokenPipe.into()),
         }
     }
@@ -38,7 +38,7 @@ impl Family {
     pub(super) fn exit_within(&self, patience: Duration) -> Option<ExitStatus> {
         let deadline = Instant::now() + patience;
         loop {
-            let status = lock(&self.head).try_wait().ok()?;
+            let status = lock(&self.child).try_wait().ok()?;
             if status.is_some() || Instant::now() >= deadline {
                 return status;
             }
@@ -47,15 +47,15 @@ impl Family {
     }
 
     pub(super) fn kill(&self) {
-        dismiss(lock(&self.warden).take());
-        let mut head = lock(&self.head);
-        if head.kill().is_ok() {
-            let _ = head.wait();
+        dismiss(lock(&self.watchdog).take());
+        let mut child = lock(&self.child);
+        if child.kill().is_ok() {
+            let _ = child.wait();
         }
     }
 }
 
-impl Drop for Family {
+impl Drop for ProcessGroup {
     fn drop(&mut self) {
         self.kill();
     }
@@ -64,13 +64,14 @@ impl Drop for Family {
 /// Puts `command` in a new process group, led by a shell that kills the group when its input closes.
 ///
 /// The system closes that pipe however we end, so this needs no signal handler and covers SIGKILL.
+/// `PR_SET_PDEATHSIG`, which `process-wrap` offers, is for Linux only and misses grandchildren.
 #[cfg(unix)]
-fn post_warden(command: &mut Command) -> io::Result<Option<Child>> {
+fn start_watchdog(command: &mut Command) -> io::Result<Option<Child>> {
     use std::io::Read;
     use std::os::unix::process::CommandExt;
 
     const WATCH: &str = "trap '' HUP INT QUIT TERM TSTP TTIN TTOU; echo; read _; kill -s KILL 0";
-    let mut warden = Command::new("/bin/sh")
+    let mut watchdog = Command::new("/bin/sh")
         .args(["-c", WATCH])
         .process_group(0)
         .stdin(Stdio::piped())
@@ -78,22 +79,22 @@ fn post_warden(command: &mut Command) -> io::Result<Option<Child>> {
         .stderr(Stdio::null())
         .spawn()?;
     // Its echo says that a signal to the group can no longer end it.
-    if let Some(mut ready) = warden.stdout.take() {
+    if let Some(mut ready) = watchdog.stdout.take() {
         ready.read_exact(&mut [0])?;
     }
-    command.process_group(warden.id().cast_signed());
-    Ok(Some(warden))
+    command.process_group(watchdog.id().cast_signed());
+    Ok(Some(watchdog))
 }
 
 #[cfg(not(unix))]
-fn post_warden(_: &mut Command) -> io::Result<Option<Child>> {
+fn start_watchdog(_: &mut Command) -> io::Result<Option<Child>> {
     Ok(None)
 }
 
-fn dismiss(warden: Option<Child>) {
-    if let Some(mut warden) = warden {
+fn dismiss(watchdog: Option<Child>) {
+    if let Some(mut watchdog) = watchdog {
         // Waiting closes its input first.
-        let _ = warden.wait();
+        let _ = watchdog.wait();
     }
 }
 
