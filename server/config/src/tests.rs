@@ -22,6 +22,10 @@ fn setting(pairs: &[&str]) -> RulesArgs {
     RulesArgs { set: pairs.iter().map(|&pair| pair.to_owned()).collect(), ..RulesArgs::default() }
 }
 
+fn utf16(text: &str, order: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(order).collect()
+}
+
 fn server_flags() -> clap::Command {
     ServerArgs::augment_args(clap::Command::new("server"))
 }
@@ -78,8 +82,6 @@ fn set_beats_the_file_which_beats_the_callers_defaults_and_the_preset() {
 #[test]
 fn a_file_reads_the_same_however_it_was_saved() {
     let marked = format!("\u{feff}{}", SAMPLE.replace('\n', "\r\n"));
-    let utf16 =
-        |text: &str, order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect();
     let retyped = [
         ("\"sandbox\"", "\"Sandbox\""),
         ("= 150", "= 150.0"),
@@ -92,8 +94,6 @@ fn a_file_reads_the_same_however_it_was_saved() {
         SAMPLE.replace('\n', "\r").into(),
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(SAMPLE, u16::to_le_bytes),
-        utf16(SAMPLE, u16::to_be_bytes),
         [b"# Gr\xf6\xdfe \x96 90\xb0 \x83\x5c\xe9\n", SAMPLE.as_bytes()].concat(),
     ];
     forms.extend(retyped.map(|(clean, typed)| SAMPLE.replace(clean, typed).into()));
@@ -118,8 +118,6 @@ fn a_fault_is_named_with_its_file_line_key_and_cause() {
         ("[laser]\nrange = 1e999", "laser.range", "from 1 to 10000"),
         ("[rocks]\ncount = 4_000_000_000", "rocks.count", "from 0 to 100000"),
         ("[rocks]\ncount = 1.5", "rocks.count", "whole number"),
-        ("[rocks]\ncount = 2.000", "rocks.count", "2 or 2000"),
-        ("[laser]\nrange = 1.500", "laser.range", "1.5 or 1500"),
         ("\n'ship.thrust' = 1", "ship.thrust", "in quotes"),
         ("[rocks]\ncount = -1", "rocks.count", "not -1"),
         ("[arena]\nwidth = 199", "arena.width", "from 200 to 65536"),
@@ -127,7 +125,7 @@ fn a_fault_is_named_with_its_file_line_key_and_cause() {
         ("\nmode = 'clasic'", "`mode`", "waves, classic, sandbox"),
         ("\nmode = classic", "mode", "quote"),
         ("\nmode = “classic”", "mode", "curly quotes"),
-        ("\ncheats = True", "cheats", "lower case"),
+        ("\ncheats = True", "cheats", "expected `true`"),
         ("\ncheats\u{a0}= true", "cheats", "no-break space"),
         ("cheats = true\ncheats = false", "cheats", "duplicate"),
         ("\n[place.rock]", "place.rock", "double brackets"),
@@ -144,7 +142,7 @@ fn a_fault_is_named_with_its_file_line_key_and_cause() {
         ("[server]\ndata_dir = '~/ejecta'", "server.data_dir", "only a shell"),
         ("[server]\ndata_dir = ''", "server.data_dir", "is empty"),
         ("\n[[ship]]", "`ship`", "double brackets"),
-        ("\n```toml", "```", "Markdown"),
+        ("\nship.thrust = −1", "`ship.thrust`", "plain minus"),
         ("[server]\nbind = 'here'", "server.bind", "IP address"),
     ];
     for (text, key, cause) in cases {
@@ -159,18 +157,31 @@ fn a_fault_is_named_with_its_file_line_key_and_cause() {
 }
 
 #[test]
-fn a_point_is_in_doubt_only_where_thousands_would_be_allowed() {
-    let rules =
-        load("arena.width = 800.000\nship.thrust = 400.500\nlaser.range = 1.125").unwrap().rules;
-    assert_eq!((rules.arena.width, rules.ship.thrust, rules.laser.range), (800, 400.5, 1.125));
+fn a_point_is_always_a_decimal_point() {
+    let text = "ship.turn_rate = 2.250\nlaser.range = '1.500'\nrocks.count = 2.000";
+    let rules = load(text).unwrap().rules;
+    assert_eq!((rules.ship.turn_rate, rules.laser.range, rules.rocks.count), (2.25, 1.5, Some(2)));
+    assert_eq!(setting(&["ship.turn_rate=2.250"]).load().unwrap().rules.ship.turn_rate, 2.25);
+}
+
+#[test]
+fn unquoted_text_that_the_first_release_took_is_read_as_typed() {
+    for typed in ["123.450", "2001-02-03", "inf", "123456789012345678901234567890"] {
+        let server = load(format!("server.password = {typed}")).unwrap().server;
+        assert_eq!(server.password.as_deref(), Some(typed));
+    }
 }
 
 #[test]
 fn what_is_no_config_at_all_is_refused_by_its_kind() {
-    let (zip, rich_text, utf32) = ("PK\x03\x04\x14\0\0\0", "{\\rtf1\\ansi", "#\0\0\0");
-    for file in [zip, rich_text, utf32] {
+    let (zip, utf32) = ("PK\x03\x04\x14\0\0\0", "#\0\0\0");
+    for file in [zip, utf32] {
         assert!(load(file).unwrap_err().contains("not plain text in UTF-8"), "{file:?}");
     }
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        assert!(load(utf16(SAMPLE, order)).unwrap_err().contains("UTF-16 with no byte-order mark"));
+    }
+    assert!(load("{\\rtf1\\ansi").unwrap_err().contains("line 1: this is not valid TOML"));
     assert!(load(b"[server]\nname = 'Caf\xe9'").unwrap_err().contains("UTF-8"));
     assert!(load(format!("a = {}", "[".repeat(100_000))).is_err());
     assert!(load(format!("{}b = 1", "a.".repeat(100_000))).is_err());
@@ -194,6 +205,12 @@ fn a_message_holds_no_password_and_nothing_that_drives_a_terminal() {
     let slips = [
         "[server]\npassword = hunter2",
         "[server]\nPassword = 'hunter2",
+        "[server]\npasword = hunter2",
+        "[server]\npasswd: hunter2==",
+        "[server]\npassword = \"\"\"\nhunter2\\q\n\"\"\"",
+        "[server]\npassword = \"\"\"\nhunter2 = \\q\n\"\"\"",
+        "[server]\npassword = '''\nhunter2",
+        "server = { name = 'x', pasword = hunter2 }",
         "[server]\npassword = ['hunter2']",
         "[[server]]\npassword = 'hunter2'",
         "[server.bind]\npassword = 'hunter2'",

@@ -6,7 +6,6 @@ use serde_json::{Map, Value, json};
 
 use super::fault::{BACKSLASH, DECIMAL_COMMA, Fault, LEGACY_ENCODING, excerpt};
 use super::schema::{Kind, MAX_ROCK_RADIUS, MAX_SIDE, MAX_SPEED, MIN_ROCK_RADIUS, Setting, join};
-use super::syntax::as_thousands;
 use crate::geometry::{MAX_CORNERS, Polygon, Vec2, quantise};
 use crate::trajectory::STEPS_PER_UNIT;
 
@@ -67,14 +66,7 @@ fn conform(value: &Value, kind: Kind, path: &str, all: &[Setting]) -> Result<Val
         }
         Kind::Velocity => pair(value).filter(|vel| vel.length() <= MAX_SPEED).map(|v| json!(v)),
     };
-    let plain = plain.ok_or_else(|| mismatch(path, kind, value))?;
-    match value.as_str().and_then(as_thousands) {
-        Some(thousands) if conform(&thousands.into(), kind, path, all).is_ok() => {
-            let decimal = f64::from(thousands) / 1_000.0;
-            Err(Fault::of(path, format!("is ambiguous; write {decimal} or {thousands}")))
-        }
-        _ => Ok(plain),
-    }
+    plain.ok_or_else(|| mismatch(path, kind, value))
 }
 
 fn list(items: &[Value], keys: &[Setting], path: &str, all: &[Setting]) -> Result<Value, Fault> {

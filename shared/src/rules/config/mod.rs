@@ -5,7 +5,6 @@
 //! serde form of `Rules` ignores unknown keys, which a later server may send.
 
 mod conform;
-mod encoding;
 mod fault;
 mod keys;
 mod schema;
@@ -31,8 +30,8 @@ pub struct Layer(Map<String, Value>);
 impl Layer {
     /// Reads a TOML file.
     pub fn from_file(bytes: &[u8], keys: &[Setting]) -> Result<Layer, Fault> {
-        let text = encoding::decode(bytes)?;
-        let document = syntax::Document::parse(&text)?;
+        let text = syntax::decode(bytes)?;
+        let document = syntax::Document::parse(&text, keys)?;
         let checked = conform::table(&document.values(), keys, "", keys);
         checked.map(Layer).map_err(|fault| document.locate(fault))
     }

@@ -1,18 +1,30 @@
-//! From TOML to plain values, and from a fault back to its line.
+//! From the bytes of a TOML file to plain values, and from a fault back to its line.
 
 use serde_json::Value;
 use toml::de::{DeTable, DeValue};
 
-use super::fault::{BACKSLASH, DECIMAL_COMMA, Fault, LEGACY_ENCODING, excerpt};
+use super::fault::{BACKSLASH, DECIMAL_COMMA, Fault, LEGACY_ENCODING};
+use super::schema::{Setting, paths};
+
+/// UTF-8, or what a byte-order mark says. Bytes that do not decode become U+FFFD, which is harmless
+/// in a comment and refused elsewhere.
+pub(super) fn decode(bytes: &[u8]) -> Result<String, Fault> {
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    if text.contains('\0') {
+        let cause = "it has zero bytes, as UTF-16 with no byte-order mark does; save it as UTF-8";
+        return Err(Fault::on_line(None, format!("this is not plain text in UTF-8: {cause}")));
+    }
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+}
 
 pub(super) struct Document<'a> {
     text: &'a str,
     root: DeValue<'a>,
 }
 
-impl Document<'_> {
-    pub fn parse(text: &str) -> Result<Document<'_>, Fault> {
-        let table = DeTable::parse(text).map_err(|error| explain(text, &error))?;
+impl<'a> Document<'a> {
+    pub fn parse(text: &'a str, keys: &[Setting]) -> Result<Self, Fault> {
+        let table = DeTable::parse(text).map_err(|error| explain(text, &error, keys))?;
         Ok(Document { text, root: DeValue::Table(table.into_inner()) })
     }
 
@@ -63,8 +75,8 @@ fn convert(value: &DeValue) -> Value {
             .and_then(serde_json::Number::from_i128)
             .map_or_else(|| whole.to_string().into(), Value::Number),
         DeValue::Float(number) => (number.as_str().parse().ok())
-            .filter(|_| as_thousands(number.as_str()).is_none())
             .and_then(serde_json::Number::from_f64)
+            .filter(|plain| plain.to_string() == number.as_str())
             .map_or_else(|| number.as_str().into(), Value::Number),
         DeValue::Array(items) => items.iter().map(|item| convert(item.get_ref())).collect(),
         DeValue::Table(table) => {
@@ -78,56 +90,34 @@ fn convert(value: &DeValue) -> Value {
     }
 }
 
-/// `1.500` is one and a half, or to much of the world 1500. Nobody needs the last zero otherwise.
-pub(super) fn as_thousands(number: &str) -> Option<u32> {
-    let (before, after) = number.trim().split_once('.')?;
-    let is_grouped = before.len() <= 3 && !before.starts_with('0') && after.len() == 3;
-    format!("{before}{after}").parse().ok().filter(|_| is_grouped && after.ends_with('0'))
-}
-
 fn line_at(text: &str, offset: usize) -> usize {
     1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
 }
 
-fn explain(text: &str, error: &toml::de::Error) -> Fault {
+/// Of the file's text it quotes only a known key, since anything else may be part of a password.
+fn explain(text: &str, error: &toml::de::Error, keys: &[Setting]) -> Fault {
     let number = error.span().map(|span| line_at(text, span.start));
     let line = number.and_then(|number| text.lines().nth(number - 1)).unwrap_or_default();
     let code = line.split('#').next().unwrap_or_default();
-    let cause = likely_slip(code).unwrap_or(error.message());
-    // A line that may hold a secret is named by its key alone.
-    let is_secret = code.to_lowercase().contains("password");
-    let shown = if is_secret { "password".to_owned() } else { excerpt(code) };
-    let message = match shown.as_str() {
-        "" => format!("this is not valid TOML: {cause}"),
-        _ => format!("`{shown}` is not valid TOML: {cause}"),
-    };
-    Fault::on_line(number, message)
+    let (key, value) = code.split_once('=').unwrap_or_default();
+    let cause = likely_slip(code, value.trim()).unwrap_or(error.message());
+    let key = key.trim();
+    let is_known = |path: &String| path == key || path.ends_with(&format!(".{key}"));
+    let subject = if paths(keys, "").iter().any(is_known) { &format!("`{key}`") } else { "this" };
+    Fault::on_line(number, format!("{subject} is not valid TOML: {cause}"))
 }
 
-/// The slips that people and word processors make, in better words than the parser's.
-fn likely_slip(code: &str) -> Option<&'static str> {
-    let value = code.split_once('=').map_or("", |(_, value)| value.trim());
-    let is_flag = |word: &str| word == "true" || word == "false";
-    let slip = if code.starts_with("```") {
-        "it is the fence round a block of Markdown; take it away"
-    } else if code.contains(['“', '”', '‘', '’', '„']) {
-        "it has curly quotes; use straight ones"
-    } else if code.contains(|c: char| c.is_whitespace() && !c.is_ascii()) {
-        "it has a no-break space, or another odd one; use a plain space"
-    } else if code.contains(['−', '–']) {
-        "it has a typographic dash; use a plain minus"
-    } else if code.contains(char::REPLACEMENT_CHARACTER) {
-        LEGACY_ENCODING
-    } else if value.contains(',')
-        && value.chars().all(|c| c.is_ascii_digit() || "+-., ".contains(c))
-    {
-        DECIMAL_COMMA
-    } else if is_flag(&value.to_lowercase()) && !is_flag(value) {
-        "write true and false in lower case"
-    } else if value.starts_with('"') && value.contains('\\') {
-        BACKSLASH
-    } else {
-        return None;
-    };
-    Some(slip)
+/// The slips whose cause the parser's own message does not name.
+fn likely_slip(code: &str, value: &str) -> Option<&'static str> {
+    let is_numeric = value.chars().all(|c| c.is_ascii_digit() || "+-., ".contains(c));
+    let has_odd_space = code.contains(|c: char| c.is_whitespace() && !c.is_ascii());
+    let slips = [
+        (code.contains(['“', '”', '‘', '’', '„']), "it has curly quotes; use straight ones"),
+        (has_odd_space, "it has a no-break space, or another odd one; use a plain space"),
+        (code.contains(['−', '–']), "it has a typographic dash; use a plain minus"),
+        (code.contains(char::REPLACEMENT_CHARACTER), LEGACY_ENCODING),
+        (is_numeric && value.contains(','), DECIMAL_COMMA),
+        (value.starts_with('"') && value.contains('\\'), BACKSLASH),
+    ];
+    slips.into_iter().find_map(|(is_made, slip)| is_made.then_some(slip))
 }
