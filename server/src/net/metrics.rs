@@ -6,21 +6,23 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ejecta_shared::time::TICK;
+use http_body_util::Full;
+use hyper::body::{Bytes, Incoming};
+use hyper::header::{CONTENT_TYPE, HeaderValue};
+use hyper::{Method, Request, Response, StatusCode};
+use prometheus_client::encoding::text::encode;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::Histogram;
 use prometheus_client::registry::Registry;
-use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
-use tokio::net::{TcpListener, TcpStream};
-use tokio::sync::Semaphore;
+use tokio::net::TcpListener;
 
+use super::http;
 use crate::host::{Host, HostEvent};
 
 const TICK_BUCKETS: [f64; 9] =
     [0.000_1, 0.000_25, 0.000_5, 0.001, 0.002, 0.004, 0.008, 0.016, 0.064];
-const MAX_REQUEST_BYTES: u64 = 8 * 1_024;
-const MAX_REQUESTS_AT_ONCE: usize = 32;
-const REQUEST_TIMEOUT: Duration = Duration::from_secs(3);
+const PLAIN_TEXT: &str = "text/plain; version=0.0.4; charset=utf-8";
 
 pub struct Metrics {
     registry: Arc<Registry>,
@@ -93,52 +95,28 @@ impl Metrics {
     /// Returns the real address.
     pub async fn serve(&self, address: SocketAddr) -> io::Result<SocketAddr> {
         let listener = TcpListener::bind(address).await?;
-        let address = listener.local_addr()?;
-        tokio::spawn(accept_requests(listener, Arc::clone(&self.registry)));
+        let (address, registry) = (listener.local_addr()?, Arc::clone(&self.registry));
+        tokio::spawn(http::serve(listener, move |request| answer(request, &registry)));
         Ok(address)
     }
 }
 
-async fn accept_requests(listener: TcpListener, registry: Arc<Registry>) {
-    let places = Arc::new(Semaphore::new(MAX_REQUESTS_AT_ONCE));
-    while let Ok(place) = Arc::clone(&places).acquire_owned().await {
-        let Ok((stream, _)) = listener.accept().await else {
-            // Most likely out of file descriptors, which asking again at once would not cure.
-            tokio::time::sleep(REQUEST_TIMEOUT).await;
-            continue;
-        };
-        let registry = Arc::clone(&registry);
-        tokio::spawn(async move {
-            let _ = tokio::time::timeout(REQUEST_TIMEOUT, answer(stream, &registry)).await;
-            drop(place);
-        });
-    }
-}
-
-async fn answer(mut stream: TcpStream, registry: &Registry) -> io::Result<()> {
-    let mut lines = BufReader::new((&mut stream).take(MAX_REQUEST_BYTES)).lines();
-    let request = lines.next_line().await?.unwrap_or_default();
-    while lines.next_line().await?.is_some_and(|header| !header.is_empty()) {}
-
-    let mut words = request.split([' ', '?']);
-    let (method, path) = (words.next(), words.next());
+fn answer(request: &Request<Incoming>, registry: &Registry) -> Response<Full<Bytes>> {
     let mut body = String::new();
-    let status = match (method, path) {
-        (Some("GET" | "HEAD"), Some("/metrics")) => {
-            prometheus_client::encoding::text::encode(&mut body, registry)
-                .map_err(io::Error::other)?;
-            "200 OK"
+    let status = match request.uri().path() {
+        _ if ![Method::GET, Method::HEAD].contains(request.method()) => {
+            StatusCode::METHOD_NOT_ALLOWED
         }
-        (Some("GET" | "HEAD"), Some("/healthz")) => {
+        "/metrics" if encode(&mut body, registry).is_ok() => StatusCode::OK,
+        "/metrics" => StatusCode::INTERNAL_SERVER_ERROR,
+        "/healthz" => {
             body.push_str("ok\n");
-            "200 OK"
+            StatusCode::OK
         }
-        (Some("GET" | "HEAD"), _) => "404 Not Found",
-        _ => "405 Method Not Allowed",
+        _ => StatusCode::NOT_FOUND,
     };
-    let (kind, length) = ("text/plain; version=0.0.4; charset=utf-8", body.len());
-    let head = format!(
-        "HTTP/1.1 {status}\r\nContent-Type: {kind}\r\nContent-Length: {length}\r\nConnection: close\r\n\r\n"
-    );
-    stream.write_all((head + if method == Some("HEAD") { "" } else { &body }).as_bytes()).await
+    let mut response = Response::new(body.into());
+    *response.status_mut() = status;
+    response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(PLAIN_TEXT));
+    response
 }

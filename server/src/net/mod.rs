@@ -1,6 +1,7 @@
 //! Sockets: QUIC for a [`Host`](crate::host::Host), and HTTP for its metrics.
 
 mod connection_limiter;
+mod http;
 mod identity;
 mod listener;
 mod metrics;

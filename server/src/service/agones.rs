@@ -2,12 +2,14 @@
 //!
 //! It runs on the game's own thread, so a game that hangs stops reporting health.
 
-use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::time::Duration;
 
+use http_body_util::{BodyExt, Limited};
+use hyper::body::Bytes;
+use hyper::client::conn::http1::handshake;
+use hyper_util::rt::TokioIo;
 use serde_json::{Value, json};
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
@@ -15,10 +17,12 @@ use tokio::time::{sleep, timeout};
 const PORT_VARIABLE: &str = "AGONES_SDK_HTTP_PORT";
 const DEFAULT_PORT: u16 = 9358;
 const CALL_PATIENCE: Duration = Duration::from_secs(2);
-const MAX_ANSWER_BYTES: u64 = 1 << 20;
+const MAX_ANSWER_BYTES: usize = 1 << 20;
 const SHUTDOWN_TRIES: u32 = 3;
 /// The message `Empty`. The sidecar refuses a report of health with no body at all.
 const EMPTY: &str = "{}";
+
+type CallError = Box<dyn std::error::Error + Send + Sync>;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{PORT_VARIABLE} must be a port number")]
@@ -111,7 +115,7 @@ impl Agones {
         loop {
             sleep(self.beat * 5).await;
             let body = self.call("GET", "/gameserver", "").await;
-            let server = body.and_then(|body| Ok(serde_json::from_str::<Value>(&body)?));
+            let server = body.and_then(|body| Ok(serde_json::from_slice::<Value>(&body)?));
             let server = server.inspect_err(|error| self.complain("/gameserver", error));
             if server.is_ok_and(|server| server["status"]["state"] == "Allocated") {
                 return sleep(self.no_show).await;
@@ -124,35 +128,33 @@ impl Agones {
         self.call(method, path, body).await.inspect_err(|error| self.complain(path, error)).is_ok()
     }
 
-    fn complain(self, path: &str, error: &io::Error) {
+    fn complain(self, path: &str, error: &CallError) {
         let (sidecar, error) = (self.sidecar, error.to_string());
         tracing::warn!(%sidecar, path, error, "a call to Agones failed");
     }
 
-    /// HTTP/1.0, so the answer is never chunked and ends with the connection.
-    async fn call(self, method: &str, path: &str, body: &str) -> io::Result<String> {
-        let (host, length) = (self.sidecar, body.len());
-        let request = format!(
-            "{method} {path} HTTP/1.0\r\nHost: {host}\r\nContent-Type: application/json\r\n\
-             Content-Length: {length}\r\n\r\n{body}"
-        );
+    async fn call(self, method: &str, path: &str, body: &str) -> Result<Bytes, CallError> {
+        let request = (hyper::Request::builder().method(method).uri(path))
+            .header("Host", self.sidecar.to_string())
+            .header("Content-Type", "application/json")
+            .body(body.to_owned())?;
         let exchange = async {
-            let (mut stream, mut answer) = (TcpStream::connect(host).await?, String::new());
-            stream.write_all(request.as_bytes()).await?;
-            stream.take(MAX_ANSWER_BYTES).read_to_string(&mut answer).await.map(|_| answer)
+            let stream = TcpStream::connect(self.sidecar).await?;
+            let (mut sender, connection) = handshake(TokioIo::new(stream)).await?;
+            tokio::spawn(connection);
+            let answer = sender.send_request(request).await?;
+            match answer.status().as_u16() {
+                200..300 => Ok(Limited::new(answer, MAX_ANSWER_BYTES).collect().await?.to_bytes()),
+                status => Err(format!("it answered with status {status}").into()),
+            }
         };
-        let answer = timeout(CALL_PATIENCE, exchange).await??;
-        let (head, body) = answer.split_once("\r\n\r\n").unwrap_or((&answer, ""));
-        match head.split_whitespace().nth(1).and_then(|status| status.parse::<u16>().ok()) {
-            Some(200..300) => Ok(body.to_owned()),
-            Some(status) => Err(io::Error::other(format!("it answered with status {status}"))),
-            None => Err(io::Error::other("its answer is not HTTP")),
-        }
+        timeout(CALL_PATIENCE, exchange).await.map_err(|_| "timed out")?
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use tokio::io::{AsyncReadExt, AsyncWriteExt};
     use tokio::net::TcpListener;
     use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
@@ -172,7 +174,8 @@ mod tests {
                 let length = stream.read(&mut bytes).await.unwrap_or(0);
                 let request = String::from_utf8_lossy(&bytes[..length]);
                 let Some((head, body)) = request.split_once("\r\n\r\n") else { continue };
-                assert!(head.contains(&format!("Content-Length: {}", body.len())));
+                let length = format!("content-length: {}", body.len());
+                assert!(head.starts_with("GET") || head.contains(&length));
                 let call = format!("{} {body}", head.split(" HTTP").next().unwrap());
                 let _ = tell.send(call.clone());
                 let status = if heard.insert(call) { "503 Service Unavailable" } else { "200 OK" };
@@ -211,6 +214,15 @@ mod tests {
         agones.shut_down().await;
         let rest: Vec<String> = std::iter::from_fn(|| calls.try_recv().ok()).collect();
         assert_eq!(rest[rest.len() - 2..], ["POST /shutdown {}"; 2]);
+    }
+
+    #[tokio::test]
+    async fn an_answer_over_the_limit_is_a_failed_call() {
+        let (agones, _) = stand_in("x".repeat(MAX_ANSWER_BYTES).leak()).await;
+        for cause in ["status 503", "length limit"] {
+            let error = agones.call("GET", "/gameserver", "").await.unwrap_err().to_string();
+            assert!(error.contains(cause), "{error}");
+        }
     }
 
     #[tokio::test]
