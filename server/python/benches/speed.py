@@ -1,6 +1,7 @@
-"""Ejecta's speed beside Kessler and the Atari emulator, in CPU time. See docs/python.md.
+"""Ejecta's speed beside compiled Kessler and ALE's vector environment. See docs/python.md.
 
-The contestants take turns, so that a busy spell of the machine falls on them all.
+Rates are for each second of CPU time, over all threads.
+The simulators take turns, so that a busy spell of the machine falls on them all.
 """
 
 import argparse
@@ -14,17 +15,21 @@ import sys
 import time
 from collections.abc import Callable
 from functools import partial
+from importlib.machinery import EXTENSION_SUFFIXES
 from typing import Any
 
 import ale_py
-import gymnasium as gym
 import kesslergame
 import numpy as np
+from ale_py.vector_env import AtariVectorEnv
 
 import ejecta
 
 ROCKS = 30
-TICKS_A_STEP = 4
+BATCH = 64
+FRAME_SKIP = 4
+TURN_LEFT_AND_FIRE = 10
+KESSLER_CORE = ["asteroid", "bullet", "collisions", "kessler_game", "math_utils", "ship"]
 FIRING_SHIP = 'place.ship=[{pos=[800,450],hold=["fire","left"],lives=1000000}]'
 STEADY_FIELD = [f"rocks.count={ROCKS}", "rocks.refill=true", FIRING_SHIP]
 
@@ -69,50 +74,90 @@ class KesslerSpinner(kesslergame.KesslerController):
         return 0.0, 180.0, True, False
 
 
-def kessler_rate(pilot: KesslerSpinner, games: int = 12) -> float:
+def require_compiled_kessler() -> None:
+    """pip silently installs the much slower pure-Python wheel on any platform but Windows."""
+    for name in KESSLER_CORE:
+        file = str(sys.modules[f"kesslergame.{name}"].__file__)
+        if not file.endswith(tuple(EXTENSION_SUFFIXES)):
+            sys.exit(f"{file} is not compiled: docs/python.md says how to build Kessler with mypyc")
+
+
+def kessler_scenario(seed: int) -> kesslergame.Scenario:
     """Kessler cannot refill a field. In short games, its splits about make up for its losses."""
-    settings = {"graphics_type": kesslergame.GraphicsType.NoGraphics, "frequency": 60}
-    game = kesslergame.KesslerGame(settings | {"competition_safe_mode": False, "prints_on": False})
+    rng = random.Random(seed)
+    positions = [(rng.uniform(0, 1600), rng.uniform(0, 900)) for _ in range(ROCKS)]
+    return kesslergame.Scenario(
+        asteroid_states=[{"position": at, "size": rng.choice((1, 1, 2))} for at in positions],
+        ship_states=[{"position": (800, 450), "lives": 1000}],
+        map_size=(1600, 900),
+        seed=seed,
+        time_limit=10,
+    )
+
+
+def kessler_rate(pilot: KesslerSpinner, games: int = 150) -> float:
+    game = kesslergame.KesslerGame(
+        {
+            "graphics_type": kesslergame.GraphicsType.NoGraphics,
+            "frequency": 60.0,
+            "competition_safe_mode": False,
+            "prints_on": False,
+        }
+    )
+    scenarios = [kessler_scenario(seed) for seed in range(games)]
     start = time.process_time()
-    for seed in range(games):
-        dice = random.Random(seed)
-        places = [(dice.uniform(0, 1600), dice.uniform(0, 900)) for _ in range(ROCKS)]
-        rocks = [{"position": at, "size": dice.choice((1, 1, 2))} for at in places]
-        scenario = kesslergame.Scenario(
-            asteroid_states=rocks,
-            ship_states=[{"position": (800, 450), "lives": 1000}],
-            map_size=(1600, 900),
-            seed=seed,
-            time_limit=10,
-        )
+    for scenario in scenarios:
         game.run(scenario, [pilot])
     return pilot.steps / (time.process_time() - start)
 
 
-def ale_rate(steps: int = 3000) -> float:
-    env = gym.make("ALE/Asteroids-v5", obs_type="ram", frameskip=TICKS_A_STEP)
-    env.reset(seed=0)
-    env.action_space.seed(0)
-    actions = [env.action_space.sample() for _ in range(steps)]
+def env_rate(ticks: int = 100_000) -> float:
+    """Like Kessler, and unlike `sim`, this gives Python an observation and a choice every tick."""
+    rules = {"mode": "sandbox", "rocks.count": ROCKS, "rocks.refill": True, "ship.lives": 1_000_000}
+    env = ejecta.Env(rules=rules, frame_skip=1, max_ticks=ticks)
+    env.reset(seed=1)
     start = time.process_time()
-    for action in actions:
-        if any(env.step(action)[2:4]):
-            env.reset()
-    return steps * TICKS_A_STEP / (time.process_time() - start)
+    for _ in range(ticks):
+        info = env.step(TURN_LEFT_AND_FIRE)[4]
+    return float(info["tick"]) / (time.process_time() - start)
 
 
-def vector_rate(rules: dict[str, Any], steps: int) -> float:
-    """With random actions. A step that resets a world is paid for, and counts no ticks."""
-    envs = ejecta.VectorEnv(64, rules=rules, frame_skip=TICKS_A_STEP)
-    ticks = np.zeros((steps + 1, envs.num_envs), np.int64)
+def ale_vector() -> AtariVectorEnv:
+    """On one thread, like Ejecta's, with no frame stack, max-pooling or resizing to pay for."""
+    return AtariVectorEnv(
+        "asteroids",
+        BATCH,
+        num_threads=1,
+        frameskip=FRAME_SKIP,
+        stack_num=1,
+        maxpool=False,
+        img_height=210,
+        img_width=160,
+        noop_max=0,
+        use_fire_reset=False,
+    )
+
+
+def vector_benchmark(envs: Any, counter: str, steps: int) -> Callable[[], float]:
+    """Each run plays on from the last, with random actions.
+
+    `counter` is the key of `info` that holds an episode's ticks. A step that resets a world is paid
+    for, and counts no ticks.
+    """
     envs.reset(seed=0)
     envs.action_space.seed(0)
-    actions = [envs.action_space.sample() for _ in range(steps)]
-    start = time.process_time()
-    for step, batch in enumerate(actions, start=1):
-        ticks[step] = envs.step(batch)[4]["tick"]
-    spent = time.process_time() - start
-    return float(np.diff(ticks, axis=0).clip(min=0).sum()) / spent
+
+    def rate() -> float:
+        actions = [envs.action_space.sample() for _ in range(steps)]
+        ticks = np.zeros((steps + 1, BATCH), np.int64)
+        ticks[0] = envs.step(envs.action_space.sample())[4][counter]
+        start = time.process_time()
+        for step, batch in enumerate(actions, start=1):
+            ticks[step] = envs.step(batch)[4][counter]
+        spent = time.process_time() - start
+        return float(np.diff(ticks, axis=0).clip(min=0).sum()) / spent
+
+    return rate
 
 
 def print_fields(server: str) -> None:
@@ -124,38 +169,42 @@ def print_fields(server: str) -> None:
     print(f"mean rocks: sim {ours:.1f}, Kessler {pilot.rocks / pilot.steps:.1f}")
 
 
+def median_and_range(values: list[float], form: str) -> str:
+    return f"{statistics.median(values):{form}} ({min(values):{form}} to {max(values):{form}})"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("server", help="a release build of ejecta-server")
     parser.add_argument("--rounds", type=int, default=5)
     args = parser.parse_args()
-    if not kesslergame.kessler_game.__file__.endswith(".py"):
-        sys.exit("this Kessler is compiled: install its pure-Python wheel")
-    gym.register_envs(ale_py)
+    require_compiled_kessler()
 
-    contestants: dict[str, Callable[[], float]] = {
+    vector = partial(ejecta.VectorEnv, BATCH, frame_skip=FRAME_SKIP)
+    benchmarks: dict[str, Callable[[], float]] = {
         "Kessler": lambda: kessler_rate(KesslerSpinner()),
+        "Env": env_rate,
         "sim": partial(sim_rate, args.server, STEADY_FIELD, 3_000_000),
         "300 bouncing": partial(sim_rate, args.server, bouncing(300), 20_000),
         "3,000 bouncing": partial(sim_rate, args.server, bouncing(3000), 2_000),
-        "ALE": ale_rate,
-        "vector, classic": partial(vector_rate, {"mode": "classic"}, 400),
-        "vector, waves": partial(vector_rate, {"pursuer.count": 0}, 4000),
+        "ALE": vector_benchmark(ale_vector(), "episode_frame_number", 60),
+        "vector, classic": vector_benchmark(vector(rules={"mode": "classic"}), "tick", 600),
+        "vector, waves": vector_benchmark(vector(rules={"pursuer.count": 0}), "tick", 4000),
     }
-    print(f"kesslergame {kesslergame.__version__}, ale-py {ale_py.__version__}")
+    print(f"kesslergame {kesslergame.__version__} (compiled), ale-py {ale_py.__version__}")
     print_fields(args.server)
-    rounds = [{name: run() for name, run in contestants.items()} for _ in range(args.rounds)]
-    for name in contestants:
-        print(f"{name:16}{statistics.median(rates[name] for rates in rounds):12,.0f} ticks/s")
-    for faster, slower, target in [
-        ("sim", "Kessler", "at least 300"),
-        ("300 bouncing", "3,000 bouncing", "at most 15"),
-        ("vector, classic", "ALE", "at least 2"),
-        ("vector, waves", "ALE", "at least 60"),
+    rounds = [{name: run() for name, run in benchmarks.items()} for _ in range(args.rounds)]
+    for name in benchmarks:
+        print(f"{name}: {median_and_range([rates[name] for rates in rounds], ',.0f')} ticks/s")
+    for first, second in [
+        ("Env", "Kessler"),
+        ("sim", "Kessler"),
+        ("300 bouncing", "3,000 bouncing"),
+        ("vector, classic", "ALE"),
+        ("vector, waves", "ALE"),
     ]:
-        ratios = sorted(rates[faster] / rates[slower] for rates in rounds)
-        spread = f"{statistics.median(ratios):.1f} ({ratios[0]:.1f} to {ratios[-1]:.1f})"
-        print(f"{faster} / {slower}: {spread}; the target is {target}")
+        ratios = [rates[first] / rates[second] for rates in rounds]
+        print(f"{first} / {second}: {median_and_range(ratios, '.1f')}")
 
 
 if __name__ == "__main__":
