@@ -11,6 +11,7 @@ pub mod desktop;
 pub mod net;
 
 mod exec_pilot;
+mod rescue;
 mod swarm;
 #[cfg(test)]
 mod tests;

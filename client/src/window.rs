@@ -4,8 +4,6 @@ use std::any::Any;
 use std::cell::RefCell;
 use std::panic::{self, AssertUnwindSafe};
 use std::rc::Rc;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use ejecta_game::app::{App, Opening, icon};
@@ -14,14 +12,15 @@ use ejecta_game::profile::Profile;
 use ejecta_game::window::Window;
 use ejecta_shared::text::clean_line;
 use ejecta_system::exit::Failure;
-use ejecta_system::signals::stop_requested;
 use macroquad::input::{is_quit_requested, prevent_quit};
 use macroquad::miniquad::conf::{Conf, LinuxBackend, Platform};
 use macroquad::window::next_frame;
 
-use crate::desktop::{DesktopDesk, DesktopNetwork, SoundDevice};
+use crate::desktop::{DesktopDesk, DesktopNetwork, Files, SoundDevice, stop_servers};
 use crate::net::KnownHosts;
+use crate::rescue;
 
+pub(crate) const WM_CLASS: &str = "ejecta";
 const SIZE: (i32, i32) = (1280, 720);
 const LOWEST_FRAME_LIMIT: u32 = 10;
 const NO_DISPLAY: &str = "there is no display to open a window on";
@@ -31,7 +30,7 @@ const NO_DISPLAY: &str = "there is no display to open a window on";
 struct NoWindow(String);
 
 /// Returns when the window has closed.
-pub(crate) fn run(profile: Profile, opening: Opening) -> Result<(), Failure> {
+pub(crate) fn run(files: Rc<Files>, profile: Profile, opening: Opening) -> Result<(), Failure> {
     let network = DesktopNetwork::start(KnownHosts::of_this_user())
         .map_err(|error| Failure::of(format!("cannot start the network thread: {error}")))?;
     let conf = configure(profile.settings.fullscreen);
@@ -46,10 +45,19 @@ pub(crate) fn run(profile: Profile, opening: Opening) -> Result<(), Failure> {
         macroquad::Window::from_config(conf, async move {
             on_opening();
             let audio = Audio::on(Box::<SoundDevice>::default());
-            let ended = show(App::new(profile, Rc::new(network), audio, opening)).await;
-            *outcome.borrow_mut() = ended;
+            rescue::stand_by();
+            let app = Some(App::new(profile, Rc::new(network), audio, opening));
+            files.set_in_frames(true);
+            let mut running = Running { app, files, outcome };
+            if let Some(app) = &mut running.app {
+                *running.outcome.borrow_mut() = show(app).await;
+            }
         });
     }));
+    // Had no window opened, a hosted server would still be stopping.
+    if ran.is_err() {
+        rescue::save_unaided(stop_servers);
+    }
     match (ran, restore_hook()) {
         (Err(cause), true) => Err(Failure::of(no_window(&*cause))),
         (Err(bug), false) => panic::resume_unwind(bug),
@@ -57,22 +65,45 @@ pub(crate) fn run(profile: Profile, opening: Opening) -> Result<(), Failure> {
     }
 }
 
-async fn show(mut app: App) -> Result<(), Failure> {
+/// Dropping it saves the game, so a panic does that too.
+struct Running {
+    app: Option<App>,
+    files: Rc<Files>,
+    outcome: Rc<RefCell<Result<(), Failure>>>,
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.files.set_in_frames(false);
+        let (finished, stopped) =
+            rescue::save_unaided(|| (self.app.take().map_or(Ok(()), App::finish), stop_servers()));
+        let stuck = (!stopped)
+            .then(|| "the hosted game did not stop, and its scores may be unsaved".into());
+        if let Some(cause) = finished.err().or(stuck).filter(|_| self.outcome.borrow().is_ok()) {
+            *self.outcome.borrow_mut() = Err(Failure::of(cause));
+        }
+    }
+}
+
+async fn show(app: &mut App) -> Result<(), Failure> {
     prevent_quit();
     let mut window = Window::new(Box::<DesktopDesk>::default(), app.settings().fullscreen);
     let mut last_frame = Instant::now();
-    let signalled = watch_for_signals();
-    while !app.is_over && !is_quit_requested() && !signalled.load(Ordering::Relaxed) {
+    while !app.is_over && rescue::check_in(app.unentered_round()) {
         // Waiting comes before the keys are read, so that it adds nothing to their delay.
         let limit = u32::from(app.settings().frame_limit).max(LOWEST_FRAME_LIMIT);
         std::thread::sleep((Duration::from_secs(1) / limit).saturating_sub(last_frame.elapsed()));
         let now = Instant::now();
         let seconds = (now - std::mem::replace(&mut last_frame, now)).as_secs_f64();
 
-        window.frame(&mut app, seconds).map_err(Failure::of)?;
+        window.frame(app, seconds).map_err(Failure::of)?;
+        rescue::check_in(app.unentered_round());
         next_frame().await;
+        if is_quit_requested() {
+            app.close();
+        }
     }
-    app.finish().map_err(Failure::of)
+    Ok(())
 }
 
 fn is_set(name: &str) -> bool {
@@ -83,21 +114,6 @@ fn is_set(name: &str) -> bool {
 pub(crate) fn expect_display() -> Result<(), Failure> {
     let lacks_one = cfg!(target_os = "linux") && !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY");
     if lacks_one { Err(Failure::of(NoWindow(NO_DISPLAY.to_owned()))) } else { Ok(()) }
-}
-
-/// Set on SIGINT or SIGTERM, so that the other pilots are told and scores and replays are finished.
-fn watch_for_signals() -> Arc<AtomicBool> {
-    let signalled = Arc::new(AtomicBool::new(false));
-    let flag = Arc::clone(&signalled);
-    // If this fails, a signal still ends the process, only less gently.
-    std::thread::spawn(move || -> std::io::Result<()> {
-        ejecta_system::runtime()?.block_on(async {
-            stop_requested()?.await;
-            flag.store(true, Ordering::Relaxed);
-            Ok(())
-        })
-    });
-    signalled
 }
 
 fn configure(fullscreen: bool) -> Conf {
@@ -111,7 +127,7 @@ fn configure(fullscreen: bool) -> Conf {
         high_dpi: true,
         fullscreen,
         icon: Some(icon()),
-        platform: Platform { linux_backend, linux_wm_class: "ejecta", ..Platform::default() },
+        platform: Platform { linux_backend, linux_wm_class: WM_CLASS, ..Platform::default() },
         ..Conf::default()
     }
 }

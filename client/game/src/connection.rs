@@ -39,7 +39,7 @@ impl Connection {
         Connection::new(Source::Remote(Box::new(Remote::new(connector, join, true))))
     }
 
-    /// PendingJoin it once a frame, with the `seconds` since the last. It asks for `controls` once for each tick that has come due.
+    /// Call it once a frame, with the `seconds` since the last. It asks for `controls` once for each tick that has come due.
     pub fn update(&mut self, seconds: f64, mut controls: impl FnMut() -> Controls) {
         let elapsed = Duration::from_secs_f64(seconds);
         self.now += elapsed;

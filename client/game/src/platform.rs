@@ -36,7 +36,8 @@ pub struct Hosted {
     pub server: Box<dyn Any>,
 }
 
-/// Files that outlive the program. A path need be no more than a key.
+/// Files that outlive the program. A path need be no more than a key. What fails with
+/// [`io::ErrorKind::TimedOut`] is tried again later.
 pub trait Store: Debug {
     /// `None` if there is no such file. It stops one byte past `most`.
     fn read(&self, path: &Path, most: u64) -> io::Result<Option<Vec<u8>>>;
@@ -48,6 +49,7 @@ pub trait Store: Debug {
 
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()>;
 
+    /// A store may keep some of the replays that were at `path` before.
     fn create_replay(&self, path: &Path) -> io::Result<Box<dyn BlockSink>>;
 
     fn open_replay(&self, path: &Path) -> Result<Replay, ReplayError>;
@@ -61,11 +63,47 @@ pub trait SoundOutput {
     fn play(&mut self, source: SampleSource);
 }
 
+/// What may take a desk longer than a frame.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Errand {
+    Copy(String),
+    Paste,
+    /// For a character that the game's own font lacks.
+    Glyph(char),
+}
+
+/// An error is a cause, in words for the player.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Answer {
+    /// With the text that is now on the clipboard.
+    Copied(Result<String, String>),
+    Pasted(Result<String, String>),
+    /// `None` if no font has it.
+    Glyph(char, Option<GlyphImage>),
+}
+
+/// A character drawn at [`GlyphImage::EM`] pixels to the em.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct GlyphImage {
+    /// How far it moves the pen.
+    pub advance: f32,
+    /// From the pen on the baseline to the top left corner, with y down.
+    pub offset: [f32; 2],
+    pub width: usize,
+    /// Row by row from the top. Full is 255.
+    pub coverage: Vec<u8>,
+}
+
+impl GlyphImage {
+    pub const EM: f32 = 72.0;
+}
+
 /// What is round the window.
 pub trait Desk {
-    fn copy(&mut self, text: &str);
+    /// The answer comes from a later [`Desk::poll_answer`].
+    fn ask(&mut self, errand: Errand);
 
-    fn paste(&mut self) -> Option<String>;
+    fn poll_answer(&mut self) -> Option<Answer>;
 
     fn set_fullscreen(&mut self, fullscreen: bool);
 

@@ -15,6 +15,7 @@ use ejecta_shared::flight::Controls;
 use ejecta_shared::protocol::{Capabilities, DisconnectReason, Hello};
 use ejecta_shared::rules::Rules;
 use ejecta_shared::text::clean_name;
+use ejecta_shared::time::ticks;
 use ejecta_shared::transport::{Packet, Transport};
 use ejecta_sim::ai::autopilot::Skill;
 
@@ -23,6 +24,8 @@ use crate::platform::Store;
 const CLIENT: ClientId = ClientId(0);
 /// A longer frame slows the game down, so a stalled window is a pause.
 const LONGEST_FRAME: Duration = Duration::from_millis(125);
+/// How long the replay runs on after its round has ended.
+const AFTERMATH_TICKS: u32 = ticks(1.5);
 
 #[derive(Clone, Debug, Default)]
 pub struct Solo {
@@ -61,6 +64,8 @@ pub(crate) struct LocalGame {
     /// Holds the latest round.
     record: Option<(Rc<dyn Store>, PathBuf)>,
     recorder: Option<Recorder>,
+    /// Counts down once the round is over.
+    ticks_to_record: Option<u32>,
     pub notices: Vec<Notice>,
     pub failure: Option<ConnectError>,
 }
@@ -80,8 +85,18 @@ impl LocalGame {
             CLIENT,
             Newcomer { name, spectator: solo.spectate, capabilities, ..Newcomer::default() },
         );
-        let (pipe, now, recorder, notices, failure) = Default::default();
-        let mut game = LocalGame { pipe, room, session, now, record, recorder, notices, failure };
+        let (pipe, now, recorder, ticks_to_record, notices, failure) = Default::default();
+        let mut game = LocalGame {
+            pipe,
+            room,
+            session,
+            now,
+            record,
+            recorder,
+            ticks_to_record,
+            notices,
+            failure,
+        };
         game.update(Duration::ZERO, |_| Controls::default());
         // After the pilot, who so has the first seat and its colour.
         game.room.set_bots(solo.wingmates);
@@ -101,6 +116,10 @@ impl LocalGame {
                 .as_mut()
                 .map_or(Ok(()), |recorder| recorder.record(self.room.world()));
             self.check_recorder(recorded);
+            self.ticks_to_record = self.ticks_to_record.map(|left| left.saturating_sub(1));
+            if self.ticks_to_record == Some(0) {
+                self.finish_recording();
+            }
         }
         while let Some(output) = self.room.poll_output() {
             match output {
@@ -123,6 +142,7 @@ impl LocalGame {
             if let RoomEvent::RoundOver(_) = event {
                 let flushed = self.recorder.as_mut().map_or(Ok(()), Recorder::flush);
                 self.check_recorder(flushed);
+                self.ticks_to_record = Some(AFTERMATH_TICKS);
             }
         }
     }
@@ -148,6 +168,7 @@ impl LocalGame {
 
     fn begin_recording(&mut self) {
         self.finish_recording();
+        self.ticks_to_record = None;
         let Some((store, path)) = &self.record else { return };
         let sink = store.create_replay(path).map_err(|error| Problem::Unwritable(error).at(path));
         let created = sink

@@ -2,7 +2,40 @@
 
 use ejecta_session::scene::Scene;
 use ejecta_shared::geometry::{Torus, Vec2};
+use ejecta_shared::pilot::EventKind;
 use ejecta_shared::rules::VIEW;
+
+/// A ship that arrives this near to a side, or to the top or the foot, is on an edge or under the HUD.
+const HARD_TO_SEE: Vec2 = Vec2::new(80.0, 150.0);
+/// How far from the edges a pan leaves it.
+const EASY_TO_SEE: Vec2 = Vec2::new(260.0, 220.0);
+/// The share of a pan that is left falls by a factor of e in this long.
+const PAN_SECONDS: f64 = 0.1;
+
+/// A torus has no edge of its own, so the view slides round it to show a ship that arrives on one.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Pan {
+    pub offset: Vec2,
+    goal: Vec2,
+}
+
+impl Pan {
+    pub fn advance(&mut self, scene: &Scene, seconds: f64) {
+        let arrivals = scene.world.events.iter().filter_map(|event| match event.kind() {
+            EventKind::Spawn { ship, .. } => Some((ship, scene.world.ship(ship)?.pos)),
+            EventKind::Jump { ship, to, .. } => Some((ship, to)),
+            _ => None,
+        });
+        for (_, pos) in arrivals.filter(|&(ship, _)| scene.is_featured(ship)) {
+            let view = View::of(scene, self.goal);
+            let (offset, half) = (view.offset(pos), view.extent / 2.0);
+            let room = (half - EASY_TO_SEE).max(Vec2::ZERO);
+            let is_hidden = offset.abs().cmpgt(half - HARD_TO_SEE);
+            self.goal += Vec2::select(is_hidden, offset - offset.clamp(-room, room), Vec2::ZERO);
+        }
+        self.offset = self.goal.lerp(self.offset, (-seconds / PAN_SECONDS).exp());
+    }
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct View {
@@ -12,10 +45,15 @@ pub(crate) struct View {
 }
 
 impl View {
-    /// It follows the focus only along an axis on which the arena does not fit.
-    pub fn of(scene: &Scene) -> View {
+    /// It follows the focus only along an axis on which the arena does not fit. Along the
+    /// others it is `pan` away from the middle.
+    pub fn of(scene: &Scene, pan: Vec2) -> View {
         let torus = scene.rules.torus();
-        let centre = Vec2::select(torus.size().cmpgt(VIEW), scene.focus, torus.size() / 2.0);
+        let centre = Vec2::select(
+            torus.size().cmpgt(VIEW),
+            scene.focus,
+            torus.wrap(torus.size() / 2.0 + pan),
+        );
         View { torus, centre, extent: torus.size().min(VIEW) }
     }
 

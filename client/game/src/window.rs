@@ -30,6 +30,9 @@ impl Window {
     pub fn frame(&mut self, app: &mut App, seconds: f64) -> Result<(), GraphicsError> {
         let Window { desk, source, canvas, own_addresses, .. } = self;
         canvas.begin(window_pixels());
+        while let Some(answer) = desk.poll_answer() {
+            app.hear_answer(answer, canvas);
+        }
         let events = source.poll(&mut **desk, |pixels| canvas.to_units(pixels));
         let lan_games = desk.find_games(matches!(app.page(), Some(Page::Join(_))));
         *own_addresses = matches!(app.page(), Some(Page::Host(_)))
@@ -44,7 +47,7 @@ impl Window {
 
         on_change(&mut self.fullscreen, app.settings().fullscreen, |on| desk.set_fullscreen(on));
         on_change(&mut self.pointer, app.wants_pointer(), show_mouse);
-        app.copied.take().into_iter().for_each(|text| desk.copy(&text));
+        app.errands.drain(..).for_each(|errand| desk.ask(errand));
         Ok(())
     }
 }

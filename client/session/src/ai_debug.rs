@@ -2,6 +2,7 @@
 
 use ejecta_shared::course::Motion;
 use ejecta_shared::pilot::{Observation, SaucerView};
+use ejecta_shared::rules::Rules;
 use ejecta_shared::targeting::Gun;
 
 use crate::client_world::ClientWorld;
@@ -9,15 +10,23 @@ use crate::scene::AiDebug;
 
 impl ClientWorld {
     pub(crate) fn ai_debug(&self, world: &Observation) -> AiDebug {
+        AiDebug {
+            paths: self.pursuers.paths(&self.rules),
+            ..AiDebug::of_saucers(&self.rules, world)
+        }
+    }
+}
+
+impl AiDebug {
+    pub fn of_saucers(rules: &Rules, world: &Observation) -> AiDebug {
         let intercept = |saucer: &SaucerView| {
             let prey = world.ships.iter().filter(|ship| ship.alive && ship.shield == 0.0);
             let prey = prey.map(|ship| (ship.id, Motion { pos: ship.pos, vel: ship.vel }));
             let gun = Motion { pos: saucer.pos, vel: saucer.vel };
-            let (_, shot) =
-                Gun::new(&self.rules, saucer.radius).soonest(self.rules.torus(), gun, prey)?;
+            let (_, shot) = Gun::new(rules, saucer.radius).soonest(rules.torus(), gun, prey)?;
             Some([saucer.pos, saucer.pos + shot.meeting(saucer.vel)])
         };
         let intercepts = world.saucers.iter().filter_map(intercept).collect();
-        AiDebug { paths: self.pursuers.paths(&self.rules), intercepts, ..AiDebug::default() }
+        AiDebug { intercepts, ..AiDebug::default() }
     }
 }

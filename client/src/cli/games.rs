@@ -199,7 +199,7 @@ mod tests {
         };
         let (config, _) = args
             .config_and_name(&Profile::open(
-                std::rc::Rc::new(desktop::Files),
+                std::rc::Rc::new(desktop::Files::default()),
                 home.path(),
                 home.path(),
             ))

@@ -79,13 +79,14 @@ impl Cli {
 fn in_window(opening: impl FnOnce(&Profile) -> Result<Opening, Failure>) -> Result<(), Failure> {
     let no_home = || Failure::of("cannot find a home folder for settings and scores: set HOME");
     let folders = storage::user_folders().ok_or_else(no_home)?;
-    let profile = Profile::open(Rc::new(Files), folders.config_dir(), folders.data_dir());
+    let files = Rc::new(Files::default());
+    let profile = Profile::open(files.clone(), folders.config_dir(), folders.data_dir());
     for error in &profile.errors {
         // The window says it too, but there may never be one.
         let _ = writeln!(std::io::stderr(), "warning: {error}");
     }
     let opening = opening(&profile)?;
-    window::run(profile, opening)
+    window::run(files, profile, opening)
 }
 
 fn watch(file: Option<PathBuf>, profile: &Profile) -> Result<Opening, Failure> {

@@ -65,6 +65,14 @@ impl PadState {
         let (index, ways) = match axis {
             Axis::LeftStickX => (0, [Pad::Left, Pad::Right]),
             Axis::LeftStickY => (1, [Pad::Down, Pad::Up]),
+            // A pad with no mapping gives its triggers as axes that rest at -1. Only the far half
+            // counts, since on some such pads these are a stick that rests at 0.
+            Axis::RightZ => {
+                return events.extend(self.pull(gilrs::Button::RightTrigger2, lean.max(0.0)));
+            }
+            Axis::LeftZ => {
+                return events.extend(self.pull(gilrs::Button::LeftTrigger2, lean.max(0.0)));
+            }
             _ => return,
         };
         if axis == Axis::LeftStickX {
@@ -116,6 +124,16 @@ mod tests {
         state.pull(gilrs::Button::RightTrigger2, 1.0);
         let sticks = state.pull(gilrs::Button::LeftTrigger2, 0.25);
         assert_eq!(sticks, Some(Event::Sticks(Sticks { turn: -0.25, thrust: 0.75 })));
+    }
+
+    #[test]
+    fn triggers_that_come_as_axes_thrust_and_rest() {
+        let (mut state, mut events) = (PadState::default(), Vec::new());
+        let moves =
+            [(Axis::RightZ, 1.0), (Axis::RightZ, -1.0), (Axis::LeftZ, 1.0), (Axis::LeftZ, 0.0)];
+        moves.into_iter().for_each(|(axis, lean)| state.lean(axis, lean, &mut events));
+        let thrusts = [1.0, 0.0, -1.0, 0.0];
+        assert_eq!(events, thrusts.map(|thrust| Event::Sticks(Sticks { turn: 0.0, thrust })));
     }
 
     #[test]

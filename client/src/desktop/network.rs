@@ -8,12 +8,13 @@ use ejecta_config::Config;
 use ejecta_game::platform::{Hosted, Network};
 use ejecta_game::profile::Setup;
 use ejecta_game::screens::Invitation;
-use ejecta_server::service::{Background, Contact, StartError};
+use ejecta_server::service::{Contact, StartError};
 use ejecta_session::remote::{ConnectError, Connector, Join, Link};
 use ejecta_system::storage::default_data_dir;
 use tokio::runtime::{Builder, Runtime};
 
 use super::lan;
+use super::servers::Server;
 use crate::net::{KnownHosts, QuicConnector};
 
 /// Long enough for a goodbye to leave, and too short to notice.
@@ -81,8 +82,7 @@ pub fn host(mut config: Config, name: &str) -> Result<(Hosted, Contact), StartEr
     }
     config.server.data_dir = config.server.data_dir.or_else(default_data_dir);
     let password = config.server.password.clone().unwrap_or_default();
-    let server = Background::start(config)?;
-    let contact = server.contact().clone();
+    let (server, contact) = Server::start(config)?;
 
     let (ip, port, fingerprint) =
         (contact.address.ip(), contact.address.port(), Some(contact.fingerprint));

@@ -1,9 +1,9 @@
-//! The keyboard as the X server knows it, over a connection of our own.
+//! What the window library cannot ask of the X server, over a connection of our own.
 
 use ejecta_game::input::{Key, Layout, Probe, TYPING_ROWS};
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
-use x11rb::protocol::xproto::ConnectionExt;
+use x11rb::protocol::xproto::{AtomEnum, ClientMessageEvent, ConnectionExt, EventMask};
 use x11rb::rust_connection::RustConnection;
 use xkeysym::Keysym;
 
@@ -51,6 +51,26 @@ impl Probe for X11Probe {
         let is_down = |code: u8| bits[usize::from(code / 8)] & (1 << (code % 8)) != 0;
         places().filter(|&(code, _)| is_down(code)).map(|(_, key)| key).collect()
     }
+}
+
+/// Asks the window manager, as EWMH has it. The window library unmaps the window instead, which
+/// loses its focus and its old size.
+///
+/// It does not tell which window is ours, but the player has just pressed a key in it.
+pub(super) fn set_fullscreen(fullscreen: bool) -> Option<()> {
+    const FROM_AN_APPLICATION: u32 = 1;
+    let (x, screen) = x11rb::connect(None).ok()?;
+    let window = x.get_input_focus().ok()?.reply().ok()?.focus;
+    let class = x.get_property(false, window, AtomEnum::WM_CLASS, AtomEnum::STRING, 0, 16);
+    let class = class.ok()?.reply().ok()?.value;
+    if class.split(|&byte| byte == 0).next() != Some(crate::window::WM_CLASS.as_bytes()) {
+        return None;
+    }
+    let atom = |name: &str| Some(x.intern_atom(false, name.as_bytes()).ok()?.reply().ok()?.atom);
+    let change = [fullscreen.into(), atom("_NET_WM_STATE_FULLSCREEN")?, 0, FROM_AN_APPLICATION, 0];
+    let message = ClientMessageEvent::new(32, window, atom("_NET_WM_STATE")?, change);
+    let mask = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;
+    x.send_event(false, x.setup().roots.get(screen)?.root, mask, message).ok()?.check().ok()
 }
 
 fn places() -> impl Iterator<Item = (u8, Key)> {

@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 use ejecta_config::{Config, RulesArgs};
 use ejecta_game::app::{App, Environment, Opening, Screen};
 use ejecta_game::audio::Audio;
+use ejecta_game::connection::Connection;
 use ejecta_game::input::{Event, Key, Layout};
-use ejecta_game::platform::Hosted;
+use ejecta_game::platform::{Answer, Errand, Hosted};
 use ejecta_game::profile::Profile;
 use ejecta_game::render::Canvas;
 use ejecta_game::screens::{ErrorPage, Page, Remedy, Request};
@@ -16,6 +17,7 @@ use ejecta_game::solo::Solo;
 use ejecta_session::remote::Join;
 use ejecta_shared::pilot::Outcome;
 use ejecta_shared::rules::{Difficulty, Mode};
+use ejecta_system::replay_file;
 use macroquad::math::vec2;
 use tempfile::TempDir;
 
@@ -35,7 +37,7 @@ struct Player {
 impl Player {
     fn opens(opening: Opening) -> Player {
         let folder = tempfile::tempdir().unwrap();
-        let profile = Profile::open(Rc::new(Files), folder.path(), folder.path());
+        let profile = Profile::open(Rc::new(Files::default()), folder.path(), folder.path());
         let known_hosts = Some(KnownHosts { path: folder.path().join("known_hosts.json") });
         let app = App::new(
             profile,
@@ -82,6 +84,28 @@ impl Player {
         self
     }
 
+    /// Holds the key until the round has begun again.
+    fn restart(&mut self) -> &mut Player {
+        let seconds = |app: &App| app.screen.scene().round.seconds;
+        let mut before = seconds(&self.frame(&[Event::press(Key::R)]).app);
+        for _ in 0..200 {
+            let now = seconds(&self.frame(&[]).app);
+            if now < std::mem::replace(&mut before, now) - 0.3 {
+                return self.frame(&[Event::release(Key::R)]);
+            }
+        }
+        panic!("it never restarted");
+    }
+
+    fn lose() -> Player {
+        let mut player = Player::solo(
+            &["mode=sandbox", "ship.lives=1", "pursuer.count=1", "pursuer.max_speed=600"],
+            None,
+        );
+        player.until(|app| matches!(&app.screen, Screen::Game(game) if game.is_over()));
+        player
+    }
+
     /// Spins and fires.
     fn score(&mut self) -> &mut Player {
         self.frame(&[Event::press(Key::Space), Event::press(Key::Left)]);
@@ -95,7 +119,8 @@ impl Player {
     }
 
     fn kept_scores(&self) -> usize {
-        let profile = Profile::open(Rc::new(Files), self.folder.path(), self.folder.path());
+        let profile =
+            Profile::open(Rc::new(Files::default()), self.folder.path(), self.folder.path());
         profile.scores().table(Mode::Waves, Difficulty::Normal).len()
     }
 }
@@ -160,7 +185,7 @@ fn a_replay_that_has_ended_comes_to_rest() {
 #[test]
 fn each_round_counts_however_quickly_it_was_restarted() {
     let mut player = Player::solo(&[], None);
-    player.tap(&[Key::R]).tap(&[Key::R]).tap(&[Key::R]).score().tap(&[Key::R, Key::R]);
+    player.restart().restart().score().frame(&[Event::release(Key::Space)]).restart();
     assert_eq!(player.kept_scores(), 1);
 }
 
@@ -169,17 +194,13 @@ fn a_score_made_with_invincibility_or_other_rules_is_not_kept() {
     for (setting, keys) in [("cheats=true", &[Key::I][..]), ("laser.range=800", &[])] {
         let mut player = Player::solo(&[setting], None);
         player.tap(keys).until(|app| app.screen.scene().roster[0].tally.cheated != keys.is_empty());
-        assert_eq!(player.score().tap(&[Key::R]).kept_scores(), 0, "{setting}");
+        assert_eq!(player.score().restart().kept_scores(), 0, "{setting}");
     }
 }
 
 #[test]
 fn one_key_restarts_a_round_that_is_over() {
-    let mut player = Player::solo(
-        &["mode=sandbox", "ship.lives=1", "pursuer.count=1", "pursuer.max_speed=600"],
-        None,
-    );
-    player.until(|app| matches!(&app.screen, Screen::Game(game) if game.is_over()));
+    let mut player = Player::lose();
     assert_eq!(player.app.screen.scene().round.outcome, Outcome::Lost);
     player.tap(&[Key::Enter]).until(|app| app.screen.scene().round.outcome == Outcome::Open);
 }
@@ -236,4 +257,121 @@ fn a_bot_flies_until_it_breaks_and_the_game_goes_on() {
     player.until(|app| app.failure.is_some());
     assert!(player.app.screen.scene().world.ships[0].vel.length() > 0.0);
     assert!(!player.app.is_over);
+}
+
+#[test]
+fn a_tap_of_restart_costs_nothing() {
+    let mut player = Player::solo(&["mode=sandbox"], None);
+    player.until(|app| app.screen.scene().round.seconds > 1.0).tap(&[Key::R]);
+    for _ in 0..40 {
+        assert!(player.frame(&[]).app.screen.scene().round.seconds > 1.0);
+    }
+}
+
+#[test]
+fn the_menu_of_a_finished_round_offers_another() {
+    let mut player = Player::lose();
+    assert!(matches!(player.tap(&[Key::Escape]).app.page(), Some(Page::GameOver)));
+    player.tap(&[Key::Enter]).until(|app| app.screen.scene().round.outcome == Outcome::Open);
+}
+
+#[test]
+fn a_replay_ends_soon_after_its_round() {
+    let mut player = Player::lose();
+    let ended = player.app.screen.scene().world.tick;
+    (0..300).for_each(|_| _ = player.app.play(0.1));
+    player.app.obey(Request::Leave);
+    let replay = replay_file::open(&player.folder.path().join("last-solo.ejr")).unwrap();
+    assert!(replay.length() < ended + 60, "{} and {ended}", replay.length());
+}
+
+#[test]
+fn a_replay_shows_whom_the_pursuer_hunts() {
+    let mut player = Player::lose();
+    player.app.obey(Request::Leave);
+    player.app.obey(Request::WatchLastGame);
+    player.tap(&[Key::F2]).until(|app| !app.screen.scene().ai_debug.goals.is_empty());
+}
+
+#[test]
+fn going_fullscreen_does_not_pause() {
+    let mut player = Player::solo(&["mode=sandbox"], None);
+    assert!(player.tap(&[Key::F11]).frame(&[Event::FocusLost]).app.page().is_none());
+}
+
+#[test]
+fn a_name_cannot_be_changed_during_a_game() {
+    let mut player = Player::solo(&["mode=sandbox"], None);
+    player.tap(&[Key::Escape, Key::Down, Key::Down, Key::Enter, Key::Down]);
+    assert!(matches!(player.app.page(), Some(Page::Settings)));
+    assert_eq!(player.frame(&[Event::Text("Bob".into())]).app.settings().name, "");
+}
+
+#[test]
+fn keys_wait_for_a_paste_but_not_for_ever() {
+    let mut player = Player::opens(Opening::Title);
+    player.tap(&[Key::Up, Key::Up, Key::Enter, Key::Down]);
+    player.frame(&[Event::Paste, Event::Text("a".into())]);
+    assert_eq!(std::mem::take(&mut player.app.errands), [Errand::Paste]);
+    player.app.hear_answer(Answer::Pasted(Ok("Ad".into())), &mut player.canvas);
+    assert_eq!(player.frame(&[]).app.settings().name, "Ada");
+
+    player
+        .frame(&[Event::Paste, Event::Text("m".into())])
+        .until(|app| app.settings().name == "Adam");
+    player.app.hear_answer(Answer::Pasted(Ok("late".into())), &mut player.canvas);
+    assert_eq!(player.frame(&[]).app.settings().name, "Adam");
+}
+
+#[test]
+fn a_host_is_asked_before_ending_a_guests_game_and_both_see_the_standings() {
+    let data = tempfile::tempdir().unwrap();
+    let (hosted, mut guest) = (host("127.0.0.1:0", None, &data), Player::opens(Opening::Title));
+    guest.join(&hosted).until(is_in_game);
+    let mut host = Player::opens(Opening::Host(hosted));
+    let has_both = |app: &App| is_in_game(app) && app.screen.scene().roster.len() == 2;
+    host.until(has_both);
+    guest.until(has_both);
+
+    host.app.close();
+    assert!(matches!(host.app.page(), Some(Page::EndGame { guests: 1, quits: true })));
+    assert!(is_in_game(&host.tap(&[Key::Enter]).app) && !host.app.is_over);
+    host.app.obey(Request::Leave);
+    host.tap(&[Key::Down, Key::Enter]);
+    guest.until(|app| remedy(app).is_some());
+    match (host.app.page(), guest.app.page()) {
+        (Some(Page::Ended { standings, .. }), Some(Page::Error(page))) => {
+            assert_eq!((standings.0.len(), &page.standings), (2, standings));
+        }
+        pages => panic!("{pages:?}"),
+    }
+}
+
+#[test]
+fn a_host_who_is_alone_is_not_asked() {
+    let data = tempfile::tempdir().unwrap();
+    let mut player = Player::opens(Opening::Host(host("127.0.0.1:0", None, &data)));
+    player.until(is_in_game).app.close();
+    assert!(player.app.is_over);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_last_ten_replays_are_kept_and_one_in_use_is_spared() {
+    let mut first = Player::solo(&["mode=sandbox"], None);
+    let folder = first.folder.path().to_owned();
+    first.until(|_| folder.join("last-solo.ejr").exists());
+    let (store, path) = (Rc::new(Files::default()), folder.join("last-solo.ejr"));
+    for seed in 0..12 {
+        let name = format!("Game {seed}");
+        Connection::solo(Solo { name, ..Solo::default() }, Some((store.clone(), path.clone())));
+    }
+    first.until(|app| app.screen.scene().world.tick > 70).app.obey(Request::Leave);
+
+    let open = |name: &str| replay_file::open(&folder.join(name)).ok();
+    let pilot = |name: &str| Some(open(name)?.roster()[0].name.to_string());
+    let kept: Vec<_> = (1..20).filter_map(|n| pilot(&format!("replays/solo-{n}.ejr"))).collect();
+    assert_eq!((kept.len(), &*kept[0], &*kept[1]), (10, "Ada", "Game 2"));
+    assert_eq!(pilot("last-solo.ejr").unwrap(), "Game 11");
+    assert!(open("replays/solo-1.ejr").unwrap().length() > 60);
 }

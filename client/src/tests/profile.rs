@@ -18,7 +18,7 @@ fn folder_with(name: &str, contents: impl AsRef<[u8]>) -> TempDir {
 }
 
 fn open(folder: &TempDir) -> Profile {
-    Profile::open(Rc::new(Files), folder.path(), folder.path())
+    Profile::open(Rc::new(Files::default()), folder.path(), folder.path())
 }
 
 fn rename_and_save(folder: &TempDir) -> Profile {
@@ -142,7 +142,7 @@ fn two_windows_keep_each_others_settings() {
 fn a_failed_save_is_reported_once_and_made_up_for_by_the_next() {
     let folder = tempdir().unwrap();
     let config = folder.path().join("config");
-    let mut profile = Profile::open(Rc::new(Files), &config, folder.path());
+    let mut profile = Profile::open(Rc::new(Files::default()), &config, folder.path());
     fs::write(&config, "a file where the folder should be").unwrap();
     profile.settings.muted = true;
     profile.save_settings();
@@ -154,7 +154,10 @@ fn a_failed_save_is_reported_once_and_made_up_for_by_the_next() {
     fs::write(config.join("settings.toml"), "version = 1\nmuted = false").unwrap();
     profile.settings.volume = 10;
     profile.save_settings();
-    assert_eq!(Profile::open(Rc::new(Files), &config, folder.path()).settings, profile.settings);
+    assert_eq!(
+        Profile::open(Rc::new(Files::default()), &config, folder.path()).settings,
+        profile.settings
+    );
 }
 
 #[test]
@@ -193,4 +196,28 @@ fn a_table_holds_its_own_ten_best_and_a_tie_goes_below() {
     assert_eq!(scores.enter(round(110)), Some(2));
     assert_eq!(scores.table(Mode::Waves, Difficulty::Normal).len(), 10);
     assert_eq!(scores.table(Mode::Waves, Difficulty::Hard).len(), 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_kept_file_that_is_a_pipe_is_refused() {
+    let folder = tempdir().unwrap();
+    let made = std::process::Command::new("mkfifo").arg(folder.path().join("scores.toml")).status();
+    assert!(made.unwrap().success());
+    let error = open(&folder).errors[0].to_string();
+    assert!(error.contains("not a plain file"), "{error}");
+}
+
+#[test]
+fn a_score_whose_save_failed_is_tried_again_in_silence() {
+    let folder = tempdir().unwrap();
+    let data = folder.path().join("data");
+    let open = || Profile::open(Rc::new(Files::default()), folder.path(), &data);
+    let mut profile = open();
+    fs::write(&data, "a file where the folder should be").unwrap();
+    profile.enter_score(round(300));
+    profile.retry_saves();
+    fs::remove_file(&data).unwrap();
+    profile.retry_saves();
+    assert_eq!((table(&open()), profile.errors.len()), (vec![300], 1));
 }

@@ -12,7 +12,7 @@ use crate::platform::Hosted;
 use crate::profile::{Profile, Setup, SoloRound};
 use crate::render::Canvas;
 use crate::screens::{
-    GameSource, Invitation, Legend, Overlay, Situation, Toasts, is_watching, next_to_follow,
+    GameSource, Invitation, Legend, Overlay, Page, Situation, Toasts, is_watching, next_to_follow,
 };
 
 /// Something other than the player at the controls of a solo game.
@@ -26,7 +26,7 @@ pub trait ExternalPilot {
 pub struct ActiveGame {
     connection: Connection,
     /// After the connection, which so says goodbye before its server stops.
-    _hosted: Option<Hosted>,
+    hosted: Option<Hosted>,
     source: GameSource,
     bot: Option<Box<dyn ExternalPilot>>,
     bot_failure: Option<String>,
@@ -62,7 +62,7 @@ impl ActiveGame {
         };
         let lines = [opening, greeting.clone()].into_iter().filter(|line| !line.is_empty());
         let source = GameSource::Server { name, greeting, scores: Vec::new(), invitation };
-        let mut game = ActiveGame { _hosted: hosted, ..ActiveGame::new(connection, source) };
+        let mut game = ActiveGame { hosted, ..ActiveGame::new(connection, source) };
         lines.for_each(|line| game.overlay.feed.announce(line));
         game
     }
@@ -70,7 +70,7 @@ impl ActiveGame {
     fn new(connection: Connection, source: GameSource) -> ActiveGame {
         ActiveGame {
             connection,
-            _hosted: None,
+            hosted: None,
             source,
             bot: None,
             bot_failure: None,
@@ -109,13 +109,25 @@ impl ActiveGame {
         }
     }
 
-    /// Returns what the menu should show, if the event opens it.
+    /// The people who would lose their game if this player left.
+    pub(super) fn guests(&self) -> usize {
+        let scene = self.scene();
+        let people = scene.roster.iter().filter(|pilot| pilot.ping_ms.is_some());
+        people.filter(|pilot| self.hosted.is_some() && scene.you != Some(pilot.ship)).count()
+    }
+
+    /// The keys that are down will be released under a menu, or in another window.
+    pub(super) fn let_go(&mut self) {
+        self.sampler.let_go();
+    }
+
+    /// Returns the page that the event opens, if any.
     pub(super) fn handle(
         &mut self,
         event: &Event,
         profile: &mut Profile,
         toasts: &mut Toasts,
-    ) -> Option<GameSource> {
+    ) -> Option<Page> {
         if self.is_typing() {
             self.overlay.type_chat(event).into_iter().for_each(|line| self.connection.say(&line));
             return None;
@@ -124,11 +136,13 @@ impl ActiveGame {
         let (is_solo, is_over) = (self.source == GameSource::Solo, self.is_over());
         let action = match event {
             // A bot's author watches it from another window.
-            Event::FocusLost if is_solo && !is_over && self.bot.is_none() => {
+            Event::FocusLost if is_solo && !self.has_ended() && self.bot.is_none() => {
                 return Some(self.open_menu());
             }
             Event::Click(_) if is_over => Action::Menu,
-            Event::Press(Button::Key(Key::Enter) | Button::Pad(Pad::A)) if is_solo && is_over => {
+            Event::Press(Button::Key(Key::Enter | Key::KpEnter) | Button::Pad(Pad::A))
+                if is_solo && is_over =>
+            {
                 Action::Restart
             }
             _ => event.pressed(&profile.settings.keys)?,
@@ -144,6 +158,7 @@ impl ActiveGame {
     pub fn restart(&mut self, profile: &mut Profile) {
         self.enter_score(profile);
         self.sampler = InputSampler::default();
+        self.overlay.restart = Default::default();
         self.connection.restart();
     }
 
@@ -156,7 +171,11 @@ impl ActiveGame {
         toasts: &mut Toasts,
         audio: &mut Audio,
     ) -> f64 {
-        let is_paused = self.source == GameSource::Solo && (in_menu || self.overlay.shows_help);
+        let is_solo = self.source == GameSource::Solo;
+        if self.overlay.restart.advance(is_solo && self.sampler.holds(Action::Restart), seconds) {
+            self.restart(profile);
+        }
+        let is_paused = is_solo && (in_menu || self.overlay.shows_help);
         let was_teaching = self.overlay.is_teaching();
         self.connection.set_paused(is_paused);
         match &mut self.bot {
@@ -189,24 +208,27 @@ impl ActiveGame {
 
     /// Offers the round to the high scores, once, when it ends or is given up.
     pub fn enter_score(&mut self, profile: &mut Profile) {
-        if self.score != Score::Pending {
-            return;
+        if self.score == Score::Pending {
+            let place = self.unentered_round().and_then(|round| profile.enter_score(round));
+            self.score = place.map_or(Score::Unplaced, Score::Placed);
         }
+    }
+
+    /// The round as it stands, if it counts for the high scores and has yet to be offered to them.
+    pub fn unentered_round(&self) -> Option<SoloRound> {
         let scene = self.connection.scene();
-        let counts = self.source == GameSource::Solo
+        let counts = self.score == Score::Pending
+            && self.source == GameSource::Solo
             && self.bot.is_none()
             && Setup::could_make(&scene.rules);
-        let pilot = scene.own_pilot().filter(|pilot| counts && !pilot.tally.cheated);
-        let place = pilot.and_then(|pilot| {
-            profile.enter_score(SoloRound {
-                mode: scene.rules.mode,
-                difficulty: scene.rules.difficulty,
-                name: pilot.name.to_string(),
-                score: pilot.tally.score,
-                wave: scene.world.wave,
-            })
-        });
-        self.score = place.map_or(Score::Unplaced, Score::Placed);
+        let pilot = scene.own_pilot().filter(|pilot| counts && !pilot.tally.cheated)?;
+        Some(SoloRound {
+            mode: scene.rules.mode,
+            difficulty: scene.rules.difficulty,
+            name: pilot.name.to_string(),
+            score: pilot.tally.score,
+            wave: scene.world.wave,
+        })
     }
 
     pub(super) fn draw(&self, canvas: &mut Canvas, legend: Legend, shows_hints: bool) {
@@ -226,7 +248,8 @@ impl ActiveGame {
     fn act(&mut self, action: Action, profile: &mut Profile, toasts: &mut Toasts) {
         let is_solo = self.source == GameSource::Solo;
         match action {
-            Action::Restart if is_solo => self.restart(profile),
+            Action::Restart if is_solo && self.is_over() => self.restart(profile),
+            Action::Restart if is_solo => self.overlay.restart.press(),
             Action::Chat if !is_solo => {
                 self.sampler.let_go();
                 self.overlay.open_chat();
@@ -261,12 +284,19 @@ impl ActiveGame {
         });
     }
 
-    fn open_menu(&mut self) -> GameSource {
+    fn has_ended(&self) -> bool {
+        self.scene().round.outcome != Outcome::Open
+    }
+
+    fn open_menu(&mut self) -> Page {
         self.sampler.let_go();
+        if self.source == GameSource::Solo && self.has_ended() {
+            return Page::GameOver;
+        }
         if let GameSource::Server { scores, .. } = &mut self.source {
             scores.clone_from(&self.connection.server().high_scores);
         }
-        self.source.clone()
+        Page::Pause(self.source.clone())
     }
 
     fn read_notices(&mut self, audio: &mut Audio) {

@@ -13,8 +13,8 @@ use super::game::ActiveGame;
 use super::viewer::Viewer;
 use super::{App, ExternalPilot, Screen};
 use crate::connection::Connection;
-use crate::platform::Hosted;
-use crate::screens::{ErrorPage, Page, Remedy, Request};
+use crate::platform::{Errand, Hosted};
+use crate::screens::{ErrorPage, Page, Remedy, Request, Standings};
 use crate::solo::Solo;
 
 const ATTRACT_PILOTS: usize = 2;
@@ -70,12 +70,33 @@ impl App {
                 }
                 self.menus.close_all();
             }
-            Request::Leave => self.show_title(),
-            Request::Copy(text) => {
-                self.toasts.tell(format!("Copied {text}"));
-                self.copied = Some(text);
+            Request::Leave => self.leave(false),
+            Request::Quit => self.leave(true),
+            Request::Copy(text) => self.errands.push(Errand::Copy(text)),
+            Request::EndGame { quits } => {
+                let standings = Standings::of(self.screen.scene());
+                self.show_title();
+                self.menus.open(Page::Ended { standings, quits });
             }
-            Request::Quit => self.is_over = true,
+        }
+    }
+
+    /// The player has closed the window. A host is asked first, but only once.
+    pub fn close(&mut self) {
+        match self.page() {
+            Some(Page::EndGame { .. }) => self.is_over = true,
+            _ => self.leave(true),
+        }
+    }
+
+    fn leave(&mut self, quits: bool) {
+        match &mut self.screen {
+            Screen::Game(game) if game.guests() > 0 => {
+                game.let_go();
+                self.menus.open(Page::EndGame { guests: game.guests(), quits });
+            }
+            _ if quits => self.is_over = true,
+            _ => self.show_title(),
         }
     }
 
@@ -134,8 +155,12 @@ impl App {
     }
 
     fn show_error(&mut self, title: &'static str, cause: String, remedy: Option<Remedy>) {
+        let standings = match &self.screen {
+            Screen::Game(game) => Standings::of(game.scene()),
+            _ => Standings::default(),
+        };
         self.show_title();
-        self.menus.open(Page::Error(ErrorPage { title, cause, remedy }));
+        self.menus.open(Page::Error(ErrorPage { title, cause, remedy, standings }));
     }
 
     fn show_failure(&mut self, title: &'static str, failure: ConnectError) {

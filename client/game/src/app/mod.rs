@@ -2,9 +2,8 @@
 
 mod game;
 mod icon;
-
 mod launch;
-
+mod paste;
 mod viewer;
 
 use std::net::IpAddr;
@@ -21,17 +20,20 @@ pub use self::game::ExternalPilot;
 pub use self::icon::icon;
 pub use self::launch::Opening;
 use self::launch::PendingJoin;
+use self::paste::PendingPaste;
 use self::viewer::Viewer;
 use crate::audio::Audio;
 use crate::connection::Connection;
 use crate::input::{Action, Event, Layout};
-use crate::platform::Network;
-use crate::profile::{Profile, Settings};
+use crate::platform::{Answer, Errand, Network};
+use crate::profile::{Profile, Settings, SoloRound};
 use crate::render::{Canvas, Hud, Renderer};
 use crate::screens::{Context, GameSource, LanGame, Legend, Menus, Page, Toasts};
 
 /// Changes are written this often, and so not at every letter of a name.
 const SAVE_SECONDS: f64 = 1.0;
+/// A window system may take the focus away for a moment as it goes to or from fullscreen.
+const RESIZE_SECONDS: f64 = 1.0;
 
 /// What the window knows of the keyboard and the network.
 #[derive(Clone, Copy)]
@@ -67,8 +69,10 @@ pub struct App {
     has_replay: bool,
     on_pad: bool,
     unsaved_for: f64,
-    /// For the window to put on the clipboard.
-    pub(crate) copied: Option<String>,
+    /// For the window to hand to its desk.
+    pub errands: Vec<Errand>,
+    pasting: Option<PendingPaste>,
+    resizing_for: f64,
     pub is_over: bool,
     /// Why the program will end with a failure.
     pub failure: Option<String>,
@@ -91,7 +95,9 @@ impl App {
             has_replay: false,
             on_pad: false,
             unsaved_for: 0.0,
-            copied: None,
+            errands: Vec::new(),
+            pasting: None,
+            resizing_for: 0.0,
             is_over: false,
             failure: None,
         };
@@ -121,24 +127,69 @@ impl App {
         seconds: f64,
         canvas: &mut Canvas,
     ) {
-        for event in events {
+        let was_fullscreen = self.settings().fullscreen;
+        for event in self.finish_paste(seconds).iter().chain(events) {
             self.handle(event, environment);
         }
+        let has_resized = self.settings().fullscreen != was_fullscreen;
+        self.resizing_for = if has_resized { RESIZE_SECONDS } else { self.resizing_for - seconds };
         self.follow_join(seconds);
         let played = self.play(seconds);
         self.keep(seconds);
         self.sound(played);
         self.draw(canvas, environment, seconds, played);
+        self.errands.extend(canvas.take_wanted_glyphs().into_iter().map(Errand::Glyph));
+    }
+
+    pub fn hear_answer(&mut self, answer: Answer, canvas: &mut Canvas) {
+        match answer {
+            Answer::Copied(Ok(text)) => self.toasts.tell(format!("Copied {text}")),
+            Answer::Copied(Err(cause)) => self.toasts.warn(format!("Cannot copy: {cause}")),
+            Answer::Pasted(text) => {
+                if let Some(paste) = &mut self.pasting {
+                    paste.answer = Some(text);
+                }
+            }
+            Answer::Glyph(character, image) => canvas.supply_glyph(character, image),
+        }
+    }
+
+    /// What [`App::finish`] would enter in the high scores.
+    pub fn unentered_round(&self) -> Option<SoloRound> {
+        let Screen::Game(game) = &self.screen else { return None };
+        game.unentered_round()
     }
 
     pub fn finish(mut self) -> Result<(), String> {
         self.set_screen(Screen::Stars(Box::default()));
         self.profile.save_settings();
+        self.profile.make_up_saves();
         let unshown = self.profile.errors.first().map(ToString::to_string);
         self.failure.or(unshown).map_or(Ok(()), Err)
     }
 
+    /// Returns the events that have waited for the clipboard, once it has answered or been given up.
+    fn finish_paste(&mut self, seconds: f64) -> Vec<Event> {
+        let Some(paste) = self.pasting.take_if(|paste| paste.wait(seconds)) else {
+            return Vec::new();
+        };
+        let text = paste.answer.unwrap_or(Err("the clipboard does not answer".to_owned()));
+        let text = text.map_err(|cause| self.toasts.tell(format!("Cannot paste: {cause}")));
+        text.map(Event::Text).into_iter().chain(paste.later_events).collect()
+    }
+
+    fn is_chatting(&self) -> bool {
+        matches!(&self.screen, Screen::Game(game) if game.is_typing())
+    }
+
     fn handle(&mut self, event: &Event, environment: Environment) {
+        if let Some(paste) = &mut self.pasting {
+            return paste.later_events.push(event.clone());
+        }
+        if *event == Event::Paste && (self.is_chatting() || self.menus.is_typing()) {
+            self.pasting = Some(PendingPaste::default());
+            return self.errands.push(Errand::Paste);
+        }
         if let Event::Press(button) = event {
             self.on_pad = button.is_pad();
         }
@@ -148,25 +199,28 @@ impl App {
         if self.page().is_some() {
             return self.handle_in_menu(event, environment);
         }
-        let source = match &mut self.screen {
+        let page = match &mut self.screen {
+            Screen::Game(game) if *event == Event::FocusLost && self.resizing_for > 0.0 => {
+                return game.let_go();
+            }
             Screen::Game(game) => game.handle(event, &mut self.profile, &mut self.toasts),
             Screen::Replay(viewer) => {
                 let keys = &self.profile.settings.keys;
-                viewer.handle(event, keys);
-                (event.pressed(keys) == Some(Action::Menu)).then_some(GameSource::Replay)
+                viewer.handle(event, keys, &mut self.toasts);
+                let pauses = event.pressed(keys) == Some(Action::Menu) && !viewer.close_help();
+                pauses.then_some(Page::Pause(GameSource::Replay))
             }
             Screen::Stars(_) | Screen::Attract(_) => None,
         };
-        if let Some(source) = source {
-            self.menus.open(Page::Pause(source));
+        if let Some(page) = page {
+            self.menus.open(page);
         }
     }
 
     /// The keys that work on every screen. Says whether the event was one.
     fn toggle_setting(&mut self, event: &Event) -> bool {
         let &Event::Press(button) = event else { return false };
-        let is_chatting = matches!(&self.screen, Screen::Game(game) if game.is_typing());
-        let has_meaning = is_chatting || self.menus.has_use_for(button);
+        let has_meaning = self.is_chatting() || self.menus.has_use_for(button);
         if self.menus.is_listening() || (has_meaning && !button.is_function_key()) {
             return false;
         }
@@ -190,7 +244,12 @@ impl App {
     }
 
     fn menus_in<'a>(&'a mut self, environment: Environment<'a>) -> (&'a mut Menus, Context<'a>) {
+        let name_in_game = match &self.screen {
+            Screen::Game(game) => game.scene().own_pilot().map(|pilot| &*pilot.name),
+            _ => None,
+        };
         let context = Context {
+            name_in_game,
             profile: &mut self.profile,
             toasts: &mut self.toasts,
             layout: environment.layout,
@@ -237,6 +296,7 @@ impl App {
         if self.unsaved_for >= SAVE_SECONDS {
             self.unsaved_for = 0.0;
             self.profile.save_settings();
+            self.profile.retry_saves();
         }
         self.toasts.advance(seconds);
         self.profile.errors.drain(..).for_each(|error| self.toasts.warn(error.to_string()));
@@ -244,6 +304,7 @@ impl App {
 
     fn sound(&mut self, played: f64) {
         self.audio.set_volume(self.profile.settings.loudness());
+        self.audio.follow(self.renderer.pan);
         match self.screen {
             Screen::Game(_) | Screen::Replay(_) => {
                 self.audio.hear(self.screen.scene(), played as f32)

@@ -1,19 +1,22 @@
 //! A replay being watched.
 
 use ejecta_room::replay::{Replay, ReplayError};
-use ejecta_session::scene::{Blip, BlipKind, Round, Scene};
+use ejecta_session::scene::{AiDebug, Blip, BlipKind, Round, Scene};
 use ejecta_shared::geometry::Vec2;
-use ejecta_shared::pilot::Id;
+use ejecta_shared::pilot::{Id, Outcome};
 use ejecta_shared::rules::VIEW;
+use ejecta_shared::time::ticks;
 
 use crate::input::{Action, Bindings, Event, InputSampler};
 use crate::render::Canvas;
-use crate::screens::{GameSource, Legend, Overlay, Playhead, Situation, next_to_follow};
+use crate::screens::{GameSource, Legend, Overlay, Playhead, Situation, Toasts, next_to_follow};
 
 /// A stalled window carries on from where it was.
 const MAX_FRAME_SECONDS: f64 = 0.25;
 /// After the last tick the last explosion plays out, and then all is still and silent.
 const AFTERMATH_SECONDS: f64 = 3.5;
+/// What a replay has after this much of a finished round is not played.
+const TAIL_TICKS: u64 = ticks(1.5) as u64;
 
 pub struct Viewer {
     replay: Replay,
@@ -22,17 +25,21 @@ pub struct Viewer {
     overlay: Overlay,
     sampler: InputSampler,
     at_end_for: f64,
+    shows_ai_debug: bool,
 }
 
 impl Viewer {
-    pub fn new(replay: Replay) -> Viewer {
+    pub fn new(mut replay: Replay) -> Viewer {
+        // Playing it meets the same error, and tells of it.
+        let length = length_of_play(&mut replay).unwrap_or(replay.length());
         Viewer {
-            playhead: Playhead::new(replay.length()),
+            playhead: Playhead::new(length),
             replay,
             scene: Scene::default(),
             overlay: Overlay::default(),
             sampler: InputSampler::default(),
             at_end_for: 0.0,
+            shows_ai_debug: false,
         }
     }
 
@@ -44,14 +51,29 @@ impl Viewer {
         self.playhead.rewind();
     }
 
-    pub(super) fn handle(&mut self, event: &Event, bindings: &Bindings) {
+    pub(super) fn handle(&mut self, event: &Event, bindings: &Bindings, toasts: &mut Toasts) {
         self.sampler.handle(event, bindings);
         self.playhead.handle(event, bindings);
         match event.pressed(bindings) {
             Some(Action::Follow) => self.scene.followed = next_to_follow(&self.scene, false),
             Some(Action::Menu) => self.sampler.let_go(),
+            Some(Action::Help) => self.overlay.shows_help = !self.overlay.shows_help,
+            Some(Action::Network) => toasts.tell("A replay has no network figures"),
+            Some(Action::AiDebug) => {
+                self.shows_ai_debug = !self.shows_ai_debug;
+                toasts.tell(if self.shows_ai_debug {
+                    "Enemy targets shown. A replay holds no planned paths"
+                } else {
+                    "Enemy targets hidden"
+                });
+            }
             _ => {}
         }
+    }
+
+    /// Says whether the keys were shown.
+    pub(super) fn close_help(&mut self) -> bool {
+        std::mem::take(&mut self.overlay.shows_help)
     }
 
     /// Catches up with the playhead, and says whether that was a jump.
@@ -59,7 +81,7 @@ impl Viewer {
         let distance = self.playhead.position() - self.replay.position();
         self.replay.seek(self.playhead.position())?;
         if distance != 0.0 {
-            self.overlay = Overlay::default();
+            self.overlay.feed = Default::default();
         }
         Ok(distance != 0.0)
     }
@@ -113,7 +135,34 @@ impl Viewer {
         let is_near = |pos: Vec2| torus.offset(focus, pos).abs().cmplt(VIEW).all();
         self.replay.observe(is_near, &mut scene.world);
         scene.radar = if scrolls { blips } else { Vec::new() };
+        scene.ai_debug = if self.shows_ai_debug { targets(scene) } else { AiDebug::default() };
     }
+}
+
+/// Up to a moment after the last round ended, which is found by bisection.
+fn length_of_play(replay: &mut Replay) -> Result<u64, ReplayError> {
+    let (mut early, mut late) = (0, replay.length());
+    replay.seek(late as f64)?;
+    let last = replay.round();
+    while last.outcome != Outcome::Open && early + 1 < late {
+        let middle = early.midpoint(late);
+        replay.seek(middle as f64)?;
+        let round = replay.round();
+        if round.outcome == last.outcome && (round.seconds - last.seconds).abs() < 1e-6 {
+            late = middle;
+        } else {
+            early = middle;
+        }
+    }
+    replay.seek(0.0)?;
+    Ok(replay.length().min(late + TAIL_TICKS))
+}
+
+fn targets(scene: &Scene) -> AiDebug {
+    let world = &scene.world;
+    let hunted = world.pursuers.iter().filter_map(|pursuer| world.ship(pursuer.target?));
+    let goals = hunted.map(|ship| ship.pos).collect();
+    AiDebug { goals, ..AiDebug::of_saucers(&scene.rules, world) }
 }
 
 fn blips(scene: &Scene) -> Vec<Blip> {

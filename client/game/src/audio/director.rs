@@ -53,6 +53,8 @@ impl Heart {
 /// Remembers enough of the last scene to hear what no event tells.
 #[derive(Default)]
 pub(super) struct SoundDirector {
+    /// As the picture has it.
+    pub pan: Vec2,
     heart: Heart,
     wave: u32,
     round_seconds: f64,
@@ -63,7 +65,7 @@ pub(super) struct SoundDirector {
 
 impl SoundDirector {
     pub fn listen(&mut self, scene: &Scene, seconds: f32, mixer: &mut Mixer) {
-        let field = SoundField { scene, view: View::of(scene) };
+        let field = SoundField { scene, view: View::of(scene, self.pan) };
         for (sound, spot) in scene.world.events.iter().filter_map(|event| field.sound_of(event)) {
             if spot.gain > 0.0 {
                 mixer.play(sound, spot);

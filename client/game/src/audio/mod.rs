@@ -55,6 +55,11 @@ impl Audio {
         }
     }
 
+    /// Sounds are placed across the view, so they must slide with it.
+    pub(crate) fn follow(&mut self, pan: crate::view::Pan) {
+        self.director.pan = pan.offset;
+    }
+
     /// Forgets the past, for another game or a seek in a replay.
     pub fn reset(&mut self) {
         self.director = SoundDirector::default();

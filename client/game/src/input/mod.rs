@@ -24,6 +24,8 @@ pub enum Event {
     Release(Button),
     /// Text, typed or pasted. It comes before the press of the key that typed it.
     Text(String),
+    /// The keys that ask for the clipboard's text.
+    Paste,
     Pointer(Vec2),
     Click(Vec2),
     /// Positive away from the user.
@@ -47,9 +49,7 @@ impl Event {
             _ => None,
         }
     }
-}
 
-impl Event {
     pub fn press(key: Key) -> Event {
         Event::Press(Button::Key(key))
     }

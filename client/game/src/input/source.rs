@@ -15,8 +15,6 @@ const LETTER_COMES_FIRST: bool = cfg!(target_os = "linux");
 pub(crate) struct EventSource {
     subscriber: usize,
     keyboard: Keyboard,
-    /// Where among the events the clipboard is to be pasted.
-    paste_at: Option<usize>,
     /// Half a keystroke, which waits for the other half.
     stroke: Stroke,
     events: Vec<Event>,
@@ -37,7 +35,6 @@ impl EventSource {
         EventSource {
             subscriber: register_input_subscriber(),
             keyboard: Keyboard::new(probe),
-            paste_at: None,
             stroke: Stroke::default(),
             events: Vec::new(),
             focused: true,
@@ -55,9 +52,6 @@ impl EventSource {
         self.finish_stroke();
         // Nothing reads macroquad's own queue of letters, which would grow for ever.
         clear_input_queue();
-        if let Some(at) = self.paste_at.take() {
-            self.events.splice(at..at, desk.paste().map(Event::Text));
-        }
         self.events.extend(desk.poll_gamepads().into_iter().filter(|_| self.focused));
         for event in &mut self.events {
             if let Event::Pointer(at) | Event::Click(at) = event {
@@ -75,7 +69,7 @@ impl EventSource {
         let is_shortcut = (mods.ctrl && !mods.alt) || mods.logo;
         let is_v = place == Some(Key::V) || letter == Some('v');
         if (is_shortcut && is_v) || (mods.shift && place == Some(Key::Insert)) {
-            self.paste_at = Some(self.events.len());
+            self.events.push(Event::Paste);
         } else if !is_shortcut {
             let typed = letter.filter(|&letter| is_text(letter));
             self.events.extend(typed.map(|letter| Event::Text(letter.into())));

@@ -39,11 +39,12 @@ pub(super) struct KeptFile {
     path: Option<PathBuf>,
     /// The last save failed, so the next one writes everything.
     is_behind: bool,
+    has_been_read: bool,
 }
 
 impl KeptFile {
     pub fn new(store: &Rc<dyn Store>, path: PathBuf) -> KeptFile {
-        KeptFile { store: store.clone(), path: Some(path), is_behind: false }
+        KeptFile { store: store.clone(), path: Some(path), is_behind: false, has_been_read: false }
     }
 
     pub fn is_behind(&self) -> bool {
@@ -53,8 +54,17 @@ impl KeptFile {
     /// `None` if nothing is kept. After an error, saving cannot harm what the file held.
     pub fn load<T: DeserializeOwned>(&mut self) -> Result<Option<T>, FileError> {
         let Some(path) = self.path.take() else { return Ok(None) };
-        let loaded = load(&*self.store, &path);
-        if matches!(loaded, Ok(_) | Err(FileError::SetAside { .. })) {
+        let loaded = load(&*self.store, &path).map_err(|error| match error {
+            // A slow disk is tried again, unless defaults would then replace what it holds.
+            FileError::Unreadable { path, cause }
+                if self.has_been_read && cause.kind() == io::ErrorKind::TimedOut =>
+            {
+                FileError::Unsaved { path, cause }
+            }
+            error => error,
+        });
+        self.has_been_read = true;
+        if matches!(loaded, Ok(_) | Err(FileError::SetAside { .. } | FileError::Unsaved { .. })) {
             self.path = Some(path);
         }
         loaded
@@ -64,8 +74,14 @@ impl KeptFile {
     /// whether another window wrote it, or an editor, or a release that has more keys.
     pub fn save<T: Serialize + DeserializeOwned>(&mut self, old: &T, new: &T) -> Vec<FileError> {
         let mut errors = Vec::from_iter(self.load::<T>().err());
-        let found = self.load().map_err(|error| errors.push(error)).ok().flatten();
-        if let Some(path) = &self.path {
+        let is_stalled = |errors: &[_]| matches!(errors.last(), Some(FileError::Unsaved { .. }));
+        let mut found = None;
+        if !is_stalled(&errors) {
+            found = self.load().map_err(|error| errors.push(error)).ok().flatten();
+        }
+        if is_stalled(&errors) {
+            self.is_behind = true;
+        } else if let Some(path) = &self.path {
             let old = Some(old).filter(|_| !self.is_behind);
             let text = amended(found.unwrap_or_default(), old, new).map_err(io::Error::other);
             let failure = text.and_then(|text| self.store.replace(path, &text)).err();

@@ -63,21 +63,55 @@ impl Profile {
 
     /// Returns the round's place in its table, if it has one.
     pub fn enter_score(&mut self, round: SoloRound) -> Option<usize> {
-        // Another window may have added to the file.
-        if let Some(scores) = or_report(self.scores_file.load(), &mut self.errors) {
-            self.scores = scores;
-            self.unsaved_rounds.iter().for_each(|round| _ = self.scores.enter(round.clone()));
-        }
-        let old = self.scores.clone();
+        let merged = self.merge_scores();
         let place = self.scores.enter(round.clone());
         self.unsaved_rounds.extend(place.map(|_| round));
+        self.save_scores(merged);
+        place
+    }
+
+    /// Tries again what could not be saved before.
+    pub fn make_up_saves(&mut self) {
+        if self.settings_file.is_behind() {
+            self.errors.extend(self.settings_file.save(&self.saved_settings, &self.settings));
+        }
         if !self.unsaved_rounds.is_empty() {
+            let merged = self.merge_scores();
+            self.save_scores(merged);
+        }
+    }
+
+    /// The same, but a failure that has been told of is not told again.
+    pub fn retry_saves(&mut self) {
+        let told = self.errors.len();
+        self.make_up_saves();
+        let news = self.errors.split_off(told).into_iter();
+        self.errors.extend(news.filter(|error| !matches!(error, FileError::Unsaved { .. })));
+    }
+
+    /// Another window may have added to the file. `None` if the disk did not answer.
+    fn merge_scores(&mut self) -> Option<HighScores> {
+        let loaded = self.scores_file.load();
+        let is_stalled = matches!(loaded, Err(FileError::Unsaved { .. }));
+        if let Some(scores) = or_report(loaded, &mut self.errors) {
+            self.scores = scores;
+            // A save that was given up for its slowness may have got there after all.
+            for round in &self.unsaved_rounds {
+                if !self.scores.table(round.mode, round.difficulty).contains(&round) {
+                    self.scores.enter(round.clone());
+                }
+            }
+        }
+        (!is_stalled).then(|| self.scores.clone())
+    }
+
+    fn save_scores(&mut self, merged: Option<HighScores>) {
+        if let Some(old) = merged.filter(|_| !self.unsaved_rounds.is_empty()) {
             self.errors.extend(self.scores_file.save(&old, &self.scores));
             if !self.scores_file.is_behind() {
                 self.unsaved_rounds.clear();
             }
         }
-        place
     }
 
     pub fn last_replay(&self) -> PathBuf {

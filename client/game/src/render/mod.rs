@@ -33,7 +33,7 @@ use macroquad::prelude::Vec2;
 use rocks::Rocks;
 use serde::{Deserialize, Serialize};
 
-use crate::view::View;
+use crate::view::{Pan, View};
 
 /// A longer frame counts as this long, so that a stall throws no burst of particles.
 const MAX_FRAME_SECONDS: f32 = 0.25;
@@ -76,6 +76,7 @@ pub struct Renderer {
     clock: f64,
     /// Of the last frame's view.
     centre: Option<Place>,
+    pub(crate) pan: Pan,
     backdrop: Backdrop,
     rocks: Rocks,
     event_effects: Effects,
@@ -93,6 +94,7 @@ impl Renderer {
         Renderer {
             clock: 0.0,
             centre: None,
+            pan: Pan::default(),
             backdrop: Backdrop::new(),
             rocks: Rocks::default(),
             event_effects: Effects::new(),
@@ -118,7 +120,10 @@ impl Renderer {
         let seconds = if seconds > 0.0 { seconds.min(MAX_FRAME_SECONDS) } else { 0.0 };
         self.clock += f64::from(seconds);
         let shake = if effects.shake { self.event_effects.shake(self.clock) } else { Vec2::ZERO };
-        let camera = Camera::new(View::of(scene), canvas.size(), shake);
+        if seconds > 0.0 {
+            self.pan.advance(scene, seconds.into());
+        }
+        let camera = Camera::new(View::of(scene, self.pan.offset), canvas.size(), shake);
         let frame = Frame { scene, camera, effects: *effects, clock: self.clock };
         if seconds > 0.0 {
             self.advance(&frame, seconds);

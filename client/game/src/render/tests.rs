@@ -79,7 +79,7 @@ impl Studio {
     }
 
     fn camera(&self, window: Vec2) -> Camera {
-        Camera::new(View::of(&self.scene), window, Vec2::ZERO)
+        Camera::new(View::of(&self.scene, self.renderer.pan.offset), window, Vec2::ZERO)
     }
 
     fn particles(&self) -> Vec<Kind> {
@@ -341,4 +341,20 @@ fn thousands_are_grouped() {
 fn a_missing_setting_takes_its_default() {
     let effects: EffectSettings = toml::from_str("quality = 'high'").unwrap();
     assert_eq!(effects, EffectSettings { shake: true, flashes: true, quality: Quality::High });
+}
+
+#[test]
+fn a_ship_that_arrives_on_an_edge_or_under_the_hud_is_brought_into_clear_view() {
+    let mut studio = Studio::standard();
+    studio.scene.you = Some(SHIP);
+    for step in 0..87 {
+        let pos = Place::new(f64::from(step * 397 % 1600), f64::from(step * 211 % 900));
+        studio.scene.world.ships = vec![ship_at(pos)];
+        studio.scene.world.events.push(Event::spawn(SHIP));
+        (0..3).for_each(|_| _ = studio.show(0.2));
+        let at = studio.camera(WINDOW).images(pos, 0.0).next().unwrap();
+        let ship = Rect::new(at.x - 24.0, at.y - 24.0, 48.0, 48.0);
+        assert!(!hud::areas(WINDOW, &studio.scene).iter().any(|area| area.overlaps(&ship)), "{at}");
+        assert!(at.min(WINDOW - at).min_element() > 50.0, "{at}");
+    }
 }

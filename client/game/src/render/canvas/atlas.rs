@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 use fontdue::{Font, FontSettings};
 use macroquad::prelude::{Rect, Vec2, vec2};
 
+use crate::platform::GlyphImage;
+
 pub(super) const SIDE: u16 = 2048;
 /// Larger text is drawn from glyphs of this many pixels, stretched.
 pub(super) const MAX_PIXELS: f32 = 256.0;
@@ -29,9 +31,14 @@ pub(super) fn font(bold: bool) -> &'static Font {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum GlyphId {
+    BuiltIn { index: u16, bold: bool },
+    Fallback(char),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct GlyphKey {
-    pub index: u16,
-    pub bold: bool,
+    pub id: GlyphId,
     pub half_pixels: u16,
     pub phase: usize,
 }
@@ -64,7 +71,7 @@ pub(super) struct Atlas {
 }
 
 impl Atlas {
-    /// PendingJoin it between frames: it leaves at least half the texture for the next one's new glyphs.
+    /// Call it between frames: it leaves at least half the texture for the next one's new glyphs.
     pub fn make_room(&mut self) {
         if self.row_bottom > SIDE / 2 {
             *self = Atlas::default();
@@ -75,12 +82,16 @@ impl Atlas {
         std::mem::take(&mut self.patches)
     }
 
-    /// `None` if this frame alone has filled the texture.
-    pub fn glyph(&mut self, key: GlyphKey) -> Option<Glyph> {
+    /// `None` if this frame alone has filled the texture. A fallback needs its `image`.
+    pub fn glyph(&mut self, key: GlyphKey, image: Option<&GlyphImage>) -> Option<Glyph> {
         if let Some(&glyph) = self.glyphs.get(&key) {
             return Some(glyph);
         }
-        let (mut patch, offset) = rasterise(key);
+        let pixels = f32::from(key.half_pixels) / 2.0;
+        let (mut patch, offset) = match key.id {
+            GlyphId::BuiltIn { index, bold } => rasterise(font(bold), index, pixels, key.phase),
+            GlyphId::Fallback(_) => shrink(image?, pixels, key.phase),
+        };
         if self.x + patch.width > SIDE {
             (self.x, self.row_top) = (0, self.row_bottom);
         }
@@ -98,21 +109,49 @@ impl Atlas {
 }
 
 /// With a clear border, so that nothing bleeds in from a neighbour or from an earlier glyph.
-fn rasterise(key: GlyphKey) -> (Patch, Vec2) {
-    let pixels = f32::from(key.half_pixels) / 2.0;
-    let (metrics, thirds) = font(key.bold).rasterize_indexed_subpixel(key.index, pixels);
+fn rasterise(font: &Font, index: u16, pixels: f32, phase: usize) -> (Patch, Vec2) {
+    let (metrics, thirds) = font.rasterize_indexed_subpixel(index, pixels);
     let (width, height) = (metrics.width + 3, metrics.height + 2);
     let mut sums = vec![0.0_f32; width * height];
     for (y, row) in thirds.chunks(metrics.width.max(1) * PHASES).enumerate() {
         for (third, &covered) in row.iter().enumerate() {
-            sums[(y + 1) * width + 1 + (third + key.phase) / PHASES] += f32::from(covered);
+            sums[(y + 1) * width + 1 + (third + phase) / PHASES] +=
+                f32::from(covered) / PHASES as f32;
         }
     }
-    let full = f32::from(u8::MAX);
-    let lift = |sum: f32| ((sum / PHASES as f32 / full).powf(COVERAGE_GAMMA) * full).round() as u8;
-    let coverage = sums.into_iter().map(lift).collect();
     let offset = vec2(metrics.xmin as f32, -(metrics.ymin as f32) - metrics.height as f32) - 1.0;
-    (Patch { x: 0, y: 0, width: width as u16, height: height as u16, coverage }, offset)
+    (Patch::of(sums, width), offset)
+}
+
+/// Each pixel of the image is shared among the four that it overlaps. It has the same border.
+fn shrink(image: &GlyphImage, pixels: f32, phase: usize) -> (Patch, Vec2) {
+    let scale = (pixels / GlyphImage::EM).clamp(0.001, 1.0);
+    let corner = Vec2::from(image.offset) * scale + Vec2::X * phase as f32 / PHASES as f32;
+    let (offset, rows) = (corner.floor() - 1.0, image.coverage.chunks(image.width.max(1)));
+    let size = vec2(image.width.max(1) as f32, rows.len() as f32) * scale + 4.0;
+    let width = size.x as usize;
+    let mut sums = vec![0.0_f32; width * size.y as usize];
+    for (y, row) in rows.enumerate() {
+        for (x, &covered) in row.iter().enumerate() {
+            let at = corner - offset + vec2(x as f32, y as f32) * scale;
+            let near = (at.floor() + 1.0 - at).min(Vec2::splat(scale));
+            let (far, first) = (scale - near, at.y as usize * width + at.x as usize);
+            let shares = [near.x * near.y, far.x * near.y, near.x * far.y, far.x * far.y];
+            for (step, share) in [0, 1, width, width + 1].into_iter().zip(shares) {
+                sums[first + step] += share * f32::from(covered);
+            }
+        }
+    }
+    (Patch::of(sums, width), offset)
+}
+
+impl Patch {
+    fn of(sums: Vec<f32>, width: usize) -> Patch {
+        let (full, height) = (f32::from(u8::MAX), sums.len() / width);
+        let lift = |sum: f32| ((sum / full).powf(COVERAGE_GAMMA) * full).round() as u8;
+        let coverage = sums.into_iter().map(lift).collect();
+        Patch { x: 0, y: 0, width: width as u16, height: height as u16, coverage }
+    }
 }
 
 #[cfg(test)]
@@ -125,7 +164,12 @@ mod tests {
         let index = font(true).lookup_glyph_index('W');
         for half_pixels in 200..=2 * MAX_PIXELS as u16 {
             atlas.make_room();
-            let glyph = atlas.glyph(GlyphKey { index, bold: true, half_pixels, phase: 0 }).unwrap();
+            let glyph = atlas
+                .glyph(
+                    GlyphKey { id: GlyphId::BuiltIn { index, bold: true }, half_pixels, phase: 0 },
+                    None,
+                )
+                .unwrap();
             assert!(glyph.source.right().max(glyph.source.bottom()) <= SIDE.into());
         }
         assert!(atlas.glyphs.len() < 150 && atlas.patches.len() < 150);

@@ -3,12 +3,14 @@
 //! A canvas only collects triangles, so it works with no window until it is presented.
 
 mod atlas;
+mod fallback;
 mod gpu;
 mod mesh;
 mod stroke;
 mod text;
 
 use atlas::Atlas;
+use fallback::Fallbacks;
 use gpu::Gpu;
 pub use gpu::{GraphicsError, window_pixels};
 use macroquad::prelude::{Color, Rect, Vec2, Vec4, vec2};
@@ -17,6 +19,7 @@ pub(crate) use stroke::Stroke;
 pub(crate) use text::{Align, TextStyle};
 
 use super::palette;
+use crate::platform::GlyphImage;
 
 /// Every window is at least this many units wide and high.
 const LEAST_SIZE: Vec2 = vec2(800.0, 720.0);
@@ -30,6 +33,7 @@ pub struct Canvas {
     scale: f32,
     batches: Batches,
     atlas: Atlas,
+    fallbacks: Fallbacks,
     gpu: Option<Gpu>,
 }
 
@@ -41,8 +45,8 @@ impl Default for Canvas {
 
 impl Canvas {
     pub fn new() -> Canvas {
-        let (batches, atlas) = Default::default();
-        Canvas { size: LEAST_SIZE, scale: 1.0, batches, atlas, gpu: None }
+        let (batches, atlas, fallbacks) = Default::default();
+        Canvas { size: LEAST_SIZE, scale: 1.0, batches, atlas, fallbacks, gpu: None }
     }
 
     /// Starts an empty frame for a window of this many physical pixels.
@@ -63,6 +67,15 @@ impl Canvas {
         gpu.upload(self.atlas.take_patches());
         gpu.draw(&mut self.batches, self.size * self.scale);
         Ok(())
+    }
+
+    /// The characters that have been met since the last call, and that the game's font lacks.
+    pub(crate) fn take_wanted_glyphs(&mut self) -> Vec<char> {
+        self.fallbacks.take_wanted()
+    }
+
+    pub(crate) fn supply_glyph(&mut self, character: char, image: Option<GlyphImage>) {
+        self.fallbacks.supply(character, image);
     }
 
     pub(crate) fn size(&self) -> Vec2 {

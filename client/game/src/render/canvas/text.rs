@@ -1,10 +1,12 @@
-//! Measuring and drawing text. What the font lacks is drawn as a box.
+//! Measuring and drawing text. What no font has is drawn as a box.
 
 use macroquad::prelude::{Color, Rect, Vec2, Vec4, vec2};
 
-use super::atlas::{self, GlyphKey, MAX_PIXELS, PHASES, font};
+use super::atlas::{self, GlyphId, GlyphKey, MAX_PIXELS, PHASES, font};
+use super::fallback::Fallback;
 use super::mesh::{Ink, vertex};
 use super::{Canvas, Stroke, corners};
+use crate::platform::GlyphImage;
 
 /// These are shares of the text's size.
 const CAPITAL_HEIGHT: f32 = 0.65;
@@ -54,14 +56,20 @@ impl TextStyle {
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Letter {
     Blank,
-    Glyph { index: u16, bold: bool },
+    Glyph {
+        index: u16,
+        bold: bool,
+    },
+    Fallback(char),
+    /// The platform has yet to say whether it has this one.
+    Awaited(char),
     Arrow(Vec2),
     Missing,
 }
 
-impl Letter {
+impl Canvas {
     /// The letter, and how far it moves the pen.
-    fn of(character: char, style: TextStyle) -> (Letter, f32) {
+    fn letter_for(&self, character: char, style: TextStyle) -> (Letter, f32) {
         // Each weight has a glyph or two left blank, such as the regular's final sigma.
         let glyph = |bold| {
             let index = font(bold).lookup_glyph_index(character);
@@ -74,15 +82,19 @@ impl Letter {
             '→' => (Letter::Arrow(Vec2::X), ARROW_ADVANCE),
             '↓' => (Letter::Arrow(Vec2::Y), ARROW_ADVANCE),
             _ if character.is_whitespace() => (Letter::Blank, SPACE_ADVANCE),
-            _ => glyph(style.bold)
-                .or_else(|| glyph(!style.bold))
-                .unwrap_or((Letter::Missing, BOX_ADVANCE)),
+            _ => glyph(style.bold).or_else(|| glyph(!style.bold)).unwrap_or_else(|| {
+                match self.fallbacks.get(character) {
+                    Fallback::Found(image) => {
+                        (Letter::Fallback(character), image.advance / GlyphImage::EM)
+                    }
+                    Fallback::Asked => (Letter::Awaited(character), BOX_ADVANCE),
+                    Fallback::Missing => (Letter::Missing, BOX_ADVANCE),
+                }
+            }),
         };
         (letter, (share + style.spacing) * style.size)
     }
-}
 
-impl Canvas {
     /// Draws one line with the middle of its capitals at `at.y`, and returns its width.
     pub(crate) fn text(&mut self, text: &str, at: Vec2, style: TextStyle) -> f32 {
         let width = self.measure(text, style);
@@ -92,7 +104,7 @@ impl Canvas {
             Align::Right => at - Vec2::X * width,
         };
         for character in text.chars() {
-            let (letter, advance) = Letter::of(character, style);
+            let (letter, advance) = self.letter_for(character, style);
             self.letter(letter, pen, style);
             pen.x += advance;
         }
@@ -100,7 +112,7 @@ impl Canvas {
     }
 
     pub(crate) fn measure(&self, text: &str, style: TextStyle) -> f32 {
-        let advances: f32 = text.chars().map(|character| Letter::of(character, style).1).sum();
+        let advances: f32 = text.chars().map(|character| self.letter_for(character, style).1).sum();
         (advances - style.spacing * style.size).max(0.0)
     }
 
@@ -110,7 +122,7 @@ impl Canvas {
         for mut rest in text.lines() {
             loop {
                 let first = rest.chars().next().map_or(0, char::len_utf8);
-                let fits = fitting(rest, style, width).max(first);
+                let fits = self.fitting(rest, style, width).max(first);
                 let at_a_gap = rest[fits..].chars().next().is_none_or(char::is_whitespace);
                 let gap = rest[..fits].rfind(char::is_whitespace).filter(|&gap| gap > 0);
                 let (line, after) = rest.split_at(gap.filter(|_| !at_a_gap).unwrap_or(fits));
@@ -129,8 +141,8 @@ impl Canvas {
         if self.measure(text, style) <= width {
             return text.to_owned();
         }
-        let room = width - Letter::of('…', style).1;
-        format!("{}…", text[..fitting(text, style, room)].trim_end())
+        let room = width - self.letter_for('…', style).1;
+        format!("{}…", text[..self.fitting(text, style, room)].trim_end())
     }
 
     fn letter(&mut self, letter: Letter, pen: Vec2, style: TextStyle) {
@@ -141,8 +153,10 @@ impl Canvas {
             Letter::Glyph { index, bold } => {
                 let opacity = if bold && !style.bold { BORROWED_BOLD_OPACITY } else { 1.0 };
                 let colour = style.colour.with_alpha(style.colour.a * opacity);
-                self.glyph(index, pen, TextStyle { bold, colour, ..style });
+                self.glyph(GlyphId::BuiltIn { index, bold }, pen, TextStyle { colour, ..style });
             }
+            Letter::Fallback(character) => self.glyph(GlyphId::Fallback(character), pen, style),
+            Letter::Awaited(character) => self.fallbacks.ask(character),
             Letter::Arrow(way) => {
                 let middle = self.pixel_centre(pen + Vec2::X * size * ARROW_ADVANCE / 2.0);
                 let place = |x, y| middle + way.rotate(vec2(x, y)) * size;
@@ -157,17 +171,24 @@ impl Canvas {
         }
     }
 
-    fn glyph(&mut self, index: u16, pen: Vec2, style: TextStyle) {
+    fn glyph(&mut self, id: GlyphId, pen: Vec2, style: TextStyle) {
         let pixels = style.size * self.scale;
-        let stretch = (pixels / MAX_PIXELS).max(1.0);
+        let image = match id {
+            GlyphId::Fallback(character)
+                if let Fallback::Found(image) = self.fallbacks.get(character) =>
+            {
+                Some(image)
+            }
+            _ => None,
+        };
+        let stretch = (pixels / image.map_or(MAX_PIXELS, |_| GlyphImage::EM)).max(1.0);
         let steps = (pen.x * self.scale * PHASES as f32).round() as i32;
         let key = GlyphKey {
-            index,
-            bold: style.bold,
+            id,
             half_pixels: (pixels / stretch * 2.0).round() as u16,
             phase: steps.rem_euclid(PHASES as i32) as usize,
         };
-        let Some(glyph) = self.atlas.glyph(key) else { return };
+        let Some(glyph) = self.atlas.glyph(key, image) else { return };
         let baseline = (pen.y * self.scale + pixels * CAPITAL_HEIGHT / 2.0).round();
         let origin = vec2(steps.div_euclid(PHASES as i32) as f32, baseline);
         let quad = corners(glyph.source).map(|texel| {
@@ -176,16 +197,16 @@ impl Canvas {
         });
         self.batches.fan(Ink::Glyph, quad.into_iter());
     }
-}
 
-/// How many bytes from the start of `text` fit in `width`.
-fn fitting(text: &str, style: TextStyle, width: f32) -> usize {
-    let mut room = width + style.spacing * style.size;
-    let overflows = |character| {
-        room -= Letter::of(character, style).1;
-        room < 0.0
-    };
-    text.find(overflows).unwrap_or(text.len())
+    /// How many bytes from the start of `text` fit in `width`.
+    fn fitting(&self, text: &str, style: TextStyle, width: f32) -> usize {
+        let mut room = width + style.spacing * style.size;
+        let overflows = |character| {
+            room -= self.letter_for(character, style).1;
+            room < 0.0
+        };
+        text.find(overflows).unwrap_or(text.len())
+    }
 }
 
 #[cfg(test)]
@@ -200,7 +221,8 @@ mod tests {
         for style in [BODY, BODY.bold()] {
             let alphabets = ['!'..='~', 'À'..='ž', 'Α'..='Ρ', 'Σ'..='ώ', 'Ѐ'..='џ'];
             for character in alphabets.into_iter().flatten().chain("…×·ș".chars()) {
-                let (Letter::Glyph { index, bold }, _) = Letter::of(character, style) else {
+                let (Letter::Glyph { index, bold }, _) = Canvas::new().letter_for(character, style)
+                else {
                     panic!("{character} is missing");
                 };
                 assert!(font(bold).metrics_indexed(index, 20.0).height > 0, "{character} is blank");
@@ -209,13 +231,28 @@ mod tests {
     }
 
     #[test]
-    fn what_the_font_lacks_is_a_visible_box() {
+    fn what_no_font_has_is_a_visible_box() {
         for character in "漢ب🚀\u{301}\0".chars() {
-            assert_eq!(Letter::of(character, BODY).0, Letter::Missing);
             let mut canvas = Canvas::new();
+            canvas.supply_glyph(character, None);
             assert!(canvas.text(&character.to_string(), Vec2::ZERO, BODY) > 10.0);
-            assert!(!canvas.marks().is_empty());
+            assert!(!canvas.marks().is_empty() && canvas.glyphs() == 0);
         }
+    }
+
+    #[test]
+    fn what_the_font_lacks_is_asked_for_once_and_drawn_at_its_size() {
+        let mut canvas = Canvas::new();
+        canvas.text("漢A漢", Vec2::ZERO, BODY);
+        assert_eq!((canvas.take_wanted_glyphs(), canvas.glyphs()), (vec!['漢'], 1));
+        let (advance, width) = (GlyphImage::EM, GlyphImage::EM as usize);
+        let square =
+            GlyphImage { advance, offset: [1.3, -60.0], width, coverage: vec![255; width * width] };
+        canvas.supply_glyph('漢', Some(square));
+        canvas.atlas.take_patches();
+        assert_eq!(canvas.text("漢", Vec2::ZERO, BODY), BODY.size);
+        let ink = canvas.atlas.take_patches()[0].coverage.iter().filter(|&&it| it > 140).count();
+        assert_eq!((ink, canvas.take_wanted_glyphs()), (20 * 20, vec![]));
     }
 
     #[test]

@@ -80,7 +80,7 @@ impl Menu {
         }
     }
 
-    fn is_typing(&self) -> bool {
+    pub fn is_typing(&self) -> bool {
         matches!(self.control(), Some(Control::Field { .. }))
     }
 

@@ -3,6 +3,7 @@
 mod coach;
 mod feed;
 mod figures;
+mod restart;
 mod scoreboard;
 mod summary;
 #[cfg(test)]
@@ -16,6 +17,8 @@ use macroquad::math::vec2;
 
 use self::coach::{Coach, flight_hint};
 use self::feed::{Draft, Feed};
+use self::restart::RestartHold;
+pub(super) use self::scoreboard::ranking;
 use super::field::Edit;
 use super::keycaps::{self, Hint, Legend, Look};
 use super::{GameSource, style};
@@ -67,6 +70,7 @@ impl<'a> Situation<'a> {
 pub(crate) struct Overlay {
     pub feed: Feed,
     pub shows_help: bool,
+    pub restart: RestartHold,
     draft: Option<Draft>,
     /// Only in a first game.
     coach: Option<Coach>,
@@ -140,6 +144,7 @@ impl Overlay {
         } else if let Some(coach) = self.coach.as_ref().filter(|_| self.over_for == 0.0) {
             coach.draw(canvas, legend);
         }
+        self.restart.draw(canvas, legend);
         if situation.shows_hints {
             let radar = if scene.radar.is_empty() { 0.0 } else { RADAR_WIDTH };
             let end = canvas.size() - vec2(radar, style::MARGIN);
@@ -188,7 +193,7 @@ fn standing_hints(situation: Situation) -> Vec<Hint> {
         hints.push(legend.hint(&[Action::Chat], "chat"));
         hints.push(legend.hint(&[Action::Scoreboard], "scores"));
     } else {
-        hints.push(legend.hint(&[Action::Restart], "restart"));
+        hints.push(legend.hint(&[Action::Restart], "hold to restart"));
     }
     hints
 }
@@ -197,8 +202,7 @@ fn closing_hints(situation: Situation) -> [Hint; 2] {
     let legend = situation.legend;
     let first = match situation.source {
         GameSource::Server { .. } => legend.hint(&[Action::Chat], "Chat"),
-        _ if legend.on_pad => legend.fixed(&[], &["Pad A"], "Play again"),
-        _ => legend.hint(&[Action::Restart], "Play again"),
+        _ => legend.fixed(&["Enter"], &["Pad A"], "Play again"),
     };
     [first, legend.hint(&[Action::Menu], "Menu")]
 }

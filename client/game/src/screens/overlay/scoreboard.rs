@@ -75,7 +75,7 @@ fn draw_cells(canvas: &mut Canvas, cells: [String; 5], line: Rect, text: TextSty
 }
 
 /// Places and pilots. In a crowd the last row is the viewer's own.
-fn ranking(scene: &Scene, most_rows: usize) -> Vec<(usize, &RosterEntry)> {
+pub(in crate::screens) fn ranking(scene: &Scene, most_rows: usize) -> Vec<(usize, &RosterEntry)> {
     let mut pilots: Vec<&RosterEntry> = scene.roster.iter().collect();
     pilots.sort_by_key(|pilot| std::cmp::Reverse(pilot.tally.score));
     let mut rows: Vec<_> = (1..).zip(pilots).collect();

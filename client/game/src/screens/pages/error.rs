@@ -2,7 +2,7 @@
 
 use ejecta_shared::protocol::Fingerprint;
 
-use super::{PASSWORD, Request, Turn, back_button};
+use super::{PASSWORD, Request, Standings, Turn, back_button};
 use crate::screens::menu::{FieldKind, Form};
 
 /// What may make a failed join succeed.
@@ -20,11 +20,14 @@ pub struct ErrorPage {
     /// An error's message.
     pub cause: String,
     pub remedy: Option<Remedy>,
+    /// Of the game that it ended, if any.
+    pub standings: Standings,
 }
 
 impl ErrorPage {
     pub(super) fn fill(&mut self, form: &mut Form) -> Option<Turn> {
         form.prose(&sentence(&self.cause));
+        self.standings.fill(form);
         let retry = match &mut self.remedy {
             None => false,
             Some(Remedy::TryAgain) => form.button("Try again", ""),

@@ -6,6 +6,7 @@ mod pause;
 mod scores;
 mod settings;
 mod setup;
+mod standings;
 #[cfg(test)]
 mod tests;
 mod title;
@@ -19,6 +20,7 @@ use ejecta_sim::self_test::Check;
 pub use error::{ErrorPage, Remedy};
 pub use join::LanGame;
 pub use pause::{GameSource, Invitation};
+pub use standings::Standings;
 
 use super::keycaps::{self, Legend, Look};
 use super::menu::{Control, FieldKind, Form, Gesture, Menu};
@@ -53,6 +55,10 @@ pub enum Request {
     Leave,
     Copy(String),
     Quit,
+    /// A host has been asked, and is sure.
+    EndGame {
+        quits: bool,
+    },
 }
 
 /// What the pages show and change.
@@ -62,6 +68,8 @@ pub(crate) struct Context<'a> {
     pub layout: &'a Layout,
     pub on_pad: bool,
     pub has_replay: bool,
+    /// The name that a game in progress was begun with.
+    pub name_in_game: Option<&'a str>,
     pub self_test: &'a [Check],
     /// `None` if the network cannot be searched.
     pub lan_games: Option<&'a [LanGame]>,
@@ -74,6 +82,11 @@ impl Context<'_> {
     }
 
     fn name_field(&mut self, form: &mut Form) -> bool {
+        if let Some(name) = self.name_in_game {
+            let hint = "A name cannot change during a game. Leave the game to change it.";
+            form.entry("Your name", name.to_owned(), hint);
+            return false;
+        }
         let hint = "Shown by your ship, and in the high scores.";
         form.field("Your name", &mut self.profile.settings.name, NAME, hint)
     }
@@ -90,6 +103,17 @@ pub enum Page {
     Settings,
     Controls,
     Pause(GameSource),
+    /// In the place of a pause, once a solo round has ended.
+    GameOver,
+    /// Asks a host who is leaving, or quitting.
+    EndGame {
+        guests: usize,
+        quits: bool,
+    },
+    Ended {
+        standings: Standings,
+        quits: bool,
+    },
     Connecting(String),
     Error(ErrorPage),
 }
@@ -113,6 +137,9 @@ impl Page {
             Page::Settings => settings::fill(form, context),
             Page::Controls => settings::fill_controls(form, context),
             Page::Pause(source) => source.fill(form),
+            Page::GameOver => pause::fill_game_over(form),
+            Page::EndGame { guests, quits } => standings::fill_question(form, *guests, *quits),
+            Page::Ended { standings, quits } => standings.fill_page(form, *quits),
             Page::Connecting(address) => error::fill_connecting(form, address),
             Page::Error(error) => error.fill(form),
         }
@@ -128,6 +155,8 @@ impl Page {
             Page::Settings => "Settings",
             Page::Controls => "Controls",
             Page::Pause(source) => source.server_name().unwrap_or("Paused"),
+            Page::GameOver | Page::Ended { .. } => "Game over",
+            Page::EndGame { .. } => "End the game?",
             Page::Connecting(_) => "Connecting",
             Page::Error(error) => error.title,
         }
@@ -180,6 +209,10 @@ impl Menus {
         self.stack.last().is_some_and(|(_, menu)| menu.has_use_for(button))
     }
 
+    pub fn is_typing(&self) -> bool {
+        self.stack.last().is_some_and(|(_, menu)| menu.is_typing())
+    }
+
     pub fn is_listening(&self) -> bool {
         self.stack.last().is_some_and(|(_, menu)| menu.is_listening())
     }
@@ -193,7 +226,7 @@ impl Menus {
         let Some((page, menu)) = self.stack.last_mut() else { return (None, None) };
         menu.fill(None, |form| page.fill(form, context));
         // The key that paused also resumes.
-        let resumes = matches!(page, Page::Pause(_))
+        let resumes = matches!(page, Page::Pause(_) | Page::GameOver)
             && event.pressed(&context.profile.settings.keys) == Some(Action::Menu);
         let Some(gesture) = menu.interpret(event).or(resumes.then_some(Gesture::Back)) else {
             return (None, None);

@@ -85,12 +85,21 @@ impl GameSource {
             turns.push(form.button("Resume", "").then_some(Turn::Back));
             turns.push(form.button("Restart", "").then_some(Turn::Ask(Request::Restart)));
         }
-        turns.push(form.button("Settings", "").then_some(Turn::Open(Page::Settings)));
-        turns.push(form.button("Main menu", leaving).then_some(Turn::Ask(Request::Leave)));
-        turns.push(form.button("Quit", leaving).then_some(Turn::Ask(Request::Quit)));
+        turns.push(fill_ways_out(form, leaving));
         if let GameSource::Server { invitation: Some(invitation), .. } = self {
             invitation.fill(form);
         }
         turns.into_iter().flatten().next()
     }
+}
+
+pub(super) fn fill_game_over(form: &mut Form) -> Option<Turn> {
+    let again = form.button("Play again", "").then_some(Turn::Ask(Request::Restart));
+    again.or(fill_ways_out(form, ""))
+}
+
+fn fill_ways_out(form: &mut Form, leaving: &str) -> Option<Turn> {
+    let settings = form.button("Settings", "").then_some(Turn::Open(Page::Settings));
+    let leave = form.button("Main menu", leaving).then_some(Turn::Ask(Request::Leave));
+    settings.or(leave).or(form.button("Quit", leaving).then_some(Turn::Ask(Request::Quit)))
 }

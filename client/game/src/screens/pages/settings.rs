@@ -24,7 +24,7 @@ pub(super) fn fill(form: &mut Form, context: &mut Context) -> Option<Turn> {
     form.slider("Volume", &mut settings.volume, "How loud the game is.");
     form.toggle("Mute", &mut settings.muted, "Silences the game, and keeps the volume.");
     form.toggle("Fullscreen", &mut settings.fullscreen, "Fills the screen.");
-    form.choice("EffectSettings", &mut settings.effects.quality, &QUALITIES);
+    form.choice("Effects", &mut settings.effects.quality, &QUALITIES);
     form.choice("Frame limit", &mut settings.frame_limit, &FRAME_LIMITS);
     form.toggle("Screen shake", &mut settings.effects.shake, "Explosions jolt the view.");
     form.toggle("Flashes", &mut settings.effects.flashes, "Explosions flash, and warnings blink.");

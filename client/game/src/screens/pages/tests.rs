@@ -58,6 +58,7 @@ impl Player {
             layout: &Layout::default(),
             on_pad: false,
             has_replay: false,
+            name_in_game: None,
             self_test: &[],
             lan_games: Some(&self.lan_games),
             own_addresses: &[[192, 168, 1, 5].into()],
@@ -109,7 +110,12 @@ fn lan_game(name: &str) -> LanGame {
 }
 
 fn error(remedy: Remedy) -> Player {
-    Player::at(Page::Error(ErrorPage { title: "", cause: String::new(), remedy: Some(remedy) }))
+    Player::at(Page::Error(ErrorPage {
+        title: "",
+        cause: String::new(),
+        remedy: Some(remedy),
+        standings: Standings::default(),
+    }))
 }
 
 #[test]
