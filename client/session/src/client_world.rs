@@ -72,7 +72,7 @@ impl ClientWorld {
             self.skip_to(tick);
         }
         // Events come first, while the things that they name are still here.
-        self.take_events(tick, &snapshot.events);
+        self.take_events(tick, snapshot);
         self.bound_events();
         (self.told, self.following) = (tick, snapshot.following);
 
@@ -81,15 +81,7 @@ impl ClientWorld {
             self.deaths += u64::from(self.own.is_alive() && !own.alive);
             self.own.reconcile(tick, own, rules, drawn_at.predicted);
         }
-        if let Some(pursuers) = &snapshot.pursuers {
-            self.pursuers.apply(
-                pursuers,
-                snapshot.header.origin,
-                (tick, self.own.tick()),
-                rules,
-                drawn_at.predicted,
-            );
-        }
+        self.pursuers.apply(snapshot, (tick, self.own.tick()), rules, drawn_at.predicted);
         self.ships.apply(tick, snapshot, torus, drawn_at.others);
         self.field.apply(tick, snapshot, torus, drawn_at.predicted)
     }

@@ -2,16 +2,18 @@
 
 use ejecta_shared::geometry::{Vec2, direction, sweep};
 use ejecta_shared::pilot::Id;
-use ejecta_shared::protocol::{NetEvent, Places};
+use ejecta_shared::protocol::{Places, Snapshot};
 use ejecta_shared::time::Tick;
 
 use crate::client_world::ClientWorld;
 
 impl ClientWorld {
     /// One that the last snapshot also carried is skipped.
-    pub(crate) fn take_events(&mut self, tick: Tick, events: &[NetEvent]) {
+    pub(crate) fn take_events(&mut self, tick: Tick, snapshot: &Snapshot) {
         let gap = tick - self.told;
-        for event in events.iter().filter(|event| i64::from(event.age()) < gap) {
+        let recent = snapshot.events.iter().map(|&event| (event.age(), event));
+        let events = snapshot.late_events.iter().copied().chain(recent);
+        for (_, event) in events.filter(|&(age, _)| i64::from(age) < gap) {
             self.events.extend(event.event(self));
         }
     }

@@ -128,7 +128,7 @@ impl Session {
         if let Some(needed) = self.link.note_snapshot(arrived, tick, snapshot.header.echo) {
             clock.note_needed_offset(needed);
         }
-        self.info.note_progress(snapshot.progress);
+        self.info.note_progress(tick, snapshot.progress);
         world.apply(tick, &snapshot)
     }
 

@@ -54,6 +54,10 @@ pub(crate) struct MatchInfo {
     server: ServerInfo,
     roster: BTreeMap<Id, RosterEntry>,
     notices: VecDeque<Notice>,
+    /// The tick of the latest standings. The first release's servers do not say.
+    standings_tick: Option<Tick>,
+    /// The tick of the pilot's own score and lives, which snapshots tell too.
+    own_tick: Option<Tick>,
     pub objective: Arc<Objective>,
     pub round: RoundState,
     pub rocks_left: u32,
@@ -82,6 +86,7 @@ impl MatchInfo {
                     self.notify(Notice::Left { name });
                 }
             }
+            ToClient::AsOf(tick) => self.standings_tick = Some(tick),
             ToClient::Standings(standings) => {
                 standings.iter().for_each(|standing| self.hear_standing(standing))
             }
@@ -110,10 +115,12 @@ impl MatchInfo {
         }
     }
 
-    pub fn note_progress(&mut self, progress: Option<Progress>) {
+    pub fn note_progress(&mut self, tick: Tick, progress: Option<Progress>) {
         let Some(progress) = progress else { return };
         self.rocks_left = progress.rocks_left;
-        if let Some(own) = self.own_ship().and_then(|ship| self.roster.get_mut(&ship)) {
+        let is_news = Some(tick) > self.own_tick;
+        if is_news && let Some(own) = self.own_ship().and_then(|ship| self.roster.get_mut(&ship)) {
+            self.own_tick = Some(tick);
             (own.tally.score, own.tally.lives) = (progress.score, progress.lives);
         }
     }
@@ -171,8 +178,14 @@ impl MatchInfo {
     }
 
     fn hear_standing(&mut self, standing: &Standing) {
-        if let Some(entry) = self.roster.get_mut(&standing.ship) {
-            (entry.tally, entry.ping_ms) = (standing.tally, standing.ping_ms);
+        let is_own = self.own_ship() == Some(standing.ship);
+        let Some(entry) = self.roster.get_mut(&standing.ship) else { return };
+        let Tally { score, lives, .. } = entry.tally;
+        (entry.tally, entry.ping_ms) = (standing.tally, standing.ping_ms);
+        if is_own && self.standings_tick < self.own_tick {
+            (entry.tally.score, entry.tally.lives) = (score, lives);
+        } else if is_own {
+            self.own_tick = self.standings_tick;
         }
     }
 

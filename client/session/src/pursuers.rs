@@ -3,7 +3,7 @@
 use ejecta_shared::course::turn_toward;
 use ejecta_shared::geometry::{Vec2, angle_of, turn_between};
 use ejecta_shared::pilot::{Id, PursuerView};
-use ejecta_shared::protocol::{Origin, PursuerPlan, WirePursuer};
+use ejecta_shared::protocol::{PursuerPlan, Snapshot, WirePursuer};
 use ejecta_shared::rules::Rules;
 use ejecta_shared::time::Tick;
 
@@ -47,17 +47,20 @@ impl PredictedPursuer {
 }
 
 impl Pursuers {
-    /// `told` is as of `tick`, and the prediction is at `predicted`.
+    /// `snapshot` is as of `tick`, and the prediction is at `predicted`.
     pub fn apply(
         &mut self,
-        told: &[(Id, WirePursuer)],
-        origin: Origin,
+        snapshot: &Snapshot,
         (tick, predicted): (Tick, Tick),
         rules: &Rules,
         drawn_at: f64,
     ) {
+        let Some(told) = &snapshot.pursuers else { return };
         let fly = |(id, wire): &(Id, WirePursuer)| {
-            let plan = wire.plan(rules.torus(), origin, tick);
+            let mut plan = wire.plan(rules.torus(), snapshot.header.origin, tick);
+            if let Some((_, fast)) = snapshot.fast_pursuers.iter().find(|(fast, _)| fast == id) {
+                plan.motion.vel = fast.vel();
+            }
             let mut new = PredictedPursuer {
                 id: *id,
                 heading: plan.heading,

@@ -116,6 +116,25 @@ impl Host {
         self.applicants.insert(id, Applicant::new(now, address));
     }
 
+    /// A connection ended before its handshake did.
+    pub fn handle_refusal(&mut self, address: IpAddr, why: &str) {
+        self.take_room_events();
+        self.events.push_back(HostEvent::Refused { address, why: why.to_owned() });
+    }
+
+    /// A client's packets now come from `address`.
+    pub fn handle_move(&mut self, now: Duration, id: ClientId, address: IpAddr) {
+        if let Some(applicant) = self.applicants.get_mut(&id) {
+            applicant.address = address;
+        }
+        if let Some(pilot) = self.players.get_mut(&id) {
+            pilot.identity.address = address;
+        }
+        if let Err(reason) = self.access.check_ban(address) {
+            self.disconnect(now, id, reason);
+        }
+    }
+
     pub fn handle_packet(&mut self, now: Duration, id: ClientId, packet: &Packet) {
         self.room.handle_packet(now, id, packet);
         if let Err(reason) = self.hear_applicant(now, id, packet) {
@@ -184,8 +203,7 @@ impl Host {
     /// Says whether there was one.
     fn forget_applicant(&mut self, id: ClientId, why: &str) -> bool {
         let Some(Applicant { address, .. }) = self.applicants.remove(&id) else { return false };
-        self.take_room_events();
-        self.events.push_back(HostEvent::Refused { address, why: why.to_owned() });
+        self.handle_refusal(address, why);
         true
     }
 

@@ -1,8 +1,9 @@
-//! Limits on connections, applied before a handshake costs anything.
+//! Limits on connections, applied before a handshake costs anything, and again when one moves.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::net::IpAddr;
-use std::sync::{Arc, Mutex, PoisonError};
+
+use ejecta_room::ClientId;
 
 use crate::host::network_of;
 
@@ -13,42 +14,31 @@ const SPARE_CONNECTIONS: usize = 256;
 #[derive(Debug)]
 pub(super) struct ConnectionLimiter {
     capacity: usize,
-    inside: Arc<Mutex<HashMap<IpAddr, usize>>>,
-}
-
-/// Holds one connection's place until it is dropped.
-#[derive(Debug)]
-pub(super) struct Permit {
-    network: IpAddr,
-    inside: Arc<Mutex<HashMap<IpAddr, usize>>>,
+    networks: BTreeMap<ClientId, IpAddr>,
 }
 
 impl ConnectionLimiter {
     pub fn new(max_players: usize) -> ConnectionLimiter {
-        ConnectionLimiter { capacity: max_players + SPARE_CONNECTIONS, inside: Arc::default() }
+        ConnectionLimiter { capacity: max_players + SPARE_CONNECTIONS, networks: BTreeMap::new() }
     }
 
-    pub fn enter(&self, address: IpAddr) -> Option<Permit> {
+    /// Counts a connection at `address`, and no longer where it was, or says why it cannot.
+    pub fn place(&mut self, id: ClientId, address: IpAddr) -> Result<(), &'static str> {
+        self.release(id);
         let network = network_of(address);
-        let mut inside = self.inside.lock().unwrap_or_else(PoisonError::into_inner);
-        let from_there = inside.get(&network).copied().unwrap_or(0);
-        if inside.values().sum::<usize>() >= self.capacity
-            || (from_there >= MAX_PER_NETWORK && !network.is_loopback())
-        {
-            return None;
+        if self.networks.len() >= self.capacity {
+            return Err("the server has too many connections");
         }
-        inside.insert(network, from_there + 1);
-        Some(Permit { network, inside: Arc::clone(&self.inside) })
+        let from_there = self.networks.values().filter(|&&other| other == network).count();
+        if from_there >= MAX_PER_NETWORK && !network.is_loopback() {
+            return Err("too many connections come from this address");
+        }
+        self.networks.insert(id, network);
+        Ok(())
     }
-}
 
-impl Drop for Permit {
-    fn drop(&mut self) {
-        let mut inside = self.inside.lock().unwrap_or_else(PoisonError::into_inner);
-        match inside.get_mut(&self.network) {
-            Some(count) if *count > 1 => *count -= 1,
-            _ => _ = inside.remove(&self.network),
-        }
+    pub fn release(&mut self, id: ClientId) {
+        self.networks.remove(&id);
     }
 }
 
@@ -56,34 +46,42 @@ impl Drop for Permit {
 mod tests {
     use super::*;
 
-    fn fill(limiter: &ConnectionLimiter, address: impl Fn(u16) -> String) -> Vec<Permit> {
-        (1..1_000).filter_map(|number| limiter.enter(address(number).parse().unwrap())).collect()
+    fn place(limiter: &mut ConnectionLimiter, id: u64, address: &str) -> bool {
+        limiter.place(ClientId(id), address.parse().unwrap()).is_ok()
+    }
+
+    fn fill(limiter: &mut ConnectionLimiter, address: impl Fn(u64) -> String) -> usize {
+        (1..1_000).filter(|&id| place(limiter, id, &address(id))).count()
     }
 
     #[test]
     fn one_address_has_a_cap_and_leaves_room_for_others() {
-        let limiter = ConnectionLimiter::new(16);
-        let mut held = fill(&limiter, |_| "192.0.2.1".to_owned());
-        assert_eq!(held.len(), MAX_PER_NETWORK);
-        assert!(limiter.enter("::ffff:192.0.2.1".parse().unwrap()).is_none());
-        assert!(limiter.enter("192.0.2.2".parse().unwrap()).is_some());
-        held.pop();
-        assert!(limiter.enter("192.0.2.1".parse().unwrap()).is_some());
+        let limiter = &mut ConnectionLimiter::new(16);
+        assert_eq!(fill(limiter, |_| "192.0.2.1".to_owned()), MAX_PER_NETWORK);
+        assert!(!place(limiter, 1_000, "::ffff:192.0.2.1"));
+        assert!(place(limiter, 1_001, "192.0.2.2"));
+        limiter.release(ClientId(1));
+        assert!(place(limiter, 1_002, "192.0.2.1"));
+    }
+
+    #[test]
+    fn a_connection_that_moves_counts_where_it_is_now() {
+        let limiter = &mut ConnectionLimiter::new(16);
+        fill(limiter, |_| "192.0.2.1".to_owned());
+        assert!(place(limiter, 1, "192.0.2.1") && place(limiter, 1, "192.0.2.2"));
+        assert!(place(limiter, 1_000, "192.0.2.1"));
+        assert!(!place(limiter, 1, "192.0.2.1"));
     }
 
     #[test]
     fn an_ipv6_subscriber_counts_as_one_address() {
-        assert_eq!(
-            fill(&ConnectionLimiter::new(16), |number| format!("2001:db8::{number:x}")).len(),
-            MAX_PER_NETWORK
-        );
+        let limiter = &mut ConnectionLimiter::new(16);
+        assert_eq!(fill(limiter, |id| format!("2001:db8::{id:x}")), MAX_PER_NETWORK);
     }
 
     #[test]
     fn loopback_is_held_only_to_the_total() {
-        assert_eq!(
-            fill(&ConnectionLimiter::new(16), |_| "127.0.0.1".to_owned()).len(),
-            16 + SPARE_CONNECTIONS
-        );
+        let limiter = &mut ConnectionLimiter::new(16);
+        assert_eq!(fill(limiter, |_| "127.0.0.1".to_owned()), 16 + SPARE_CONNECTIONS);
     }
 }

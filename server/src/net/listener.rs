@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -46,6 +46,8 @@ pub struct Listener {
     arrivals: mpsc::Receiver<(ClientId, Arrival)>,
     arrivals_sender: mpsc::Sender<(ClientId, Arrival)>,
     next_pings_at: Duration,
+    /// The host has a refusal to tell of, though it may have no step to take.
+    has_refused: bool,
 }
 
 impl Listener {
@@ -75,6 +77,7 @@ impl Listener {
             arrivals,
             arrivals_sender,
             next_pings_at: Duration::ZERO,
+            has_refused: false,
         })
     }
 
@@ -89,7 +92,7 @@ impl Listener {
     }
 
     /// Sends what the host has to send, and feeds it what arrives until its next step is due, or
-    /// it wakes or falls idle. Dropping the future loses nothing.
+    /// it wakes, falls idle or refuses someone. Dropping the future loses nothing.
     pub async fn carry_until_due(&mut self, host: &mut Host) {
         self.flush(host);
         // Even a host that is always behind lets the sockets have their turn.
@@ -98,10 +101,10 @@ impl Listener {
         self.take_arrivals(host);
         let alarm = tokio::time::sleep_until((self.started + due.unwrap_or_default()).into());
         tokio::pin!(alarm);
-        while host.next_step_at() == due {
+        while host.next_step_at() == due && !std::mem::take(&mut self.has_refused) {
             tokio::select! {
                 biased;
-                Some(incoming) = self.endpoint.accept() => self.accept(incoming),
+                Some(incoming) = self.endpoint.accept() => self.accept(host, incoming),
                 () = &mut alarm, if due.is_some() => return self.take_arrivals(host),
                 Some((id, arrival)) = self.arrivals.recv() => {
                     self.deliver(host, self.now(), id, arrival);
@@ -119,20 +122,33 @@ impl Listener {
         let _ = tokio::time::timeout(GOODBYE_TIMEOUT, self.endpoint.wait_idle()).await;
     }
 
-    fn accept(&mut self, incoming: Incoming) {
+    fn accept(&mut self, host: &mut Host, incoming: Incoming) {
         // A forged address must not use up the places of the real one.
         if !incoming.remote_address_validated() {
             let _ = incoming.retry();
-        } else if let Some(permit) = self.limiter.enter(incoming.remote_address().ip()) {
-            self.last_id += 1;
-            tokio::spawn(quic_peer::serve(
-                incoming,
-                permit,
-                ClientId(self.last_id),
-                self.arrivals_sender.clone(),
-            ));
+        } else if let Some(id) = self.make_room(host, incoming.remote_address().ip()) {
+            tokio::spawn(quic_peer::serve(incoming, id, self.arrivals_sender.clone()));
         } else {
             incoming.refuse();
+        }
+    }
+
+    /// Names a connection of any transport that is about to shake hands, if the limits allow it.
+    fn make_room(&mut self, host: &mut Host, address: IpAddr) -> Option<ClientId> {
+        self.last_id += 1;
+        let id = ClientId(self.last_id);
+        let placed = self.limiter.place(id, address);
+        placed.map(|()| id).map_err(|why| self.refuse(host, address, why)).ok()
+    }
+
+    fn refuse(&mut self, host: &mut Host, address: IpAddr, why: &str) {
+        host.handle_refusal(address, why);
+        self.has_refused = true;
+    }
+
+    fn count_at(&mut self, host: &mut Host, now: Duration, id: ClientId, address: IpAddr) {
+        if let Err(why) = self.limiter.place(id, address) {
+            host.disconnect(now, id, DisconnectReason::new(DisconnectCode::Full, why));
         }
     }
 
@@ -149,9 +165,19 @@ impl Listener {
             Arrival::Connected(peer, address) => {
                 host.handle_connect(now, id, address);
                 self.peers.insert(id, peer);
+                self.count_at(host, now, id, address);
+            }
+            Arrival::Moved(address) => {
+                host.handle_move(now, id, address);
+                self.count_at(host, now, id, address);
+            }
+            Arrival::Refused(address, why) => {
+                self.limiter.release(id);
+                self.refuse(host, address, why);
             }
             Arrival::Packet(packet) => host.handle_packet(now, id, &packet),
             Arrival::Closed(why) => {
+                self.limiter.release(id);
                 host.handle_disconnect(now, id, why);
                 if let Some(mut peer) = self.peers.remove(&id) {
                     peer.close(&DisconnectReason::new(DisconnectCode::Misbehaved, why));

@@ -14,9 +14,13 @@ pub use identity::{Identity, IdentityError};
 pub use listener::{BindError, Listener};
 pub use metrics::Metrics;
 
-/// What a connection's task tells the listener, whatever its transport.
+/// What a connection's task tells the listener, whatever its transport. The last is `Closed`, or
+/// `Refused` if it never connected.
 enum Arrival {
     Connected(Box<dyn Transport + Send>, IpAddr),
+    /// The client's packets now come from this address.
+    Moved(IpAddr),
     Packet(Packet),
+    Refused(IpAddr, &'static str),
     Closed(&'static str),
 }

@@ -12,7 +12,6 @@ use quinn::{Connection, ConnectionError, Incoming, RecvStream, SendStream};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 
 use super::Arrival;
-use super::connection_limiter::Permit;
 
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(5);
 /// What may wait for a client that does not read its stream.
@@ -53,12 +52,15 @@ impl Transport for Peer {
 /// Runs a connection from its handshake to its end. `arrivals` is bounded, so a flood waits its turn.
 pub(super) async fn serve(
     incoming: Incoming,
-    _permit: Permit,
     id: ClientId,
     arrivals: mpsc::Sender<(ClientId, Arrival)>,
 ) {
-    let Ok(Ok(connection)) = tokio::time::timeout(HANDSHAKE_TIMEOUT, incoming).await else {
-        return;
+    let tell = async |arrival| _ = arrivals.send((id, arrival)).await;
+    let mut address = incoming.remote_address().ip().to_canonical();
+    let connection = match tokio::time::timeout(HANDSHAKE_TIMEOUT, incoming).await {
+        Ok(Ok(connection)) => connection,
+        Ok(Err(_)) => return tell(Arrival::Refused(address, "the handshake failed")).await,
+        Err(_) => return tell(Arrival::Refused(address, "the handshake timed out")).await,
     };
     let (backlog, waiting) = mpsc::unbounded_channel();
     let peer = Peer {
@@ -66,11 +68,15 @@ pub(super) async fn serve(
         backlog,
         room: Arc::new(Semaphore::new(BACKLOG_BYTES)),
     };
-    let tell = async |arrival| arrivals.send((id, arrival)).await.is_ok();
-    tell(Arrival::Connected(Box::new(peer), connection.remote_address().ip().to_canonical())).await;
+    tell(Arrival::Connected(Box::new(peer), address)).await;
 
     let stream = tokio::spawn(run_stream(connection.clone(), waiting, id, arrivals.clone()));
     while let Ok(datagram) = connection.read_datagram().await {
+        // Quinn gives no event for a migration.
+        let present = connection.remote_address().ip().to_canonical();
+        if std::mem::replace(&mut address, present) != present {
+            tell(Arrival::Moved(present)).await;
+        }
         tell(Arrival::Packet(Packet::Datagram(datagram))).await;
     }
     stream.abort();

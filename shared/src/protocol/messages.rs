@@ -29,7 +29,7 @@ pub struct Hello {
     pub name: String,
     pub password: String,
     pub spectate: bool,
-    /// A secret that the client makes up, by which it is known again after a lost connection.
+    /// A secret by which the client is known again. The first release makes a new one each run.
     pub key: [u8; 16],
 }
 
@@ -75,6 +75,8 @@ pub enum ToClient {
     Capabilities(Capabilities),
     /// Follows the rules.
     Objective(Objective),
+    /// The tick of the standings that follow, which a snapshot may overtake or lag behind.
+    AsOf(Tick),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -82,6 +84,7 @@ pub struct Welcome {
     /// A spectator has no ship.
     pub ship: Option<Id>,
     pub tick: Tick,
+    /// For a bot's own use. It is the world's only if the host chose that.
     pub seed: u64,
     pub server_name: String,
     pub greeting: String,
@@ -172,6 +175,7 @@ impl ToClient {
             ToClient::Radar(blips) => put_frame(out, 9, blips),
             ToClient::Capabilities(list) => put_frame(out, 10, list),
             ToClient::Objective(objective) => put_frame(out, 11, objective),
+            ToClient::AsOf(tick) => put_frame(out, 12, tick),
         }
     }
 
@@ -189,6 +193,7 @@ impl ToClient {
             9 => ToClient::Radar(body(bytes)?),
             10 => ToClient::Capabilities(body(bytes)?),
             11 => ToClient::Objective(body(bytes)?),
+            12 => ToClient::AsOf(body(bytes)?),
             _ => return Ok(None),
         }))
     }

@@ -30,7 +30,8 @@ pub use messages::{
 pub use net_event::{NetEvent, Places};
 pub use snapshot::{Echo, Header, Progress, Snapshot, entry_bytes};
 pub use things::{
-    Origin, OtherShip, OwnShip, Packed, PursuerPlan, WireMissile, WirePursuer, WireRock, WireSaucer,
+    Origin, OtherShip, OwnShip, Packed, PursuerPlan, WireMissile, WirePursuer, WireRock,
+    WireSaucer, WireVelocity,
 };
 
 /// Covers the encodings and the predicted arithmetic: flight, trajectories, outlines and pieces.

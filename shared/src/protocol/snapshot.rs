@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::codec::{self, DecodeError, body, put_frame};
 use super::{
     NetEvent, Origin, OwnShip, Packed, ShortTick, WireMissile, WirePursuer, WireRock, WireSaucer,
+    WireVelocity,
 };
 use crate::state::Id;
 
@@ -20,6 +21,8 @@ const ROCKS: u8 = 8;
 const MISSILES: u8 = 9;
 const SAUCERS: u8 = 10;
 const EVENTS: u8 = 11;
+const FAST_PURSUERS: u8 = 12;
+const LATE_EVENTS: u8 = 13;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Snapshot {
@@ -38,6 +41,10 @@ pub struct Snapshot {
     pub missiles: Vec<(Id, WireMissile)>,
     pub saucers: Vec<(Id, WireSaucer)>,
     pub events: Vec<NetEvent>,
+    /// The velocity of each pursuer that is too fast for its entry in `pursuers`.
+    pub fast_pursuers: Vec<(Id, WireVelocity)>,
+    /// Deaths not yet acknowledged that are too old for `events`, each with its age in ticks.
+    pub late_events: Vec<(u8, NetEvent)>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -73,7 +80,7 @@ pub fn entry_bytes<T: Serialize>(entry: &T) -> usize {
 
 impl Snapshot {
     /// The most that the heads of all frames, the header and the parts of fixed size take.
-    pub const FIXED_BYTES: usize = 100;
+    pub const FIXED_BYTES: usize = 108;
 
     /// Empties it, and keeps its buffers.
     pub fn clear(&mut self) {
@@ -84,6 +91,8 @@ impl Snapshot {
         self.missiles.clear();
         self.saucers.clear();
         self.events.clear();
+        self.fast_pursuers.clear();
+        self.late_events.clear();
     }
 
     /// Sorts each list by id, since ids are written as differences.
@@ -101,6 +110,8 @@ impl Snapshot {
         put_list_if_any(out, MISSILES, &mut self.missiles);
         put_list_if_any(out, SAUCERS, &mut self.saucers);
         put_if_any(out, EVENTS, Some(&self.events).filter(|events| !events.is_empty()));
+        put_list_if_any(out, FAST_PURSUERS, &mut self.fast_pursuers);
+        put_if_any(out, LATE_EVENTS, Some(&self.late_events).filter(|events| !events.is_empty()));
     }
 
     /// `None` for a datagram that is not a snapshot, and so comes from a later release.
@@ -119,6 +130,8 @@ impl Snapshot {
                 (MISSILES, part) => snapshot.missiles = take_list(part)?,
                 (SAUCERS, part) => snapshot.saucers = take_list(part)?,
                 (EVENTS, part) => snapshot.events = body(part)?,
+                (FAST_PURSUERS, part) => snapshot.fast_pursuers = take_list(part)?,
+                (LATE_EVENTS, part) => snapshot.late_events = body(part)?,
                 _ => {}
             }
         }

@@ -206,6 +206,21 @@ impl WirePursuer {
     }
 }
 
+/// A velocity beyond the range of a [`WirePursuer`].
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WireVelocity([i32; 2]);
+
+impl WireVelocity {
+    pub fn if_too_fast(vel: Vec2) -> Option<WireVelocity> {
+        let most = f64::from(i16::MAX) / WirePursuer::VELOCITY_STEPS;
+        (vel.abs().max_element() > most).then(|| WireVelocity(to_steps(vel)))
+    }
+
+    pub fn vel(self) -> Vec2 {
+        from_steps(self.0)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 struct WireTrajectory {
     origin: Packed<6>,
