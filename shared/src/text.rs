@@ -85,8 +85,9 @@ impl NamePicker {
     /// `name`, numbered if need be so that it is like none that is `taken`.
     pub fn pick<'a>(&mut self, name: &str, taken: impl Iterator<Item = &'a str>) -> String {
         let mut known = std::mem::take(&mut self.0);
-        let entry =
-            |name: &str| known.remove_entry(name).unwrap_or_else(|| (name.into(), NameKey::of(name)));
+        let entry = |name: &str| {
+            known.remove_entry(name).unwrap_or_else(|| (name.into(), NameKey::of(name)))
+        };
         self.0 = taken.map(entry).collect();
 
         let (mut candidate, mut number) = (name.to_owned(), 1);

@@ -18,7 +18,9 @@ use tokio::task::JoinSet;
 
 use super::KnownHosts;
 
-const TIMEOUT: Duration = Duration::from_secs(6);
+const TIMEOUT: Duration = Duration::from_secs(8);
+/// QUIC doubles its wait at each loss, so a fresh handshake often overtakes an unlucky one.
+const REDIAL: Duration = Duration::from_secs(2);
 /// A name's next address is tried if the last has not answered in this time.
 const HEAD_START: Duration = Duration::from_millis(200);
 const MAX_ADDRESSES: u32 = 6;
@@ -44,17 +46,26 @@ async fn first_to_answer(address: &Address) -> Result<(Endpoint, Connection), Co
         why: error.to_string(),
     };
     let found = tokio::net::lookup_host(address.host_and_port()).await.map_err(lookup)?;
+    let sockets: Vec<SocketAddr> = found.flat_map(ways_to).collect();
     let mut attempts = JoinSet::new();
-    for (rank, socket) in (0..MAX_ADDRESSES).zip(found.flat_map(ways_to)) {
-        attempts.spawn(async move {
-            tokio::time::sleep(HEAD_START * rank).await;
-            connect(socket).await
-        });
-    }
-    let mut failure = ConnectError::Unreachable(address.clone());
-    while let Some(Ok(attempt)) = attempts.join_next().await {
+    let mut redial = tokio::time::interval(REDIAL);
+    loop {
+        let attempt = tokio::select! {
+            biased;
+            _ = redial.tick() => {
+                for (rank, &socket) in (0..MAX_ADDRESSES).zip(&sockets) {
+                    attempts.spawn(async move {
+                        tokio::time::sleep(HEAD_START * rank).await;
+                        connect(socket).await
+                    });
+                }
+                continue;
+            }
+            Some(Ok(attempt)) = attempts.join_next() => attempt,
+        };
         match attempt {
             Ok(answered) => return Ok(answered),
+            Err(_) if !attempts.is_empty() => {}
             Err(error) => {
                 let why = match error.downcast_ref() {
                     Some(ConnectionError::ConnectionClosed(close))
@@ -64,11 +75,10 @@ async fn first_to_answer(address: &Address) -> Result<(Endpoint, Connection), Co
                     }
                     _ => clean_line(&error.to_string(), MAX_CHAT_CHARS),
                 };
-                failure = ConnectError::Handshake { address: address.clone(), why };
+                return Err(ConnectError::Handshake { address: address.clone(), why });
             }
         }
     }
-    Err(failure)
 }
 
 /// A server that listens everywhere prints an address that cannot be dialled, and people paste it.
@@ -145,7 +155,7 @@ fn check_identity(
     }
 }
 
-fn fingerprint_of(connection: &Connection) -> Option<Fingerprint> {
+pub(super) fn fingerprint_of(connection: &Connection) -> Option<Fingerprint> {
     let chain = connection.peer_identity()?.downcast::<Vec<CertificateDer>>().ok()?;
     chain.first().map(|certificate| quic::fingerprint(certificate))
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use ejecta_session::remote::{ConnectError, Join, Link};
-use ejecta_shared::protocol::{DisconnectCode, DisconnectReason};
+use ejecta_shared::protocol::{DisconnectCode, DisconnectReason, Fingerprint};
 use ejecta_shared::transport::{Packet, Transport, TransportStats};
 use ejecta_system::quic;
 use quinn::{Connection, ConnectionError};
@@ -15,7 +15,7 @@ use tokio::sync::mpsc;
 use tokio::task::{AbortHandle, JoinSet};
 
 use super::KnownHosts;
-use super::dial::dial;
+use super::dial::{dial, fingerprint_of};
 
 /// For a window that has stalled. It wakes to the newest snapshots, and not to a queue of old ones.
 const MAX_WAITING_DATAGRAMS: usize = 16;
@@ -82,6 +82,10 @@ impl Link for QuicLink {
     fn is_open(&self) -> Result<bool, ConnectError> {
         let shared = lock(&self.shared);
         shared.failure.clone().map_or(Ok(shared.connection.is_some()), Err)
+    }
+
+    fn fingerprint(&self) -> Option<Fingerprint> {
+        fingerprint_of(lock(&self.shared).connection.as_ref()?)
     }
 
     fn receive(&mut self) -> Option<(Duration, Packet)> {

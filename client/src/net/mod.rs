@@ -1,14 +1,15 @@
 //! The desktop's transport: QUIC, to servers whose fingerprints are pinned.
 
+mod client_key;
 mod dial;
 mod known_hosts;
 mod link;
 
 use std::cell::RefCell;
 
+use client_key::ClientKeys;
 pub use dial::client_config;
 use ejecta_session::remote::{ConnectError, Connector, Join, Link};
-use ejecta_system::quic;
 pub use known_hosts::KnownHosts;
 use link::QuicLink;
 use tokio::runtime::Handle;
@@ -17,12 +18,15 @@ use tokio::task::JoinSet;
 pub struct QuicConnector {
     runtime: Handle,
     known_hosts: Option<KnownHosts>,
+    keys: ClientKeys,
     tasks: RefCell<JoinSet<()>>,
 }
 
 impl QuicConnector {
     pub fn new(runtime: Handle, known_hosts: Option<KnownHosts>) -> QuicConnector {
-        QuicConnector { runtime, known_hosts, tasks: RefCell::default() }
+        let folder = known_hosts.as_ref().and_then(|hosts| hosts.path.parent());
+        let keys = ClientKeys::in_folder(folder);
+        QuicConnector { runtime, known_hosts, keys, tasks: RefCell::default() }
     }
 
     /// Waits until the servers of all links that were dropped have been told.
@@ -40,11 +44,7 @@ impl Connector for QuicConnector {
         Box::new(QuicLink::open(&self.runtime, &mut tasks, join.clone(), known_hosts))
     }
 
-    fn client_key(&self, _: &Join) -> Result<[u8; 16], ConnectError> {
-        let mut key = [0; 16];
-        let filled = quic::crypto().secure_random.fill(&mut key);
-        filled
-            .map(|()| key)
-            .map_err(|_| ConnectError::Local("the system gives no random numbers".into()))
+    fn client_key(&self, join: &Join) -> Result<[u8; 16], ConnectError> {
+        self.keys.key_for(join)
     }
 }

@@ -135,7 +135,8 @@ async fn take_turns(
         let hopeless = !bots.is_empty() && bots.iter().all(|bot| bot.failure().is_some());
         let room = if hopeless { count } else { MAX_DIALLING.saturating_sub(dialling) };
         for number in (bots.len()..count).take(room) {
-            bots.push(Bot::new(connector.clone(), join.clone(), number as u64, args));
+            let join = Join { bot: Some(number as u32), ..join.clone() };
+            bots.push(Bot::new(connector.clone(), join, number as u64, args));
         }
         for (number, bot) in bots.iter_mut().enumerate() {
             if let Some(warning) = bot.update(args) {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use ejecta_shared::protocol::{Blip, BlipKind, HighScore, RoundState, Standing, ToClient};
+use ejecta_shared::protocol::{HighScore, RoundState, Standing, ToClient};
 use ejecta_shared::rules::Rules;
 use ejecta_shared::state::Id;
 use ejecta_shared::time::ticks;
@@ -14,8 +14,6 @@ use crate::{ClientId, Room};
 const STANDINGS_TICKS: u64 = ticks(1.0) as u64;
 /// In a crowd, standings take turns, so that a client's share does not grow with it.
 const MAX_STANDINGS: usize = 48;
-const MAX_BLIPS: usize = 128;
-const ROCKS_ON_RADAR: usize = 24;
 const MAX_HIGH_SCORES: usize = 20;
 
 #[derive(Debug, Default)]
@@ -64,14 +62,14 @@ impl Room {
         }
         if tick.0.is_multiple_of(STANDINGS_TICKS) {
             self.post_changed_standings();
-            self.post_radar();
         }
+        self.post_radar();
     }
 
     pub(crate) fn post_all_standings(&mut self) {
         let standings = self.standings();
         standings.iter().for_each(|&standing| _ = self.roster.tell(standing));
-        self.broadcast(&ToClient::Standings(standings));
+        self.post_standings(standings);
     }
 
     fn post_changed_standings(&mut self) {
@@ -83,8 +81,13 @@ impl Room {
         let changed: Vec<Standing> = changed.take(MAX_STANDINGS).collect();
         if let Some(last) = changed.last() {
             self.broadcasts.last_standing = last.ship;
-            self.broadcast(&ToClient::Standings(changed));
+            self.post_standings(changed);
         }
+    }
+
+    fn post_standings(&mut self, standings: Vec<Standing>) {
+        self.broadcast(&ToClient::AsOf(self.world().tick()));
+        self.broadcast(&ToClient::Standings(standings));
     }
 
     fn standings(&self) -> Vec<Standing> {
@@ -98,33 +101,6 @@ impl Room {
             ping_ms: pings.get(&ship.id).map(|&ms| u16::try_from(ms).unwrap_or(u16::MAX)),
         });
         standings.collect()
-    }
-
-    fn post_radar(&mut self) {
-        let world = self.game.world();
-        let (torus, tick) = (world.torus(), world.tick());
-        if !world.rules().scrolls() {
-            return;
-        }
-        let blip = |id, kind, pos| Blip::new(id, kind, torus, pos);
-        let rocks =
-            if world.field().rocks().len() <= ROCKS_ON_RADAR { world.field().rocks() } else { &[] };
-        let rocks =
-            rocks.iter().map(|rock| blip(rock.id, BlipKind::Rock, rock.trajectory.at(torus, tick)));
-        let pursuers = world
-            .pursuers()
-            .iter()
-            .map(|pursuer| blip(pursuer.id, BlipKind::Pursuer, pursuer.motion.pos));
-        let saucers = world
-            .saucers()
-            .iter()
-            .map(|s| blip(s.id, BlipKind::Saucer, s.trajectory.at(torus, tick)));
-        let ships = world.ships().iter().filter(|ship| ship.alive);
-        let ships = ships.map(|ship| blip(ship.id, BlipKind::Ship, ship.flight.pos));
-        let threats = pursuers.chain(saucers).take(MAX_BLIPS / 2);
-        self.broadcast(&ToClient::Radar(
-            rocks.chain(threats).chain(ships).take(MAX_BLIPS).collect(),
-        ));
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use ejecta_shared::protocol::{Chat, ToClient};
 use ejecta_shared::text::{MAX_CHAT_CHARS, clean_line};
 
-use crate::{ClientId, Room, RoomEvent};
+use crate::{ClientId, RateLimiter, Room, RoomEvent};
 
 impl Room {
     /// Speaks to everyone, as the server.
@@ -17,14 +17,16 @@ impl Room {
     }
 
     pub(crate) fn handle_chat(&mut self, now: Duration, id: ClientId, text: &str) {
-        let Some(member) = self.member_mut(id) else {
+        let Some(member) = self.members.get(&id) else {
             return;
         };
         let (name, text) = (member.name.clone(), clean_line(text, MAX_CHAT_CHARS));
         let objection = if member.muted {
             Some("You are muted on this server.")
         } else {
-            (!member.chat_limiter.spend(now)).then_some("Not sent: one line a second, please.")
+            self.chat_limiters.retain(|_, limiter| !limiter.is_unspent(now));
+            let limiter = self.chat_limiters.entry(member.pilot).or_insert(RateLimiter::new(1, 5));
+            (!limiter.spend(now)).then_some("Not sent: one line a second, please.")
         };
         if let Some(objection) = objection {
             self.outbox.send(id, &ToClient::Chat(Chat { from: None, text: objection.to_owned() }));

@@ -14,6 +14,16 @@ use crate::interest::Interest;
 #[derive(Debug, Default)]
 pub(crate) struct EventBuffer {
     items: VecDeque<Item>,
+    /// Kept for longer, since they are sent until they are acknowledged.
+    deaths: VecDeque<Death>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Death {
+    tick: Tick,
+    event: NetEvent,
+    ship: Id,
+    pos: Vec2,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -40,9 +50,32 @@ impl EventBuffer {
         self.items.extend(world.events().iter().filter_map(|event| {
             Some(Item { tick, event: NetEvent::of(event)?, audience: audience(event, world)? })
         }));
+        while self.deaths.front().is_some_and(|death| tick - death.tick > u8::MAX.into()) {
+            self.deaths.pop_front();
+        }
+        self.deaths.extend(world.events().iter().filter_map(|event| {
+            let EventKind::Death { ship, pos, .. } = event.kind() else { return None };
+            Some(Death { tick, event: NetEvent::of(event)?, ship, pos })
+        }));
     }
 
-    /// What has happened after `acked`, newest first. Each event so rides in two snapshots at most.
+    /// The deaths after `acked`, each with its age: that of `ship`, and then the newest first.
+    pub fn deaths<'a>(
+        &'a self,
+        now: Tick,
+        acked: Tick,
+        ship: Option<Id>,
+        interest: &'a Interest,
+    ) -> impl Iterator<Item = (u8, NetEvent)> + 'a {
+        let recent = self.deaths.iter().rev().take_while(move |death| death.tick > acked);
+        // Its view has moved on, if that was its last life.
+        let own = recent.clone().filter(move |death| ship == Some(death.ship));
+        let others =
+            recent.filter(move |death| ship != Some(death.ship) && interest.sees(death.pos));
+        own.chain(others).map(move |death| ((now - death.tick) as u8, death.event))
+    }
+
+    /// What else has happened after `acked`, newest first. Each event so rides in two snapshots at most.
     pub fn events<'a>(
         &'a self,
         now: Tick,
@@ -68,8 +101,7 @@ fn audience(event: &Event, world: &World) -> Option<Audience> {
         EventKind::Score { ship, .. } => Audience::Only(ship),
         EventKind::Break { pos, .. }
         | EventKind::Shot { pos, .. }
-        | EventKind::Downed { pos, .. }
-        | EventKind::Death { pos, .. } => Audience::Near(pos),
+        | EventKind::Downed { pos, .. } => Audience::Near(pos),
         EventKind::Spawn { ship, .. } => Audience::Near(world.ship(ship)?.flight.pos),
         EventKind::Merge { into, .. } => {
             Audience::Near(world.field().pos(world.field().index_of(into)?))
@@ -77,6 +109,6 @@ fn audience(event: &Event, world: &World) -> Option<Audience> {
         EventKind::Smash { pursuer, .. } => {
             Audience::Near(world.pursuers().iter().find(|p| p.id == pursuer)?.motion.pos)
         }
-        EventKind::End { .. } => return None,
+        EventKind::Death { .. } | EventKind::End { .. } => return None,
     })
 }

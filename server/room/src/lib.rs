@@ -16,6 +16,7 @@ mod inputs;
 mod interest;
 mod member;
 mod outbox;
+mod radar;
 mod rate_limiter;
 mod reconnect;
 pub mod replay;
@@ -23,6 +24,7 @@ mod replication;
 mod roster;
 mod round;
 mod seating;
+mod seed;
 mod snapshots;
 
 use std::collections::{BTreeMap, VecDeque};
@@ -33,6 +35,7 @@ use ejecta_shared::flight::Controls;
 use ejecta_shared::protocol::{TICKS_PER_SNAPSHOT, ToServer};
 use ejecta_shared::rules::Rules;
 use ejecta_shared::state::Id;
+use ejecta_shared::text::NamePicker;
 use ejecta_shared::time::TICK;
 use ejecta_shared::transport::Packet;
 use ejecta_sim::ai::autopilot::Skill;
@@ -58,6 +61,8 @@ pub struct RoomOptions {
     pub greeting: String,
     pub bots: usize,
     pub skill: Skill,
+    /// Whether clients are kept from learning the seed, and so from foreseeing the game.
+    pub hides_seed: bool,
     /// Whether another round follows by itself when one ends.
     pub endless: bool,
     /// Whether the news of a round's end waits for [`Room::handle_round_stored`].
@@ -72,6 +77,7 @@ impl Default for RoomOptions {
             greeting,
             bots,
             skill,
+            hides_seed: false,
             endless: true,
             stores_rounds,
         }
@@ -82,6 +88,10 @@ impl Default for RoomOptions {
 pub struct Room {
     options: RoomOptions,
     game: Game,
+    seeds: seed::Seeds,
+    names: NamePicker,
+    /// Of those who have spoken lately, whether or not they are still here.
+    chat_limiters: BTreeMap<PilotId, RateLimiter>,
     /// `None` while there is nobody to run the game for.
     next_tick_at: Option<Duration>,
     members: BTreeMap<ClientId, Box<Member>>,
@@ -98,8 +108,12 @@ pub struct Room {
 
 impl Room {
     pub fn new(rules: Arc<Rules>, seed: u64, options: RoomOptions) -> Room {
+        let (game, seeds) = seed::Seeds::start_game(rules, seed, options.hides_seed);
         let mut room = Room {
-            game: Game::new(rules, seed, &[]),
+            game,
+            seeds,
+            names: NamePicker::default(),
+            chat_limiters: BTreeMap::new(),
             next_tick_at: None,
             members: BTreeMap::new(),
             slots: Default::default(),
@@ -216,6 +230,8 @@ impl Room {
             self.controls.extend(member.ship.map(|ship| (ship, controls)));
         }
         self.game.step(&self.controls);
+        self.seeds.refresh(&mut self.game);
+        self.note_who_is_out();
         self.roster.count_warps(self.game.world().events());
         self.event_buffer.gather(self.game.world());
     }

@@ -10,7 +10,7 @@ use ejecta_shared::time::Tick;
 use crate::inputs::InputQueue;
 use crate::interest::Viewer;
 use crate::replication::Baseline;
-use crate::{Inbound, Newcomer, PilotId, RateLimiter};
+use crate::{Inbound, Newcomer, PilotId};
 
 #[derive(Debug)]
 pub struct Member {
@@ -27,7 +27,9 @@ pub struct Member {
     pub(crate) focus: Vec2,
     /// How often it has reconnected in this round.
     pub(crate) returns: u32,
-    pub(crate) chat_limiter: RateLimiter,
+    pub(crate) joined_at: Tick,
+    /// Since when its ship has had no lives.
+    pub(crate) out_since: Option<Tick>,
     /// When it last acknowledged a newer snapshot. One that sends and never reads is silent too.
     pub(crate) heard_at: Duration,
     pub(crate) acks: AckLog,
@@ -52,7 +54,8 @@ impl Member {
             focus,
             muted,
             returns: 0,
-            chat_limiter: RateLimiter::new(1, 5),
+            joined_at: Tick::default(),
+            out_since: None,
             round_trip: Duration::ZERO,
             heard_at: now,
             acks: AckLog::default(),

@@ -3,13 +3,15 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use ejecta_shared::state::{Controller, Tally};
+use ejecta_shared::state::Controller;
+use ejecta_sim::world::SavedShip;
 
 use crate::{PilotId, PilotResult};
 
-const KEPT_FOR: Duration = Duration::from_mins(1);
-/// A return brings a shield, so without a limit a pilot could leave whenever death was near.
-const MAX_RETURNS_IN_A_ROUND: u32 = 8;
+/// How long a round with no pilot in it waits for one who has left.
+const EXPECTED_FOR: Duration = Duration::from_mins(1);
+/// A return is to a safe place, so without a limit it would be a second hyperspace.
+const FREE_RETURNS_IN_A_ROUND: u32 = 8;
 const MAX_SLOTS: usize = 2_048;
 
 /// What a pilot had on leaving.
@@ -19,44 +21,50 @@ pub(crate) struct ReconnectSlot {
     pub name: String,
     pub left_at: Duration,
     pub wave: u32,
-    pub tally: Tally,
+    pub ship: SavedShip,
     pub returns: u32,
 }
 
 impl ReconnectSlot {
-    fn is_open(&self, now: Duration) -> bool {
-        now <= self.left_at + KEPT_FOR && self.returns < MAX_RETURNS_IN_A_ROUND
+    /// Leaving is no escape: a crash that was about to happen is counted.
+    pub fn ship_on_return(&self) -> SavedShip {
+        let mut ship = self.ship;
+        if ship.was_about_to_crash || self.returns >= FREE_RETURNS_IN_A_ROUND {
+            ship.forfeit_life();
+        }
+        ship
     }
 }
 
-/// The earliest first. One that is no longer open stays for its score.
+/// The earliest first. Each is kept to the end of the round.
 #[derive(Debug, Default)]
 pub(crate) struct ReconnectSlots(VecDeque<ReconnectSlot>);
 
 impl ReconnectSlots {
     pub fn keep(&mut self, slot: ReconnectSlot) {
-        self.0.retain(|old| old.is_open(slot.left_at) || old.tally.score > 0);
         if self.0.len() == MAX_SLOTS {
-            self.0.pop_front();
+            // A crowd that only comes and goes must not wash a score or a death away.
+            let is_blank =
+                |old: &ReconnectSlot| old.ship.tally.score == 0 && old.ship.tally.deaths == 0;
+            self.0.remove(self.0.iter().position(is_blank).unwrap_or(0));
         }
         self.0.push_back(slot);
     }
 
-    pub fn claim(&mut self, now: Duration, pilot: PilotId) -> Option<ReconnectSlot> {
-        let index = self.0.iter().position(|slot| slot.pilot == pilot && slot.is_open(now))?;
-        self.0.remove(index)
+    pub fn claim(&mut self, pilot: PilotId) -> Option<ReconnectSlot> {
+        self.0.remove(self.0.iter().position(|slot| slot.pilot == pilot)?)
     }
 
     pub fn is_anyone_expected(&self, now: Duration) -> bool {
-        self.0.iter().any(|slot| slot.is_open(now))
+        self.0.back().is_some_and(|slot| now <= slot.left_at + EXPECTED_FOR)
     }
 
     /// Of those who scored in this round and have not come back.
     pub fn results(&self) -> impl Iterator<Item = PilotResult> {
-        self.0.iter().filter(|slot| slot.tally.score > 0).map(|slot| PilotResult {
+        self.0.iter().filter(|slot| slot.ship.tally.score > 0).map(|slot| PilotResult {
             name: slot.name.clone(),
             controller: Controller::Pilot,
-            tally: slot.tally,
+            tally: slot.ship.tally,
             left_in_wave: Some(slot.wave),
         })
     }

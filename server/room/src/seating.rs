@@ -4,16 +4,19 @@ use std::time::Duration;
 
 use ejecta_shared::protocol::{Capabilities, DisconnectCode, DisconnectReason, ToClient, Welcome};
 use ejecta_shared::rules::Mode;
-use ejecta_shared::state::{Controller, Id, Ship};
-use ejecta_shared::text::{unique_name, word};
+use ejecta_shared::state::{Controller, Id};
+use ejecta_shared::text::word;
+use ejecta_sim::world::SavedShip;
 
 use crate::reconnect::ReconnectSlot;
 use crate::{ClientId, Inbound, Member, Room, RoomEvent};
 
 const SILENCE_TIMEOUT: Duration = Duration::from_secs(8);
+/// A pilot whose link was quiet this long before it ended did not choose the moment.
+const ADRIFT: Duration = Duration::from_secs(1);
 
 /// Who a pilot is, from one connection to the next. Whoever admits them decides it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct PilotId(pub u64);
 
 /// A connection that has been admitted.
@@ -36,13 +39,13 @@ impl Room {
 
     /// The newcomer must have passed [`Room::check`].
     pub fn join(&mut self, now: Duration, id: ClientId, newcomer: Newcomer) {
-        let kept = if newcomer.spectator { None } else { self.slots.claim(now, newcomer.pilot) };
-        let ship =
-            (!newcomer.spectator).then(|| self.give_ship(now, &newcomer.name, kept.as_ref()));
+        let seat = (!newcomer.spectator).then(|| self.give_ship(now, &newcomer));
+        let ship = seat.map(|(ship, _)| ship);
         self.update_roster();
 
         let mut member = Member::new(now, newcomer, ship, self.world().torus().size() / 2.0);
-        member.returns = kept.map_or(0, |slot| slot.returns + 1);
+        member.returns = seat.map_or(0, |(_, returns)| returns);
+        member.joined_at = self.world().tick();
         self.members.insert(id, Box::new(member));
 
         self.outbox.send(id, &ToClient::Capabilities(Capabilities::of_this_release()));
@@ -50,7 +53,7 @@ impl Room {
         let welcome = Welcome {
             ship,
             tick: self.world().tick(),
-            seed: self.game.seed(),
+            seed: self.seeds.public,
             server_name: self.options.name.clone(),
             greeting: self.options.greeting.clone(),
         };
@@ -60,10 +63,14 @@ impl Room {
     /// The connection has ended, for the reason that the logs should give.
     pub fn leave(&mut self, now: Duration, id: ClientId, why: &str) {
         let Some(member) = self.members.remove(&id) else { return };
-        let Member { pilot, name, ship, returns, muted, .. } = *member;
-        if let Some(Ship { tally, .. }) = ship.and_then(|ship| self.game.leave(ship)) {
+        let Member { pilot, name, ship, returns, muted, heard_at, .. } = *member;
+        if let Some(id) = ship
+            && let Some(mut ship) = self.world().save_ship(id)
+        {
+            self.game.leave(id);
+            ship.was_about_to_crash &= now < heard_at + ADRIFT;
             let wave = self.world().round().wave;
-            self.slots.keep(ReconnectSlot { pilot, name, left_at: now, wave, tally, returns });
+            self.slots.keep(ReconnectSlot { pilot, name, left_at: now, wave, ship, returns });
         }
         self.events.push_back(RoomEvent::Left { client: id, muted, why: why.to_owned() });
         self.update_roster();
@@ -94,18 +101,18 @@ impl Room {
             self.game.leave(surplus);
         }
         for number in bots.len() + 1..=count {
-            let ship =
-                self.game.join(&self.free_name(&format!("Bot {number}")), Controller::Wingmate);
+            let name = self.free_name(&format!("Bot {number}"));
+            let ship = self.game.join(&name, Controller::Wingmate);
             self.game.engage_autopilot(ship, self.options.skill);
         }
         self.update_roster();
     }
 
     /// `wanted`, numbered if it is taken.
-    pub fn free_name(&self, wanted: &str) -> String {
+    pub fn free_name(&mut self, wanted: &str) -> String {
         let spectators = self.members.values().filter(|member| member.ship.is_none());
-        let ships = self.world().ships().iter().map(|ship| &*ship.name);
-        unique_name(wanted, ships.chain(spectators.map(|member| member.name.as_str())))
+        let ships = self.game.world().ships().iter().map(|ship| &*ship.name);
+        self.names.pick(wanted, ships.chain(spectators.map(|member| member.name.as_str())))
     }
 
     pub(crate) fn drop_the_silent(&mut self, now: Duration) {
@@ -128,15 +135,48 @@ impl Room {
         }
     }
 
-    fn give_ship(&mut self, now: Duration, name: &str, kept: Option<&ReconnectSlot>) -> Id {
-        let deserted = self.world().ships().is_empty() && !self.slots.is_anyone_expected(now);
-        let ship = self.game.join(name, Controller::Pilot);
-        match kept {
-            Some(kept) => self.game.reinstate(ship, kept.tally),
-            None if deserted => self.restart(),
-            None => {}
+    pub(crate) fn note_who_is_out(&mut self) {
+        let world = self.game.world();
+        for member in self.members.values_mut() {
+            let ship = member.ship.and_then(|ship| world.ship(ship));
+            let is_out = ship.is_some_and(|ship| ship.tally.lives == 0);
+            member.out_since = is_out.then(|| member.out_since.unwrap_or(world.tick()));
         }
-        ship
+    }
+
+    /// Also says how often its pilot has now come back in this round.
+    fn give_ship(&mut self, now: Duration, newcomer: &Newcomer) -> (Id, u32) {
+        self.note_who_is_out();
+        let is_deserted = self.is_deserted(now);
+        let ship = self.game.join(&newcomer.name, Controller::Pilot);
+        if is_deserted {
+            self.restart();
+        } else if let Some(slot) = self.slots.claim(newcomer.pilot) {
+            self.game.reinstate(ship, slot.ship_on_return());
+            return (ship, slot.returns + 1);
+        } else if self.hangs_on_latecomers() {
+            self.game.reinstate(ship, SavedShip::default());
+        }
+        (ship, 0)
+    }
+
+    /// Whether the round is nobody's: what bots have played alone is not a newcomer's to finish.
+    fn is_deserted(&self, now: Duration) -> bool {
+        let world = self.world();
+        let is_untouched = !world.ships().is_empty() && world.tick() == world.round().started;
+        !is_untouched
+            && self.members.values().all(|member| member.ship.is_none())
+            && !self.slots.is_anyone_expected(now)
+    }
+
+    /// Whether a pilot who is out waits only for those who have joined since. More of those, one
+    /// after another, could keep the round from ever ending, so they start with no lives.
+    fn hangs_on_latecomers(&self) -> bool {
+        let pilots = || self.members.values().filter(|member| member.ship.is_some());
+        let first_out = pilots().filter_map(|pilot| pilot.out_since).min();
+        first_out.is_some_and(|first_out| {
+            pilots().all(|pilot| pilot.out_since.is_some() || pilot.joined_at >= first_out)
+        })
     }
 }
 

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use ejecta_shared::protocol::{
-    Header, MAX_SNAPSHOT_BYTES, Origin, OtherShip, OwnShip, Progress, ShortTick, Snapshot,
-    TICKS_PER_SNAPSHOT, WirePursuer,
+    Header, MAX_SNAPSHOT_BYTES, NetEvent, Origin, OtherShip, OwnShip, Progress, ShortTick,
+    Snapshot, TICKS_PER_SNAPSHOT, WirePursuer, WireVelocity,
 };
 use ejecta_shared::state::Id;
 use ejecta_sim::world::World;
@@ -15,7 +15,8 @@ use crate::member::Member;
 use crate::replication::{Replicator, push_within};
 use crate::roster::Roster;
 
-/// The most bytes for each part that is sent afresh. Trajectories get whatever is left.
+/// The most bytes for each part that is sent afresh. Deaths, and then trajectories, get
+/// whatever they need of the rest.
 const SHIPS_BYTES: usize = 420;
 const PURSUERS_BYTES: usize = 220;
 const EVENTS_BYTES: usize = 160;
@@ -92,20 +93,27 @@ impl SnapshotBuilder {
                 lives: own.map_or(0, |ship| ship.tally.lives),
             });
 
-        let mut events_room = EVENTS_BYTES;
-        let mut events = buffer.events(tick, acked.unwrap_or_default(), member.ship, &interest);
-        events.all(|event| push_within(&mut events_room, &mut snapshot.events, event));
-        snapshot.events.reverse();
-
         let pursuers_due = number.is_multiple_of(SNAPSHOTS_PER_FAR_PURSUERS);
-        let room = MAX_SNAPSHOT_BYTES
-            - Snapshot::FIXED_BYTES
-            - SHIPS_BYTES
-            - PURSUERS_BYTES
-            - EVENTS_BYTES
-            + events_room
+        let mut room = MAX_SNAPSHOT_BYTES - Snapshot::FIXED_BYTES - SHIPS_BYTES - PURSUERS_BYTES
             + self.add_ships(world, &interest, member.ship)
             + self.add_pursuers(world, &interest, member.lead_ticks, pursuers_due);
+
+        let (Snapshot { events, late_events, .. }, since) =
+            (&mut self.snapshot, acked.unwrap_or(member.joined_at));
+        buffer.deaths(tick, since, member.ship, &interest).all(|(age, death)| {
+            if age <= NetEvent::MAX_AGE {
+                push_within(&mut room, events, death.with_age(age))
+            } else {
+                push_within(&mut room, late_events, (age, death))
+            }
+        });
+        let mut events_room = room.min(EVENTS_BYTES);
+        room -= events_room;
+        let mut others = buffer.events(tick, acked.unwrap_or_default(), member.ship, &interest);
+        others.all(|event| push_within(&mut events_room, events, event));
+        events.reverse();
+        room += events_room;
+
         self.replicator.fill(
             world,
             &interest,
@@ -175,7 +183,10 @@ impl SnapshotBuilder {
                     world.tick(),
                     lead_ticks + SPARE_COURSE_TICKS,
                 );
-                push_within(&mut room, list, (pursuer.id, plan))
+                let fast = WireVelocity::if_too_fast(pursuer.motion.vel);
+                let fast_pursuers = &mut self.snapshot.fast_pursuers;
+                fast.is_none_or(|vel| push_within(&mut room, fast_pursuers, (pursuer.id, vel)))
+                    && push_within(&mut room, list, (pursuer.id, plan))
             });
         }
         room

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use ejecta_shared::flight::Controls;
 use ejecta_shared::pilot::{Briefing, Observation, Pilot};
 use ejecta_shared::rules::Rules;
-use ejecta_shared::state::{Controller, Id, Ship, Tally};
+use ejecta_shared::state::{Controller, Id, Ship};
 
 use crate::ai::Ai;
 use crate::ai::autopilot::{Autopilot, Skill, TICKS_PER_DECISION};
-use crate::world::{Commands, World};
+use crate::world::{Commands, SavedShip, World};
 
 /// A little more than from the centre of a view to its corner.
 const SIGHT: f64 = 920.0;
@@ -61,8 +61,14 @@ impl Game {
         self.world.join(name, controller)
     }
 
-    pub fn reinstate(&mut self, ship: Id, tally: Tally) {
-        self.world.reinstate(ship, tally);
+    pub fn reinstate(&mut self, ship: Id, saved: SavedShip) {
+        self.world.reinstate(ship, saved);
+    }
+
+    /// Starts the generators of the world and its enemies afresh, each from a seed of its own.
+    pub fn reseed(&mut self, mut seed: impl FnMut() -> u64) {
+        self.world.reseed(seed());
+        self.ai.reseed(seed);
     }
 
     pub fn leave(&mut self, ship: Id) -> Option<Ship> {

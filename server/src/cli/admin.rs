@@ -7,6 +7,7 @@ use ejecta_shared::text::{MAX_CHAT_CHARS, clean_line};
 use ejecta_system::exit::{Failure, print};
 use ejecta_system::storage::default_data_dir;
 
+use crate::service::Refusal;
 use crate::service::admin::{Command, HELP, ask_server};
 
 #[derive(Debug, clap::Args)]
@@ -44,12 +45,17 @@ impl AdminArgs {
         let line = self.words.join(" ").replace('\n', " ");
         let command = line.parse::<Command>();
         let is_flag = |word: &&String| FLAGS.iter().any(|flag| word.starts_with(flag));
-        if let Some(flag) = self.words.iter().find(is_flag)
-            && !matches!(command, Ok(Command::Say(_)))
-        {
+        let flag =
+            self.words.iter().find(is_flag).filter(|_| !matches!(command, Ok(Command::Say(_))));
+        let misplaced = flag.map(|flag| {
             let flag = clean_line(flag, MAX_CHAT_CHARS);
-            return Err(Failure::bad_input(format!("put `{flag}` before the command")));
-        }
+            Failure::bad_input(format!("put `{flag}` before the command"))
+        });
+        // It may be part of a pilot's name, so it is blamed only if the command fails.
+        self.send(&line, command).map_err(|failure| misplaced.unwrap_or(failure))
+    }
+
+    fn send(self, line: &str, command: Result<Command, Refusal>) -> Result<(), Failure> {
         if command.map_err(Failure::bad_input)? == Command::Help {
             return print(format_args!("{HELP}\n"));
         }
@@ -58,6 +64,6 @@ impl AdminArgs {
         let data_dir =
             data_dir.ok_or_else(|| Failure::bad_input("give the server's --data-dir"))?;
         let port = self.port.or(file.bind.map(|bind| bind.port()).filter(|&port| port != 0));
-        print(format_args!("{}\n", ask_server(&data_dir, port, &line).map_err(Failure::of)?))
+        print(format_args!("{}\n", ask_server(&data_dir, port, line).map_err(Failure::of)?))
     }
 }

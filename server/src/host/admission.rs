@@ -7,7 +7,7 @@ use ejecta_room::{ClientId, Inbound, Newcomer, Violation};
 use ejecta_shared::protocol::{
     Capabilities, DisconnectCode, DisconnectReason, Hello, ToServer, VERSION,
 };
-use ejecta_shared::text::clean_name;
+use ejecta_shared::text::{NameKey, clean_name};
 use ejecta_shared::transport::Packet;
 
 use super::identity::ClientIdentity;
@@ -22,7 +22,8 @@ const PRESUMED_GONE: Duration = Duration::from_secs(2);
 pub(super) struct Applicant {
     pub address: IpAddr,
     inbound: Inbound,
-    capabilities: Capabilities,
+    /// The first release sends none.
+    capabilities: Option<Capabilities>,
     /// It waits for its turn after wrong passwords.
     hello: Option<Hello>,
     /// When its hello is judged, or its time for one is up.
@@ -47,7 +48,7 @@ impl Host {
         applicant.inbound.receive(now, packet)?;
         while let Some(message) = applicant.inbound.next_message(now)? {
             match message {
-                ToServer::Capabilities(capabilities) => applicant.capabilities = capabilities,
+                ToServer::Capabilities(capabilities) => applicant.capabilities = Some(capabilities),
                 ToServer::Hello(_) if applicant.hello.is_some() => {
                     return Err(Violation::SecondHello.into());
                 }
@@ -90,9 +91,12 @@ impl Host {
         let applicant = &self.applicants[&id];
         let address = applicant.address;
         self.access.check(now, address, &hello.password)?;
-        self.room.check(&applicant.capabilities)?;
+        let capabilities = applicant.capabilities.clone().unwrap_or_default();
+        self.room.check(&capabilities)?;
 
-        let caller = ClientIdentity { key: hello.key, address, name: clean_name(&hello.name) };
+        let (wanted, keeps_key) = (clean_name(&hello.name), applicant.capabilities.is_some());
+        let caller =
+            ClientIdentity { key: hello.key, keeps_key, address, wanted: NameKey::of(&wanted) };
         self.drop_former_self(now, &caller);
         let limit = self.options.max_players;
         if self.player_count() >= limit {
@@ -100,11 +104,11 @@ impl Host {
             return Err(DisconnectReason::new(DisconnectCode::Full, text));
         }
 
-        let Some(Applicant { inbound, capabilities, .. }) = self.applicants.remove(&id) else {
+        let Some(Applicant { inbound, .. }) = self.applicants.remove(&id) else {
             return Ok(());
         };
-        let (name, spectator) = (self.room.free_name(&caller.name), hello.spectate);
-        let known = self.departed.claim(ClientIdentity { name: name.clone(), ..caller });
+        let (name, spectator) = (self.room.free_name(&wanted), hello.spectate);
+        let known = self.departed.claim(caller, &name);
         let (pilot, muted) = (known.id, known.muted);
         self.players.insert(id, known);
         self.events.push_back(HostEvent::Joined { name: name.clone(), address, spectator });
@@ -117,9 +121,11 @@ impl Host {
     /// A client often learns of a broken link before the server does.
     fn drop_former_self(&mut self, now: Duration, caller: &ClientIdentity) {
         let former = self.room.members().find(|(id, member)| {
-            let (known, quiet) =
-                (&self.players[id].identity, member.silence(now) > Some(PRESUMED_GONE));
-            known.key == caller.key || (quiet && known.looks_like(caller))
+            let (known, quiet) = (&self.players[id], member.silence(now) > Some(PRESUMED_GONE));
+            let looks_like = || {
+                known.identity.is_keyless_beside(caller) && known.name.key.is_like(&caller.wanted)
+            };
+            known.identity.key == caller.key || (quiet && looks_like())
         });
         if let Some(id) = former.map(|(id, _)| id) {
             let text = "the same client has connected again";

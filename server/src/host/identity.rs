@@ -4,27 +4,44 @@ use std::collections::VecDeque;
 use std::net::IpAddr;
 
 use ejecta_room::PilotId;
+use ejecta_shared::text::NameKey;
+
+use super::network_of;
 
 const MAX_REMEMBERED: usize = 4_096;
+const MAX_FORMER_NAMES: usize = 8;
 
-/// A client that was restarted has a new key, but the same name and address.
 #[derive(Clone, Debug)]
 pub(super) struct ClientIdentity {
     pub key: [u8; 16],
+    /// The first release's client does not, and is known by its name and address once restarted.
+    pub keeps_key: bool,
     pub address: IpAddr,
-    pub name: String,
+    /// Of the name that it asked for.
+    pub wanted: NameKey,
 }
 
 impl ClientIdentity {
-    pub fn looks_like(&self, other: &ClientIdentity) -> bool {
-        self.address == other.address && self.name == other.name
+    /// Whether only a name can tell the two apart.
+    pub fn is_keyless_beside(&self, other: &ClientIdentity) -> bool {
+        !self.keeps_key && !other.keeps_key && network_of(self.address) == network_of(other.address)
     }
+}
+
+/// A name that a pilot was given, which may be numbered.
+#[derive(Clone, Debug)]
+pub(super) struct GivenName {
+    pub text: String,
+    pub key: NameKey,
 }
 
 #[derive(Debug)]
 pub(super) struct KnownPilot {
     pub id: PilotId,
     pub identity: ClientIdentity,
+    pub name: GivenName,
+    /// The latest first.
+    pub former_names: Vec<GivenName>,
     /// As of leaving.
     pub muted: bool,
 }
@@ -32,7 +49,7 @@ pub(super) struct KnownPilot {
 /// Those who have left, the earliest first.
 #[derive(Debug, Default)]
 pub(super) struct Departed {
-    pilots: VecDeque<KnownPilot>,
+    pub pilots: VecDeque<KnownPilot>,
     last_id: u64,
 }
 
@@ -46,14 +63,29 @@ impl Departed {
     }
 
     /// The pilot that this client was, or else a new one.
-    pub fn claim(&mut self, identity: ClientIdentity) -> KnownPilot {
-        let by_key = self.pilots.iter().rposition(|old| old.identity.key == identity.key);
-        let index = by_key
-            .or_else(|| self.pilots.iter().rposition(|old| old.identity.looks_like(&identity)));
-        if let Some(old) = index.and_then(|index| self.pilots.remove(index)) {
-            return KnownPilot { identity, ..old };
-        }
-        self.last_id += 1;
-        KnownPilot { id: PilotId(self.last_id), identity, muted: false }
+    pub fn claim(&mut self, identity: ClientIdentity, name: &str) -> KnownPilot {
+        let name = GivenName { text: name.to_owned(), key: NameKey::of(name) };
+        let Some(old) = self.find(&identity, &name).and_then(|index| self.pilots.remove(index))
+        else {
+            self.last_id += 1;
+            let id = PilotId(self.last_id);
+            return KnownPilot { id, identity, name, former_names: Vec::new(), muted: false };
+        };
+        let earlier = [old.name].into_iter().chain(old.former_names);
+        let former_names =
+            earlier.filter(|former| former.text != name.text).take(MAX_FORMER_NAMES).collect();
+        KnownPilot { id: old.id, identity, name, former_names, muted: old.muted }
+    }
+
+    /// Whether a name is numbered depends on who else is here, so either form of it will do.
+    fn find(&self, identity: &ClientIdentity, name: &GivenName) -> Option<usize> {
+        let keyless = |is_called: &dyn Fn(&KnownPilot) -> bool| {
+            self.pilots
+                .iter()
+                .rposition(|old| old.identity.is_keyless_beside(identity) && is_called(old))
+        };
+        (self.pilots.iter().rposition(|old| old.identity.key == identity.key))
+            .or_else(|| keyless(&|old| old.name.key.is_like(&name.key)))
+            .or_else(|| keyless(&|old| old.identity.wanted.is_like(&identity.wanted)))
     }
 }

@@ -5,6 +5,7 @@
 mod access_control;
 mod admission;
 mod identity;
+mod moderation;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::net::IpAddr;
@@ -21,6 +22,7 @@ use ejecta_shared::time::TICK;
 use ejecta_shared::transport::Packet;
 use ejecta_sim::world::World;
 use identity::{Departed, KnownPilot};
+pub use moderation::PilotRecord;
 
 #[derive(Clone, Debug)]
 pub struct HostOptions {
@@ -212,7 +214,7 @@ impl Host {
             self.events.push_back(match event {
                 RoomEvent::Left { client, muted, why } => {
                     let Some(pilot) = self.players.remove(&client) else { continue };
-                    let (name, address) = (pilot.identity.name.clone(), pilot.identity.address);
+                    let (name, address) = (pilot.name.text.clone(), pilot.identity.address);
                     self.departed.remember(KnownPilot { muted, ..pilot });
                     HostEvent::Left { name, address, why }
                 }

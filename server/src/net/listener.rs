@@ -229,3 +229,21 @@ fn server_config(identity: &Identity) -> Result<ServerConfig, Box<dyn std::error
         .incoming_buffer_size(HANDSHAKE_BUFFER_BYTES);
     Ok(config)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::host::{HostEvent, HostOptions};
+
+    #[tokio::test]
+    async fn a_refusal_at_the_cap_is_told_at_once_though_the_host_is_idle() {
+        let (here, identity) = ("127.0.0.1:0".parse().unwrap(), Identity::generate().unwrap());
+        let mut listener = Listener::bind(here, &identity, 16).unwrap();
+        let mut host = Host::new(Default::default(), 1, HostOptions::default());
+        let address = IpAddr::from([192, 0, 2, 1]);
+        assert_eq!((0..17).filter_map(|_| listener.make_room(&mut host, address)).count(), 16);
+        listener.carry_until_due(&mut host).await;
+        let why = "too many connections come from this address".to_owned();
+        assert_eq!(host.poll_event(), Some(HostEvent::Refused { address, why }));
+    }
+}

@@ -42,6 +42,7 @@ pub enum StartError {
 impl Service {
     /// Needs a tokio runtime. With no data directory it keeps nothing, not even its identity.
     pub async fn start(config: Config) -> Result<Service, StartError> {
+        let hides_seed = config.seed.is_none();
         let (seed, Config { rules, server, .. }) = (config.seed_or_random(), config);
         let data_dir = server.data_dir.as_deref();
         let identity = identity(data_dir)?;
@@ -55,7 +56,7 @@ impl Service {
             None => None,
         };
 
-        let mut host = Host::new(rules.into(), seed, host_options(&server));
+        let mut host = Host::new(rules.into(), seed, host_options(&server, hides_seed));
         host.set_banned(listener.now(), bans.networks());
         let recorder = match &server.record {
             Some(path) => record_if_the_disk_allows(path, &host)?,
@@ -91,12 +92,13 @@ impl Service {
     }
 }
 
-fn host_options(server: &ServerConfig) -> HostOptions {
+fn host_options(server: &ServerConfig, hides_seed: bool) -> HostOptions {
     let room = RoomOptions {
         name: clean_line(&server.name, MAX_CHAT_CHARS),
         greeting: clean_line(&server.greeting, MAX_CHAT_CHARS),
         bots: server.bots,
         skill: server.skill,
+        hides_seed,
         stores_rounds: server.data_dir.is_some(),
         endless: true,
     };

@@ -7,7 +7,6 @@ use ejecta_server::host::{HostEvent, HostOptions};
 use ejecta_session::Notice;
 use ejecta_shared::flight::Controls;
 use ejecta_shared::protocol::{DisconnectCode, Hello, ToServer, VERSION};
-use ejecta_sim::ai::autopilot::Skill;
 use ejecta_tests::{Table, rules};
 
 use crate::{EMPTY, perfect_link};
@@ -103,29 +102,6 @@ fn guesses_at_the_password_are_slowed_however_many_connections_make_them() {
 }
 
 #[test]
-fn one_who_comes_back_within_a_minute_has_score_and_lives_again() {
-    for (away, kept) in [(55.0, true), (65.0, false)] {
-        let mut table = Table::new(rules("mode = 'sandbox'\nrocks.count = 40\nship.lives = 50"), 5);
-        table.join("Stays", perfect_link());
-        let pilot = table.join_autopilot(Skill::Novice, perfect_link());
-        table.run(20.0);
-        let (score, lives) =
-            (table.true_ship(pilot).tally.score, table.true_ship(pilot).tally.lives);
-        assert!(score > 0);
-        table.leave(pilot);
-        table.run(away);
-        let back =
-            table.join_with(Hello { key: 2_u128.to_le_bytes(), ..hello(0, "") }, perfect_link());
-        table.run(0.3);
-        let ship = table.true_ship(back);
-        assert_eq!(
-            (ship.tally.score, ship.tally.lives),
-            if kept { (score, lives) } else { (0, 50) }
-        );
-    }
-}
-
-#[test]
 fn a_client_that_connects_again_takes_over_its_old_place() {
     let mut table = Table::with_options(
         rules(EMPTY),
@@ -167,9 +143,13 @@ fn call_from(table: &mut Table, address: IpAddr, hello: Hello) -> ClientId {
 }
 
 #[test]
-fn a_client_that_crashed_and_was_restarted_at_once_is_known_by_name_and_address() {
+fn a_released_client_that_crashed_and_was_restarted_at_once_is_known_by_name_and_address() {
     let mut table = Table::new(rules(EMPTY), 8);
     let crashed = table.join("Ada", perfect_link());
+    // A hello with no capabilities, in place of the session's.
+    table.players[crashed].session.poll();
+    let id = table.players[crashed].id;
+    say(&mut table, id, &ToServer::Hello(hello(6, "")));
     table.players[crashed].hold(crate::keys(0.0, 0.0, true));
     table.run(2.0);
     table.players[crashed].stalled = true;
@@ -218,4 +198,33 @@ fn invincibility_that_ends_with_one_round_does_not_taint_the_next() {
     table.host.room.restart_with(table.now, rules);
     table.run(5.0);
     assert!(!table.true_ship(pilot).tally.cheated);
+}
+
+#[test]
+fn a_released_client_is_known_again_whether_or_not_its_name_was_numbered() {
+    let (mut table, address) = (Table::new(rules(EMPTY), 12), Ipv4Addr::new(192, 0, 2, 1).into());
+    table.join("Ada", perfect_link());
+    table.run(0.1);
+    let id = call_from(&mut table, address, hello(1, ""));
+    table.host.room.member_mut(id).unwrap().muted = true;
+    table.host.handle_disconnect(table.now, id, "left");
+    table.leave(0);
+    let id = call_from(&mut table, address, hello(2, ""));
+    let back = table.host.room.member_mut(id).unwrap();
+    assert_eq!((&*back.name, back.muted), ("Ada", true));
+}
+
+#[test]
+fn a_client_that_keeps_its_key_is_not_taken_for_a_neighbour_of_the_same_name() {
+    let (mut table, address) = (Table::new(rules(EMPTY), 13), Ipv4Addr::new(192, 0, 2, 1).into());
+    let mut found_muted = Vec::new();
+    for (id, key) in [(1, 1), (2, 2), (3, 1)].map(|(id, key)| (ClientId(id), key)) {
+        table.host.handle_connect(table.now, id, address);
+        say(&mut table, id, &ToServer::Capabilities(Default::default()));
+        say(&mut table, id, &ToServer::Hello(hello(key, "")));
+        let member = table.host.room.member_mut(id).unwrap();
+        found_muted.push(std::mem::replace(&mut member.muted, true));
+        table.host.handle_disconnect(table.now, id, "left");
+    }
+    assert_eq!(found_muted, [false, false, true]);
 }

@@ -109,3 +109,81 @@ fn a_client_rides_out_a_choke_and_after_an_outage_comes_back_by_itself_with_its_
     assert_ne!(connection.scene().you, ship);
     assert!(score(&connection) >= scored);
 }
+
+/// Only Linux answers on all of 127.0.0.0/8.
+#[cfg(target_os = "linux")]
+#[tokio::test(flavor = "multi_thread", worker_threads = 1)]
+async fn a_pilot_whose_address_changes_is_banned_at_the_new_one_even_under_a_name_like_a_flag() {
+    let server = Server::start(&[]);
+    let endpoint = quinn::Endpoint::client("127.0.0.2:0".parse().unwrap()).unwrap();
+    let connecting = endpoint.connect_with(client_config().unwrap(), server.address, "ejecta");
+    let connection = connecting.unwrap().await.unwrap();
+    let ((mut send, _receive), mut hello) = (connection.open_bi().await.unwrap(), Vec::new());
+    ToServer::Hello(Hello { name: "--port".into(), ..Hello::default() }).encode(&mut hello);
+    send.write_all(&hello).await.unwrap();
+    connection.read_datagram().await.unwrap();
+    endpoint.rebind(UdpSocket::bind("127.0.0.3:0").unwrap()).unwrap();
+
+    let admin = |words: &[&str]| {
+        let mut admin = ejecta_tests::processes::command("ejecta-server", server.home.path());
+        String::from_utf8(admin.arg("admin").args(words).output().unwrap().stdout).unwrap()
+    };
+    while !admin(&["status"]).contains("127.0.0.3") {
+        // A frame of a kind that is yet to be invented.
+        connection.send_datagram(vec![200, 0].into()).unwrap();
+    }
+    assert_eq!(admin(&["ban", "--port"]), "banned 127.0.0.3 --port\n");
+    assert_eq!(reason_for_closing(&connection).await, DisconnectCode::Banned as u64);
+}
+
+/// Like [`relay`], but the first client is heard only for its first `heard` packets.
+fn relay_that_fails_the_first(server: SocketAddr, heard: usize) -> SocketAddr {
+    let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let address = socket.local_addr().unwrap();
+    std::thread::spawn(move || {
+        let (mut packet, mut clients, mut count) = ([0; 2_048], Vec::new(), 0);
+        while let Ok((length, from)) = socket.recv_from(&mut packet) {
+            if from != server && !clients.contains(&from) {
+                clients.push(from);
+            }
+            let is_first = from == clients[0];
+            count += usize::from(is_first);
+            if !is_first || count <= heard {
+                let to = if from == server { clients[clients.len() - 1] } else { server };
+                let _ = socket.send_to(&packet[..length], to);
+            }
+        }
+    });
+    address
+}
+
+#[test]
+fn a_join_whose_handshake_times_out_is_counted_and_logged_and_is_tried_again() {
+    let server = Server::start(&[]);
+    // Enough for the server's Retry, and for the client to think that it is connected.
+    let relay = relay_that_fails_the_first(server.address, 2);
+    let network = Rc::new(DesktopNetwork::start(None).unwrap());
+    let mut connection = Connection::join(network, Join::new(relay.into(), "Ada"));
+    let log = || std::fs::read_to_string(server.home.path().join("log")).unwrap();
+    play_until(&mut connection, Controls::default(), |connection| {
+        connection.status() == Status::Playing && log().contains("the handshake timed out")
+    });
+    assert!(server.metric("ejecta_refused_total") >= 1.0);
+}
+
+#[test]
+fn a_client_is_the_same_pilot_after_a_restart_and_another_user_is_not() {
+    let server = Server::start(&["--mode", "sandbox"]);
+    let other_home = tempfile::tempdir().unwrap();
+    let run = |words: &[&str], home| {
+        let mut command = ejecta_tests::processes::command(words[0], home);
+        let output = command.args(&words[1..]).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        String::from_utf8(output.stdout).unwrap()
+    };
+    let (address, home) = (server.address.to_string(), server.home.path());
+    for (name, home) in [("Pest", home), ("Angel", home), ("Other", other_home.path())] {
+        run(&["ejecta", "bot", &address, "--seconds", "0", "--name", name], home);
+    }
+    assert_eq!(run(&["ejecta-server", "admin", "mute", "Pest"], home), "muted Angel\n");
+}

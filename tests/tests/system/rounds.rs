@@ -2,7 +2,6 @@
 
 use ejecta_room::{RoomOptions, RoundResult};
 use ejecta_server::host::{HostEvent, HostOptions};
-use ejecta_shared::protocol::Hello;
 use ejecta_shared::state::Outcome;
 use ejecta_sim::ai::autopilot::Skill;
 use ejecta_tests::{Table, rules};
@@ -69,20 +68,4 @@ fn the_score_of_a_pilot_who_left_long_ago_is_in_the_result() {
     let pilots = &result(&table).unwrap().pilots;
     assert_eq!(pilots.iter().map(|pilot| &pilot.name).collect::<Vec<_>>(), ["Stays", "Pilot"]);
     assert_eq!((pilots[1].tally, pilots[1].left_in_wave), (tally, Some(1)));
-}
-
-#[test]
-fn a_place_is_kept_only_eight_times_in_a_round() {
-    let mut table = Table::new(rules(crate::EMPTY), 3);
-    let mut shots_on_joining = Vec::new();
-    for _ in 0..10 {
-        let pilot = table.join_with(Hello::default(), perfect_link());
-        table.players[pilot].hold(crate::keys(0.0, 0.0, true));
-        table.run(0.1);
-        shots_on_joining.push(table.true_ship(pilot).tally.shots);
-        table.run(1.0);
-        table.leave(pilot);
-    }
-    assert!(shots_on_joining[..9].is_sorted_by(|earlier, later| earlier < later));
-    assert!(shots_on_joining[9] <= shots_on_joining[0], "{shots_on_joining:?}");
 }

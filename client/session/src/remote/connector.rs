@@ -15,6 +15,8 @@ pub struct Join {
     pub name: String,
     pub password: String,
     pub spectate: bool,
+    /// Which of a program's bots it is, or `None` for a person.
+    pub bot: Option<u32>,
     /// The server must have this one, which then replaces any that is pinned.
     pub fingerprint: Option<Fingerprint>,
     /// It runs in this process, so it is not pinned.
@@ -31,6 +33,7 @@ impl Join {
             name: name.to_owned(),
             password,
             spectate,
+            bot: None,
             fingerprint,
             is_own_server,
             impairment,
@@ -42,7 +45,8 @@ pub trait Connector {
     /// Returns at once, with a link that has yet to open.
     fn connect(&self, join: &Join) -> Box<dyn Link>;
 
-    /// A secret by which that server knows this client again.
+    /// A secret by which that server knows this client again. It is asked for once the link is
+    /// open, and `join` then has the fingerprint that the server showed.
     fn client_key(&self, join: &Join) -> Result<[u8; 16], ConnectError>;
 }
 
@@ -50,6 +54,9 @@ pub trait Connector {
 pub trait Link: Transport {
     /// An error once it has failed.
     fn is_open(&self) -> Result<bool, ConnectError>;
+
+    /// That of the server, once the link is open and if its transport has one.
+    fn fingerprint(&self) -> Option<Fingerprint>;
 
     /// The next packet, and how long ago it arrived.
     fn receive(&mut self) -> Option<(Duration, Packet)>;

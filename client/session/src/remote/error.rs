@@ -34,6 +34,15 @@ pub enum ConnectError {
 }
 
 impl ConnectError {
+    /// Whether a link that had opened went quiet, by the word of either end.
+    pub(super) fn is_silence(&self) -> bool {
+        matches!(
+            self,
+            ConnectError::Lost(_)
+                | ConnectError::Dismissed(DisconnectReason { code: DisconnectCode::Silent, .. })
+        )
+    }
+
     /// Whether trying again, with nothing changed, may work.
     pub(super) fn is_passing(&self) -> bool {
         match self {

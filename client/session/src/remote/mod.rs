@@ -22,8 +22,10 @@ use crate::{DelayLine, NetStats, Session};
 const QUIET: Duration = Duration::from_secs(1);
 const SILENT: Duration = Duration::from_secs(8);
 const RETRY_PAUSE: Duration = Duration::from_secs(1);
-/// As long as a server keeps a disconnected pilot's score.
+/// As long as a server with no other pilot waits for one who has left.
 const RETRY_FOR: Duration = Duration::from_mins(1);
+/// Of a first join that a server answers, but that loss keeps from reaching the game.
+const JOIN_TRIES: u32 = 3;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Status {
@@ -39,8 +41,9 @@ pub struct Remote {
     connector: Rc<dyn Connector>,
     /// Of the last update.
     now: Duration,
-    hello: Hello,
     reconnects: bool,
+    /// How many links have opened.
+    opened: u32,
     attempt: Option<Attempt>,
     /// The last one is kept while the next link is made.
     session: Session,
@@ -53,37 +56,26 @@ pub struct Remote {
 
 struct Attempt {
     link: Box<dyn Link>,
-    up: DelayLine,
-    down: DelayLine,
-    greeted: bool,
+    /// Up and down, once the link is open.
+    lines: Option<[DelayLine; 2]>,
 }
 
 impl Remote {
     pub fn new(connector: Rc<dyn Connector>, join: Join, reconnects: bool) -> Remote {
-        let key = if join.password.chars().count() > MAX_PASSWORD_CHARS {
-            Err(ConnectError::Local(format!(
-                "a password has at most {MAX_PASSWORD_CHARS} characters"
-            )))
-        } else {
-            connector.client_key(&join)
-        };
-        let hello = Hello {
-            name: clean_name(&join.name),
-            password: join.password.clone(),
-            spectate: join.spectate,
-            key: key.clone().unwrap_or_default(),
-        };
+        let failure = (join.password.chars().count() > MAX_PASSWORD_CHARS).then(|| {
+            ConnectError::Local(format!("a password has at most {MAX_PASSWORD_CHARS} characters"))
+        });
         Remote {
-            session: Session::new(Duration::ZERO, hello.clone()),
+            session: Session::new(Duration::ZERO, Hello::default()),
             join,
             connector,
             now: Duration::ZERO,
-            hello,
             reconnects,
+            opened: 0,
             attempt: None,
             lost_at: None,
             retry_at: Duration::ZERO,
-            failure: key.err(),
+            failure,
             throughput: Throughput::default(),
         }
     }
@@ -124,18 +116,19 @@ impl Remote {
     pub fn update(&mut self, now: Duration, pilot: impl FnMut(&mut Session) -> Controls) {
         self.now = now;
         if self.attempt.is_none() && self.failure.is_none() && now >= self.retry_at {
-            let seed = u64::from_le_bytes(std::array::from_fn(|index| self.hello.key[index]));
-            let line = |stream| DelayLine::new(self.join.impairment, Rng::new(seed, stream));
-            let link = self.connector.connect(&self.join);
-            self.attempt = Some(Attempt { link, up: line(0), down: line(1), greeted: false });
+            self.attempt = Some(Attempt { link: self.connector.connect(&self.join), lines: None });
         }
         if let Err(failure) = self.exchange(now, pilot) {
             self.hang_up();
             self.lost_at = self.lost_at.or(self.session.predicted_tick().map(|_| now));
-            let may_retry =
-                self.reconnects && self.lost_at.is_some_and(|lost_at| now < lost_at + RETRY_FOR);
+            let may_retry = match self.lost_at {
+                Some(lost_at) => {
+                    self.reconnects && now < lost_at + RETRY_FOR && failure.is_passing()
+                }
+                None => self.opened < JOIN_TRIES && failure.is_silence(),
+            };
             self.retry_at = now + RETRY_PAUSE;
-            self.failure = Some(failure).filter(|failure| !(may_retry && failure.is_passing()));
+            self.failure = Some(failure).filter(|_| !may_retry);
         }
     }
 
@@ -152,8 +145,15 @@ impl Remote {
         if !attempt.link.is_open()? {
             return Ok(());
         }
-        if !attempt.greeted {
-            (attempt.greeted, self.session) = (true, Session::new(now, self.hello.clone()));
+        if attempt.lines.is_none() {
+            let join = Join { fingerprint: attempt.link.fingerprint(), ..self.join.clone() };
+            let key = self.connector.client_key(&join)?;
+            let seed = (u128::from_le_bytes(key) as u64).wrapping_add(self.opened.into());
+            let line = |stream| DelayLine::new(join.impairment, Rng::new(seed, stream));
+            (attempt.lines, self.opened) = (Some([0, 1].map(line)), self.opened + 1);
+            let Join { name, password, spectate, .. } = join;
+            self.session =
+                Session::new(now, Hello { name: clean_name(&name), password, spectate, key });
         }
         attempt.deliver(now, &mut self.session)?;
         if now > self.session.heard_at() + SILENT {
@@ -174,20 +174,22 @@ impl Remote {
 
 impl Attempt {
     fn deliver(&mut self, now: Duration, session: &mut Session) -> Result<(), ConnectError> {
+        let Some([_, down]) = &mut self.lines else { return Ok(()) };
         while let Some((age, packet)) = self.link.receive() {
-            self.down.send(now.saturating_sub(age), packet);
+            down.send(now.saturating_sub(age), packet);
         }
-        while let Some((arrived, packet)) = self.down.receive(now) {
+        while let Some((arrived, packet)) = down.receive(now) {
             session.handle(arrived, &packet)?;
         }
         Ok(())
     }
 
     fn dispatch(&mut self, now: Duration, session: &mut Session) {
+        let Some([up, _]) = &mut self.lines else { return };
         while let Some(packet) = session.poll() {
-            self.up.send(now, packet);
+            up.send(now, packet);
         }
-        while let Some((_, packet)) = self.up.receive(now) {
+        while let Some((_, packet)) = up.receive(now) {
             self.link.send(packet);
         }
     }

@@ -31,6 +31,11 @@ impl Ai {
         }
     }
 
+    pub(crate) fn reseed(&mut self, mut seed: impl FnMut() -> u64) {
+        self.saucers.rng = Rng::new(seed(), SAUCERS_STREAM);
+        self.pursuers.rng = Rng::new(seed(), PURSUERS_STREAM);
+    }
+
     /// Call it before every step of one and the same world.
     pub fn think(&mut self, world: &World, commands: &mut Commands) {
         self.saucers.think(world, commands);

@@ -15,12 +15,14 @@ mod impacts;
 mod motion;
 mod mover;
 mod observe;
+mod reconnect;
 mod round;
 mod scenario;
 mod ships;
 #[cfg(test)]
 pub(crate) mod tests;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use commands::{Chase, Commands, Shot};
@@ -32,6 +34,7 @@ use ejecta_shared::state::{Controller, Id, Missile, Pursuer, Saucer, Ship};
 use ejecta_shared::time::Tick;
 pub(crate) use enemies::PURSUER_WARNING_TICKS;
 pub use field::Field;
+pub use reconnect::SavedShip;
 pub use round::Round;
 
 use crate::modes::{self, GameMode, ModeSettings};
@@ -51,6 +54,8 @@ pub struct World {
     settings: ModeSettings,
     round: Round,
     ships: Vec<Ship>,
+    /// What the ships of pilots who have come back will spawn with.
+    resuming: BTreeMap<Id, reconnect::Timers>,
     field: Field,
     saucers: Vec<Saucer>,
     missiles: Vec<Missile>,
@@ -81,6 +86,7 @@ impl World {
             ids: Ids::default(),
             round: Round::default(),
             ships: Vec::new(),
+            resuming: BTreeMap::new(),
             saucers: Vec::new(),
             missiles: Vec::new(),
             pursuers: Vec::new(),
@@ -112,6 +118,10 @@ impl World {
         self.pursuers.clear();
         self.place_ships();
         self.begin_round(mode);
+    }
+
+    pub(crate) fn reseed(&mut self, seed: u64) {
+        self.rng = Rng::new(seed, WORLD_STREAM);
     }
 
     pub fn step(&mut self, commands: &Commands) {

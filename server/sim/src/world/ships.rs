@@ -49,14 +49,8 @@ impl World {
         id
     }
 
-    /// Gives a ship that has just joined what its pilot had earlier in the round.
-    pub fn reinstate(&mut self, id: Id, tally: Tally) {
-        if let Some(index) = self.ship_index(id) {
-            self.ships[index].tally = tally;
-        }
-    }
-
     pub fn leave(&mut self, id: Id) -> Option<Ship> {
+        self.resuming.remove(&id);
         self.ship_index(id).map(|index| self.ships.remove(index))
     }
 
@@ -70,6 +64,7 @@ impl World {
     }
 
     pub(super) fn launch_pilots(&mut self) {
+        self.resuming.clear();
         for index in 0..self.ships.len() {
             if !matches!(self.ships[index].controller, Controller::Placed(_)) {
                 self.ships[index].tally = self.fresh_tally();
@@ -136,6 +131,9 @@ impl World {
         let heading = Heading::from_degrees(SPAWN_HEADING_DEGREES);
         ship.flight = Flight::new(self.torus, ship.flight.pos, Vec2::ZERO, heading);
         ship.flight.shield = SHIELD_TICKS;
+        if let Some(timers) = self.resuming.remove(&ship.id) {
+            (ship.flight.shield, ship.flight.hyperspace_in) = (timers.shield, timers.hyperspace_in);
+        }
         ship.alive = true;
     }
 

@@ -4,13 +4,13 @@ use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 use std::time::Duration;
 
-use ejecta_room::{ClientId, Member};
+use ejecta_room::Member;
 use ejecta_shared::protocol::{DisconnectCode, DisconnectReason};
 use ejecta_shared::rules::Rules;
-use ejecta_shared::text::word;
+use ejecta_shared::text::{NameKey, word};
 
 use super::command::{Command, HELP, Refusal};
-use crate::host::{Host, network_of};
+use crate::host::{Host, PilotRecord, network_of};
 use crate::service::bans::{BanChange, Bans};
 
 #[derive(Debug)]
@@ -35,7 +35,8 @@ impl Executor<'_> {
             Command::Status => self.status(),
             Command::Bans => self.list_bans(),
             Command::Kick(name) => {
-                let (id, _, name) = self.player(&name)?;
+                let PilotRecord { client, name, .. } = self.player(&name)?;
+                let id = client.ok_or_else(|| Refusal(format!("{name} has left already")))?;
                 let reason =
                     DisconnectReason::new(DisconnectCode::Kicked, "kicked by the server's admin");
                 self.host.disconnect(self.now, id, reason);
@@ -68,38 +69,63 @@ impl Executor<'_> {
         format!("a new round of {} has begun", word(self.rules().mode))
     }
 
-    /// Names are unique, whatever their case.
-    fn player(&self, name: &str) -> Result<(ClientId, IpAddr, String), Refusal> {
-        let found = self.host.players().find(|(.., member)| same_name(&member.name, name));
-        let found = found.map(|(id, address, member)| (id, address, member.name.clone()));
-        found.ok_or_else(|| Refusal(format!("no player is called `{name}`; `status` lists them")))
+    fn player(&mut self, name: &str) -> Result<PilotRecord, Refusal> {
+        self.host.find_pilot(name).ok_or_else(|| {
+            Refusal(if self.host.world().ships().iter().any(|ship| same_name(&ship.name, name)) {
+                format!("`{name}` is one of the server's own ships; `bots N` sets their number")
+            } else {
+                format!("no player is called `{name}`; `status` lists them")
+            })
+        })
     }
 
     fn mute(&mut self, name: &str, muted: bool) -> Result<String, Refusal> {
-        let (id, _, name) = self.player(name)?;
-        self.host.room.member_mut(id).into_iter().for_each(|member| member.muted = muted);
-        Ok(name)
+        let pilot = self.player(name)?;
+        self.host.set_muted(&pilot, muted);
+        Ok(pilot.name)
     }
 
     /// An address is never read as a name, or a pilot could draw a ban meant for that address.
     fn ban(&mut self, whom: &str) -> Result<Done, Refusal> {
-        let (address, name) = match address(whom) {
-            Some(address) => (address, String::new()),
-            None => self.player(whom).map(|(_, address, name)| (address, name))?,
+        let (address, named) = match address(whom) {
+            Some(address) => (address, None),
+            None => self.player(whom).map(|pilot| (pilot.address, Some(pilot)))?,
         };
-        let text = format!("banned {} {name}", network_of(address)).trim_end().to_owned();
+        let network = network_of(address);
+        let client = named.as_ref().and_then(|pilot| pilot.client);
+        let others = self
+            .host
+            .players()
+            .filter(|&(id, at, _)| network_of(at) == network && Some(id) != client);
+        let others: Vec<&str> = others.map(|(.., member)| member.name.as_str()).collect();
+
+        let name = named.map(|pilot| pilot.name).unwrap_or_default();
+        let mut text = format!("banned {network} {name}").trim_end().to_owned();
+        if !others.is_empty() {
+            text += &format!("\ndropped at that address: {}", others.join(", "));
+        }
+        let namesake = self.host.find_pilot(whom).map(|pilot| network_of(pilot.address));
+        if let Some(theirs) = namesake.filter(|&theirs| theirs != network) {
+            text += &format!("\nthe player called {whom} is elsewhere: `ban {theirs}` bans them");
+        }
         Ok(self.change_bans(BanChange::Add(address, name), text))
     }
 
+    /// A name is the one on a ban, or else that of anyone whom a ban has hit.
     fn unban(&mut self, whom: &str) -> Result<Done, Refusal> {
-        let is_meant = |&(network, name): &(IpAddr, &str)| match address(whom) {
-            Some(address) => network_of(address) == network,
-            None => same_name(name, whom),
+        let banned = |is_meant: &dyn Fn(IpAddr, &str) -> bool| {
+            let meant = self.bans.iter().filter(|&(network, name)| is_meant(network, name));
+            Some(meant.map(|ban| ban.0).collect::<Vec<_>>()).filter(|meant| !meant.is_empty())
         };
-        let networks: Vec<IpAddr> = self.bans.iter().filter(is_meant).map(|ban| ban.0).collect();
-        if networks.is_empty() {
-            return Err(Refusal(format!("`{whom}` is not banned; `bans` lists who is")));
-        }
+        let at = |address| banned(&|network, _| network == network_of(address));
+        let networks = match address(whom) {
+            Some(address) => at(address),
+            None => banned(&|_, name| name == whom)
+                .or_else(|| banned(&|_, name| same_name(name, whom)))
+                .or_else(|| at(self.host.find_pilot(whom)?.address)),
+        };
+        let networks = networks
+            .ok_or_else(|| Refusal(format!("`{whom}` is not banned; `bans` lists who is")))?;
         Ok(self.change_bans(BanChange::Lift(networks), format!("unbanned {whom}")))
     }
 
@@ -149,7 +175,7 @@ impl Executor<'_> {
 }
 
 fn same_name(a: &str, b: &str) -> bool {
-    a.to_lowercase() == b.to_lowercase()
+    NameKey::of(a).is_like(&NameKey::of(b))
 }
 
 fn address(text: &str) -> Option<IpAddr> {

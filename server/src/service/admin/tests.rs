@@ -116,6 +116,75 @@ fn the_muted_are_not_heard() {
 }
 
 #[test]
+fn every_command_reaches_a_pilot_of_any_name_and_no_other() {
+    let names = [
+        "--port",
+        "-h",
+        "7",
+        "::1",
+        "\"Ada\"",
+        "İΣß",
+        " a  b ",
+        "Zoe\u{308}",
+        "さくら",
+        "👩\u{200d}🚀",
+        "Bot 1",
+        "bystander",
+        "\u{2800}",
+    ];
+    for wanted in names {
+        let mut server = Server::with(&["Bystander"]);
+        server.order("bots 1").unwrap();
+        server.join(2, wanted);
+        let name = server.host.players().last().unwrap().2.name.clone();
+        server.order(&format!("mute {name}")).unwrap();
+        assert!(!server.is_heard(2, "hello") && server.is_heard(1, "hello"), "{name}");
+        server.order(&format!("kick {name}")).unwrap();
+        assert_eq!(server.dismissed(), [(2, DisconnectCode::Kicked)]);
+        let answer = server.order(&format!("ban {name}")).unwrap();
+        assert!(answer.contains("192.0.2.2"), "{answer}");
+        server.order(&format!("unban {name}")).unwrap();
+        server.order(&format!("unmute {name}")).unwrap();
+        server.join(2, wanted);
+        assert!(server.is_heard(2, "hello"), "{name}");
+    }
+}
+
+#[test]
+fn one_who_has_left_or_taken_another_name_can_still_be_named() {
+    let mut server = Server::with(&["Pest"]);
+    server.order("kick Pest").unwrap();
+    assert_eq!(server.order("kick Pest").unwrap_err(), "Pest has left already");
+    server.order("mute pest").unwrap();
+    server.join(1, "Angel");
+    assert!(!server.is_heard(1, "hello"));
+    server.join(2, "PEST");
+    assert_eq!(server.order("ban Pest").unwrap(), "banned 192.0.2.1 Angel");
+    assert_eq!(server.dismissed(), [(1, DisconnectCode::Kicked), (1, DisconnectCode::Banned)]);
+}
+
+#[test]
+fn a_ban_goes_by_present_addresses_and_names_all_whom_it_hits() {
+    let mut server = Server::with(&["Pest", "Sibling", "Late"]);
+    let home = IpAddr::from([192, 0, 2, 9]);
+    (1..=2).for_each(|id| server.host.handle_move(NOW, ClientId(id), home));
+    assert!(server.order("status").unwrap().contains("192.0.2.9"));
+    let answer = server.order("ban Pest").unwrap();
+    assert_eq!(answer, "banned 192.0.2.9 Pest\ndropped at that address: Sibling");
+    server.host.handle_move(NOW, ClientId(3), home);
+    assert_eq!(server.dismissed(), [1, 2, 3].map(|id| (id, DisconnectCode::Banned)));
+    server.order("unban Sibling").unwrap();
+    assert_eq!(server.order("bans").unwrap(), "nobody is banned");
+}
+
+#[test]
+fn the_servers_own_ships_are_not_called_missing() {
+    let mut server = Server::with(&[]);
+    server.order("bots 1").unwrap();
+    assert!(server.order("kick bot 1").unwrap_err().contains("`bots N`"));
+}
+
+#[test]
 fn a_command_in_chat_is_only_chat() {
     let mut server = Server::with(&["Ada", "Bob"]);
     assert!(server.is_heard(1, "kick Bob") && server.is_heard(2, "/kick Ada"));

@@ -58,7 +58,7 @@ impl<'a> Sketch<'a> {
 
 #[derive(Clone, Debug)]
 pub struct Pack {
-    rng: Rng,
+    pub(super) rng: Rng,
     /// In the order of the world's pursuers.
     hunters: Vec<Hunter>,
     torus: Option<Torus>,

@@ -13,7 +13,7 @@ use crate::world::{Commands, World};
 
 #[derive(Clone, Debug)]
 pub struct Fleet {
-    rng: Rng,
+    pub(super) rng: Rng,
     /// In the order of the world's saucers.
     crews: Vec<(Id, Navigator, Gunner)>,
 }
