@@ -20,6 +20,9 @@ fn main() {
     let [few, many] = [300, 3_000].map(|rocks| median(|seed| bouncing(rocks, seed)) * 1e6);
     println!("300 bouncing rocks: {few:.1} µs a tick");
     println!("3,000 at the same density: {many:.1} µs a tick, {:.1} times as much", many / few);
+    let [sparse, packed] = [40, 400].map(|rocks| median(|seed| in_one_view(rocks, seed)) * 1e6);
+    println!("40 bouncing rocks in the default arena: {sparse:.1} µs a tick");
+    println!("400 there: {packed:.1} µs a tick, {:.0} times as much", packed / sparse);
     for rocks in [40, 150] {
         let micros = median(|seed| decision(rocks, seed)) * 1e6;
         println!(
@@ -58,6 +61,13 @@ fn bouncing(rocks: u32, seed: u64) -> f64 {
     let mut rules = endless_field(Mode::Sandbox, rocks);
     let size = (VIEW * (f64::from(rocks) / 30.0).sqrt()).round();
     (rules.arena.width, rules.arena.height) = (size.x as u32, size.y as u32);
+    rules.rocks.collisions = Collisions::Bounce;
+    let mut game = Game::new(Arc::new(rules), seed, &[]);
+    seconds_each(2_000_000 / rocks, || game.step(&[]))
+}
+
+fn in_one_view(rocks: u32, seed: u64) -> f64 {
+    let mut rules = endless_field(Mode::Sandbox, rocks);
     rules.rocks.collisions = Collisions::Bounce;
     let mut game = Game::new(Arc::new(rules), seed, &[]);
     seconds_each(2_000_000 / rocks, || game.step(&[]))

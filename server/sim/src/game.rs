@@ -13,6 +13,8 @@ use crate::world::{Commands, SavedShip, World};
 
 /// A little more than from the centre of a view to its corner.
 const SIGHT: f64 = 920.0;
+/// Once the autopilots have weighed this many things in a tick, the rest keep their controls.
+const MAX_THINGS_SEEN: usize = 500_000;
 
 #[derive(Clone, Debug)]
 pub struct Game {
@@ -20,6 +22,8 @@ pub struct Game {
     world: World,
     ai: Ai,
     autopilots: Vec<Seat>,
+    /// The first seat that missed its last decision.
+    next_up: usize,
     commands: Commands,
     observation: Observation,
 }
@@ -40,6 +44,7 @@ impl Game {
             world: World::new(rules, seed, pilots),
             ai: Ai::new(seed),
             autopilots: Vec::new(),
+            next_up: 0,
             commands: Commands::default(),
             observation: Observation::default(),
         }
@@ -103,19 +108,27 @@ impl Game {
     fn fly_autopilots(&mut self) {
         let one_view = !self.world.rules().scrolls();
         let mut observed = false;
-        for (turn, seat) in (0..).zip(&mut self.autopilots) {
+        let (count, first) = (self.autopilots.len(), self.next_up);
+        let (mut things_seen, mut missed) = (0, None);
+        for turn in (first..first + count).map(|turn| turn % count) {
+            let seat = &mut self.autopilots[turn];
             let Some(ship) = self.world.ship(seat.briefing.you) else { continue };
-            let phase = self.world.tick().0 + if one_view { 0 } else { turn };
+            let phase = self.world.tick().0 + if one_view { 0 } else { turn as u64 };
             if !ship.alive {
                 seat.controls = Controls::NONE;
+            } else if things_seen >= MAX_THINGS_SEEN {
+                missed = missed.or(Some(turn));
             } else if phase.is_multiple_of(TICKS_PER_DECISION) {
                 if !(one_view && observed) {
                     self.world.observe_near(ship.flight.pos, SIGHT, &mut self.observation);
                     observed = true;
                 }
                 seat.controls = seat.autopilot.fly(&seat.briefing, &self.observation).into();
+                let Observation { rocks, saucers, missiles, pursuers, .. } = &self.observation;
+                things_seen += rocks.len() + saucers.len() + missiles.len() + pursuers.len();
             }
             self.commands.controls.push((ship.id, seat.controls));
         }
+        self.next_up = missed.unwrap_or(first);
     }
 }

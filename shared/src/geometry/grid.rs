@@ -55,8 +55,17 @@ impl Grid {
     /// of some that are a little farther.
     #[inline]
     pub fn near(&self, centre: Vec2, reach: Vec2, mut visit: impl FnMut(usize)) {
+        self.any_near(centre, reach, |index| {
+            visit(index);
+            false
+        });
+    }
+
+    /// Whether `test` holds for a point that [`Grid::near`] would visit. It stops at the first.
+    #[inline]
+    pub fn any_near(&self, centre: Vec2, reach: Vec2, mut test: impl FnMut(usize) -> bool) -> bool {
         if self.points.is_empty() {
-            return;
+            return false;
         }
         let low = (centre - reach) * self.cells_per_unit;
         let high = (centre + reach) * self.cells_per_unit;
@@ -67,9 +76,12 @@ impl Grid {
             let row_start = if row < self.rows { row } else { row - self.rows } * self.columns;
             for (from, to) in [(first_column, first_column + columns - past_seam), (0, past_seam)] {
                 let start = |column: i32| self.starts[(row_start + column) as usize] as usize;
-                self.points[start(from)..start(to)].iter().for_each(|&index| visit(index as usize));
+                if self.points[start(from)..start(to)].iter().any(|&index| test(index as usize)) {
+                    return true;
+                }
             }
         }
+        false
     }
 }
 

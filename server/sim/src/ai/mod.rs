@@ -9,9 +9,10 @@ mod tests;
 use ejecta_shared::course::Motion;
 use ejecta_shared::rng::Rng;
 use ejecta_shared::state::Ship;
+use ejecta_shared::targeting::Gun;
 pub use pursuer::{Effort, Sketch};
 
-use crate::world::{Commands, World};
+use crate::world::{Commands, VISIT_WORK, World};
 
 const SAUCERS_STREAM: u64 = 1;
 const PURSUERS_STREAM: u64 = 2;
@@ -58,6 +59,12 @@ fn prey<'a>(world: &'a World, rng: &mut Rng) -> impl Iterator<Item = &'a Ship> +
     let first = rng.whole(0..=world.ships().len().saturating_sub(1) as u32);
     let (before, after) = world.ships().split_at(first as usize);
     after.iter().chain(before).filter(|ship| ship.is_prey())
+}
+
+/// Counts the work of one intercept, which grows with the laps that the target flies.
+fn charge_for_aim(world: &World, gun: Gun, from: Motion, target: Motion) {
+    let laps = from.vel.distance(target.vel) * gun.life / world.torus().size().min_element();
+    world.work().charge(VISIT_WORK * (1 + laps as u64));
 }
 
 fn motion_of(ship: &Ship) -> Motion {

@@ -11,6 +11,7 @@ use ejecta_shared::trajectory::Trajectory;
 use super::World;
 use super::clearance::time_to_touch;
 use super::mover::Mover;
+use super::work::{ARRIVAL_WORK, VISIT_WORK};
 
 pub(super) const NEW_ROCK_RADIUS: Range<f64> = 14.0..64.0;
 
@@ -35,7 +36,11 @@ impl World {
             .chain(self.saucers.iter().map(|saucer| self.saucer_mover(saucer)));
         bystanders.gather(self.torus, GRACE_TICKS, movers);
         self.bystanders = bystanders;
+        let budget = self.work().budget(ARRIVAL_WORK);
         for _ in 0..count {
+            if self.work().has_spent(budget) {
+                break;
+            }
             let Some(rock) = BERTHS.into_iter().find_map(|berth| self.new_rock(berth)) else {
                 break;
             };
@@ -71,13 +76,17 @@ impl World {
 
     fn overlaps_a_rock(&self, pos: Vec2, radius: f64) -> bool {
         let mut overlaps = false;
-        self.field.near(pos, radius, |_, _| overlaps = true);
+        self.field.near_while(pos, radius, |_, _| {
+            overlaps = true;
+            false
+        });
         overlaps
     }
 
     fn is_harmless(&self, pos: Vec2, vel: Vec2, radius: f64) -> bool {
         let mut harmless = true;
         self.bystanders.near(pos, radius + vel.length() * GRACE_SECONDS, |_, other| {
+            self.work().charge(if harmless { VISIT_WORK } else { 1 });
             let (vel, berth) = (vel - other.stride / TICK_SECONDS, radius + other.radius);
             harmless = harmless
                 && time_to_touch(self.torus, pos, vel, other.pos, berth, GRACE_SECONDS).is_none();

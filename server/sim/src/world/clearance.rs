@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use ejecta_shared::geometry::{Torus, Vec2, sweep};
 use ejecta_shared::state::PURSUER_RADIUS;
 
-use super::World;
+use super::{VISIT_WORK, World};
 
 /// Things looked at in one tick's search for places, which bounds its cost in a crowded arena.
 const SEARCH_EFFORT: f64 = 3_000_000.0;
@@ -52,17 +52,22 @@ impl World {
     ) -> f64 {
         let mut clear = horizon;
         let reach = radius + (self.field.max_speed() + vel.length()) * horizon;
-        self.field.near(pos, reach, |rock, centre| {
-            if clear > 0.0 {
-                let (vel, radii) = (vel - rock.trajectory.vel, radius + rock.radius());
-                clear = time_to_touch(self.torus, pos, vel, centre, radii, clear).unwrap_or(clear);
-            }
+        self.field.near_while(pos, reach, |rock, centre| {
+            let (vel, radii) = (vel - rock.trajectory.vel, radius + rock.radius());
+            clear = time_to_touch(self.torus, pos, vel, centre, radii, clear).unwrap_or(clear);
+            clear > 0.0
         });
         clear
     }
 
     /// The seconds, up to `horizon`, in which nothing deadly can reach a disc at rest.
+    /// Once the step's searches have spent their budget, every place passes for safe.
     pub(super) fn time_safe(&self, pos: Vec2, radius: f64, horizon: f64) -> f64 {
+        if self.work().has_spent(self.search_budget) {
+            return horizon;
+        }
+        let others = self.saucers.len() + self.missiles.len() + self.pursuers.len();
+        self.work().charge(others as u64 * VISIT_WORK);
         let saucers = self.saucers.iter().map(|saucer| (saucer.trajectory, saucer.size.radius()));
         let missiles = self.missiles.iter().map(|missile| (missile.trajectory, 0.0));
         let crossing = saucers.chain(missiles).filter_map(|(line, size)| {
@@ -114,6 +119,9 @@ impl World {
 
     /// As many of `tries` as the effort allows each of several `searches`.
     pub(super) fn affordable(&self, tries: u32, searches: usize) -> u32 {
+        if self.work().has_spent(self.search_budget) {
+            return 1;
+        }
         let rocks_in_view = self.field.rocks().len() as f64 / self.rules.views().max(1.0);
         let others =
             self.ships.len() + self.saucers.len() + self.missiles.len() + self.pursuers.len();

@@ -7,6 +7,9 @@ use ejecta_shared::time::TICK_SECONDS;
 use super::World;
 use super::mover::{Crowd, Mover};
 
+/// The most rocks that one thing is found to touch in a tick.
+const MAX_TOUCHES: usize = 16;
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Contact {
     /// The fraction of the tick that has passed.
@@ -157,13 +160,14 @@ impl World {
         mut found: impl FnMut(f64, Id),
     ) {
         let reach = mover.reach(1.0) + self.field.max_speed() * TICK_SECONDS;
-        let mut over = false;
-        self.field.near(mover.pos, reach, |rock, pos| {
+        let mut touched = 0;
+        self.field.near_while(mover.pos, reach, |rock, pos| {
             let exact = |start, motion| exact(start, motion, &rock.outline_at(self.tick));
-            if !over && let Some(time) = mover.meets(Mover::rock(rock, pos), self.torus, exact) {
+            mover.meets(Mover::rock(rock, pos), self.torus, exact).is_none_or(|time| {
                 found(time, rock.id);
-                over = fragile && time == 0.0;
-            }
+                touched += 1;
+                touched < MAX_TOUCHES && !(fragile && time == 0.0)
+            })
         });
     }
 }

@@ -7,7 +7,7 @@ use ejecta_shared::rock::Rock;
 use ejecta_shared::state::{Id, PURSUER_RADIUS, Pursuer};
 use ejecta_shared::time::{Tick, ticks};
 
-use super::World;
+use super::{PHASE_WORK, World};
 
 const LOOK_EVERY_TICKS: u64 = 6;
 const WAY_LENGTH: f64 = 260.0;
@@ -19,6 +19,8 @@ const SPURT_TICKS: u32 = ticks(0.5);
 const CROSSING_SPEED: f64 = SPURT / 4.0;
 /// A faster rock needs no spurt. Bounces therefore cannot pump a field's speeds up for ever.
 const FASTEST_DODGER: f64 = 200.0;
+/// The most rocks that dodge at once.
+const MAX_DODGES: usize = 4_096;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Dodging {
@@ -48,7 +50,9 @@ impl World {
             return;
         }
         let Dodging { mut dodges, mut obstacles } = std::mem::take(&mut self.dodging);
-        for way in self.pursuers.iter().filter_map(|pursuer| self.way_of(pursuer)) {
+        let budget = self.work().budget(PHASE_WORK);
+        let ways = self.pursuers.iter().filter_map(|pursuer| self.way_of(pursuer));
+        for way in ways.take_while(|_| !self.work().has_spent(budget)) {
             let reach = way.span.length() / 2.0 + WAY_HALF_WIDTH;
             self.field.near(way.middle(), reach, |rock, pos| {
                 if let Some(spurt) = way.spurt_for(rock, pos, self.torus) {
@@ -78,7 +82,7 @@ impl World {
         let (rock, usual_vel) = (rock.id, rock.trajectory.vel);
         match dodges.binary_search_by_key(&rock, |dodge| dodge.rock) {
             Ok(known) => dodges[known].until = until,
-            Err(place) if usual_vel.length() < FASTEST_DODGER => {
+            Err(place) if usual_vel.length() < FASTEST_DODGER && dodges.len() < MAX_DODGES => {
                 self.field.redirect(index, usual_vel + spurt);
                 let spurt_vel = self.field.rocks()[index].trajectory.vel;
                 dodges.insert(place, Dodge { rock, usual_vel, spurt_vel, until });

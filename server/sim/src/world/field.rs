@@ -3,11 +3,15 @@
 //! A rock's place follows from its trajectory, so a tick moves nothing. The broad phase searches a
 //! chart that is some ticks old, and widens each search by how far a rock may have gone since.
 
+use std::f64::consts::PI;
+
 use ejecta_shared::geometry::{Grid, Torus, Vec2};
 use ejecta_shared::rock::Rock;
 use ejecta_shared::state::Id;
 use ejecta_shared::time::{TICK_SECONDS, Tick};
 use ejecta_shared::trajectory::{STEPS_PER_UNIT, Trajectory};
+
+use super::work::{VISIT_WORK, WorkMeter};
 
 /// With fewer rocks, looking at each costs less than sorting them.
 const GRID_FROM: usize = 16;
@@ -32,6 +36,8 @@ pub struct Field {
     sorted: usize,
     max_radius: f64,
     max_speed: f64,
+    radii_squared: f64,
+    pub(super) work: WorkMeter,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -53,6 +59,8 @@ impl Field {
             sorted: 0,
             max_radius: 0.0,
             max_speed: 0.0,
+            radii_squared: 0.0,
+            work: WorkMeter::default(),
         }
     }
 
@@ -80,6 +88,11 @@ impl Field {
         self.max_speed
     }
 
+    /// The area of all bounding circles, as a share of the arena's.
+    pub(super) fn cover(&self) -> f64 {
+        PI * self.radii_squared / self.torus.size().element_product()
+    }
+
     pub(super) fn max_radius(&self) -> f64 {
         self.max_radius
     }
@@ -87,39 +100,56 @@ impl Field {
     /// Visits each rock whose bounding circle comes within `reach` of `centre`, with its place.
     #[inline]
     pub fn near(&self, centre: Vec2, reach: f64, mut visit: impl FnMut(&Rock, Vec2)) {
-        self.candidates(centre, reach, self.max_radius, |index| {
-            let (rock, pos) = (&self.rocks[index], self.pos(index));
-            if self.torus.is_within(centre, pos, reach + rock.radius()) {
-                visit(rock, pos);
-            }
+        self.near_while(centre, reach, |rock, pos| {
+            visit(rock, pos);
+            true
         });
     }
 
-    /// Visits the index of each rock no larger than `largest` that may be within `reach`.
+    /// As [`Field::near`], for as long as `visit` says to go on.
+    #[inline]
+    pub(crate) fn near_while(
+        &self,
+        centre: Vec2,
+        reach: f64,
+        mut visit: impl FnMut(&Rock, Vec2) -> bool,
+    ) {
+        self.candidates(centre, reach, self.max_radius, |index| {
+            let (rock, pos) = (&self.rocks[index], self.pos(index));
+            !self.torus.is_within(centre, pos, reach + rock.radius()) || visit(rock, pos)
+        });
+    }
+
+    /// Visits the index of each rock no larger than `largest` that may be within `reach`, for as
+    /// long as `visit` says to go on.
     #[inline]
     pub(super) fn candidates(
         &self,
         centre: Vec2,
         reach: f64,
         largest: f64,
-        mut visit: impl FnMut(usize),
+        mut visit: impl FnMut(usize) -> bool,
     ) {
         let (torus, reach) = (self.torus, reach + self.drift);
-        let is_near = move |&Mark { pos, radius }: &Mark| {
+        let is_near = move |index: usize| {
+            let Mark { pos, radius } = self.chart[index];
             torus.is_within(centre, pos, reach + radius) && radius <= largest
         };
-        if self.sorted > 0 {
-            self.grid.near(centre, Vec2::splat(reach + largest), |index| {
-                if is_near(&self.chart[index]) {
-                    visit(index);
-                }
+        let (mut passed, mut visited) = (0, 0);
+        let mut stops_at = |index| {
+            visited += 1;
+            !visit(index)
+        };
+        let stopped = self.sorted > 0
+            && self.grid.any_near(centre, Vec2::splat(reach + largest), |index| {
+                passed += 1;
+                is_near(index) && stops_at(index)
             });
+        if !stopped {
+            passed += self.chart.len() - self.sorted;
+            _ = (self.sorted..self.chart.len()).any(|index| is_near(index) && stops_at(index));
         }
-        for (index, mark) in (self.sorted..).zip(&self.chart[self.sorted..]) {
-            if is_near(mark) {
-                visit(index);
-            }
-        }
+        self.work.charge(passed as u64 + visited * VISIT_WORK);
     }
 
     /// Empties the field for a new round.
@@ -131,6 +161,7 @@ impl Field {
     pub(super) fn add(&mut self, rock: Rock) {
         self.max_radius = self.max_radius.max(rock.radius());
         self.max_speed = self.max_speed.max(rock.trajectory.vel.length());
+        self.radii_squared += rock.radius() * rock.radius();
         self.chart.push(Mark { pos: rock.trajectory.origin, radius: rock.radius() });
         self.rocks.push(rock);
         self.revision += 1;
@@ -143,7 +174,11 @@ impl Field {
     /// Takes out the rocks whose ids are in the sorted list `gone`.
     pub(super) fn remove(&mut self, gone: &[Id]) {
         let mut gone = gone.iter().peekable();
-        self.rocks.retain(|rock| gone.next_if_eq(&&rock.id).is_none());
+        self.rocks.retain(|rock| {
+            let stays = gone.next_if_eq(&&rock.id).is_none();
+            self.radii_squared -= if stays { 0.0 } else { rock.radius() * rock.radius() };
+            stays
+        });
         self.revision += 1;
         self.draw_chart();
     }

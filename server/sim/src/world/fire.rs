@@ -9,6 +9,10 @@ use ejecta_shared::trajectory::Trajectory;
 use super::{Commands, Shot, World};
 
 pub(super) const SAUCER_RELOAD_TICKS: u32 = ticks(0.5);
+/// In a field of more rocks, a beam is first cast against those at its start. One that starts inside
+/// a rock looks at no more than this many for another to hit instead.
+const MANY_ROCKS: usize = 256;
+const SHORT_BEAM: f64 = 100.0;
 
 impl World {
     pub(super) fn fire(&mut self, commands: &Commands) {
@@ -22,8 +26,7 @@ impl World {
 
     fn fire_laser(&mut self, index: usize) {
         let mut beam = Beam::new(self.torus, &self.ships[index].flight, self.rules.laser.range);
-        let (middle, reach) = beam.bounds();
-        self.field.near(middle, reach, |rock, pos| beam.meet_rock(rock, pos, self.tick));
+        self.cast_at_rocks(&mut beam);
         let pursuers = self.pursuers.iter().map(|pursuer| (pursuer.id, pursuer.motion.pos));
         beam.meet_hulls(&self.saucers, pursuers, self.tick);
 
@@ -40,6 +43,22 @@ impl World {
             self.down_saucer(saucer, ship, super::damage::BEFORE_THE_SWEEP);
             self.award(index, self.saucers[saucer].size.points(), pos);
         }
+    }
+
+    fn cast_at_rocks(&self, beam: &mut Beam) {
+        if self.field.rocks().len() > MANY_ROCKS {
+            let mut seen = 0;
+            self.field.near_while(beam.from(), SHORT_BEAM, |rock, pos| {
+                beam.meet_rock(rock, pos, self.tick);
+                seen += 1;
+                seen < MANY_ROCKS || beam.to() != beam.from()
+            });
+            if beam.from().distance(beam.to()) < SHORT_BEAM {
+                return;
+            }
+        }
+        let (middle, reach) = beam.bounds();
+        self.field.near(middle, reach, |rock, pos| beam.meet_rock(rock, pos, self.tick));
     }
 
     fn launch(&mut self, Shot { by, direction, aim }: Shot) {

@@ -8,7 +8,7 @@ use ejecta_shared::pilot::Event;
 use ejecta_shared::rock::{Rock, Shape};
 use ejecta_shared::rules::Collisions;
 use ejecta_shared::state::Id;
-use ejecta_shared::time::TICK_SECONDS;
+use ejecta_shared::time::{TICK_SECONDS, ticks};
 use ejecta_shared::trajectory::{STEPS_PER_UNIT, Trajectory};
 
 use super::World;
@@ -27,6 +27,14 @@ const BASE_EFFORT: usize = 100_000;
 const EFFORT_PER_ROCK: usize = 96;
 const OUTLINE_TEST_EFFORT: usize = 16;
 
+/// A field is packed when it has more rocks than this, and their circles cover more than this share
+/// of the arena. They have no room to part, so each would bounce several times in every tick.
+const PACKED_ROCKS: usize = 64;
+const PACKED_COVER: f64 = 0.75;
+/// In a packed field, a rock that has changed course passes through others for this long.
+const PACKED_REST_TICKS: u32 = ticks(0.5);
+const PACKED_EFFORT_PER_ROCK: usize = 8;
+
 /// The buffers of the search.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Impacts {
@@ -41,7 +49,7 @@ enum State {
     /// Its line has yet to be checked against its neighbours.
     Unchecked,
     Checked,
-    /// It breaks or merges in this tick.
+    /// It breaks, merges or rests in this tick.
     Spent,
 }
 
@@ -77,12 +85,18 @@ impl World {
             return;
         }
         let mut impacts = std::mem::take(&mut self.impacts);
+        let packed = self.field.rocks().len() > PACKED_ROCKS && self.field.cover() > PACKED_COVER;
         impacts.states.clear();
         impacts.states.extend(self.field.rocks().iter().map(|rock| {
-            if self.damage.is_broken(rock.id) { State::Spent } else { State::Unchecked }
+            let turned = rock.trajectory.start;
+            let rests =
+                packed && turned > self.round.started && self.tick < turned + PACKED_REST_TICKS;
+            if rests || self.damage.is_broken(rock.id) { State::Spent } else { State::Unchecked }
         }));
-        let mut effort = BASE_EFFORT + EFFORT_PER_ROCK * impacts.states.len();
-        for _ in 0..MAX_PASSES {
+        let (passes, effort_per_rock) =
+            if packed { (1, PACKED_EFFORT_PER_ROCK) } else { (MAX_PASSES, EFFORT_PER_ROCK) };
+        let mut effort = BASE_EFFORT + effort_per_rock * impacts.states.len();
+        for _ in 0..passes {
             self.find_impacts(&mut impacts, &mut effort);
             if impacts.found.is_empty() {
                 break;
@@ -128,6 +142,7 @@ impl World {
                 if is_ours && *effort > 0 {
                     found.extend(self.impact([index, other], mover, effort));
                 }
+                *effort > 0
             });
         }
         for state in states.iter_mut().filter(|state| **state == State::Unchecked) {

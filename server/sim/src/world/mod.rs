@@ -21,6 +21,7 @@ mod scenario;
 mod ships;
 #[cfg(test)]
 pub(crate) mod tests;
+mod work;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -36,6 +37,7 @@ pub(crate) use enemies::PURSUER_WARNING_TICKS;
 pub use field::Field;
 pub use reconnect::SavedShip;
 pub use round::Round;
+pub(crate) use work::{Budget, PHASE_WORK, VISIT_WORK, WorkMeter};
 
 use crate::modes::{self, GameMode, ModeSettings};
 
@@ -63,6 +65,8 @@ pub struct World {
     events: Vec<Event>,
     /// The indices of the ships that fire in this step.
     firing: Vec<usize>,
+    /// For this step's searches for safe places.
+    search_budget: Budget,
     bystanders: mover::Crowd,
     dodging: dodging::Dodging,
     impacts: impacts::Impacts,
@@ -91,6 +95,7 @@ impl World {
             missiles: Vec::new(),
             pursuers: Vec::new(),
             events: Vec::new(),
+            search_budget: Budget::default(),
             bystanders: mover::Crowd::default(),
             dodging: dodging::Dodging::default(),
             impacts: impacts::Impacts::default(),
@@ -160,6 +165,11 @@ impl World {
 
     pub fn field(&self) -> &Field {
         &self.field
+    }
+
+    #[inline]
+    pub(crate) fn work(&self) -> &WorkMeter {
+        &self.field.work
     }
 
     pub fn saucers(&self) -> &[Saucer] {

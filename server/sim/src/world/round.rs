@@ -7,6 +7,7 @@ use ejecta_shared::state::{Controller, Outcome};
 use ejecta_shared::time::Tick;
 
 use super::World;
+use super::work::ARRIVAL_WORK;
 use crate::modes::GameMode;
 
 #[derive(Clone, Debug, Default)]
@@ -35,6 +36,7 @@ impl World {
     pub(super) fn begin_round(&mut self, mut mode: Box<dyn GameMode>) {
         self.round = Round { started: self.tick, ..Round::default() };
         self.place_the_rest();
+        self.search_budget = self.work().budget(ARRIVAL_WORK);
         self.launch_pilots();
         mode.begin(self);
         self.bring_enemies(mode.enemies(self));
@@ -46,6 +48,7 @@ impl World {
         let is_open = self.round.outcome == Outcome::Open;
         let Some(mut mode) = self.mode.take_if(|_| is_open) else { return };
         self.bring_rocks();
+        self.search_budget = self.work().budget(ARRIVAL_WORK);
         self.respawn_ships();
         self.bring_enemies(mode.enemies(self));
         let outcome = if self.ships.is_empty() { Outcome::Open } else { mode.update(self) };

@@ -13,6 +13,8 @@ use super::skill::Reflexes;
 /// Only the most pressing are weighed, which bounds the cost of a decision.
 const MAX_THREATS: usize = 24;
 const MAX_HUNTERS: usize = 4;
+/// Room for more threats is given back, or a thousand pilots would each hold a whole field.
+const KEPT_CAPACITY: usize = 1_024;
 /// A pass closer than this counts as a risk.
 const BERTH: f64 = 22.0;
 /// The price of a graze that is about to happen.
@@ -89,6 +91,7 @@ impl Danger {
         });
         self.threats.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
         self.threats.truncate(MAX_THREATS);
+        self.threats.shrink_to(KEPT_CAPACITY);
         if reflexes.misjudgement > 0.0 {
             for (_, threat) in &mut self.threats {
                 let error = Vec2::new(rng.between(-1.0..1.0), rng.between(-1.0..1.0));

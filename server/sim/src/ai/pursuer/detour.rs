@@ -9,7 +9,7 @@ use ejecta_shared::time::{Tick, ticks};
 
 use super::sightline::Sightline;
 use super::survey::{Survey, Verdict, Wall};
-use crate::world::World;
+use crate::world::{Budget, World};
 
 /// A wall that is farther off than this is not in the way yet.
 const MAX_SIGHT: f64 = 900.0;
@@ -69,12 +69,12 @@ impl Detour {
     }
 
     /// Does a bounded part of the search for a way.
-    pub fn survey(&mut self, world: &World, from: Vec2, ship: Vec2) {
+    pub fn survey(&mut self, world: &World, from: Vec2, ship: Vec2, budget: Budget) {
         if self.survey.is_none() && self.surveyed + RESURVEY_TICKS <= world.tick() {
             self.survey = Some(Survey::new(world, self.wall, from, ship));
         }
         let Some(survey) = &mut self.survey else { return };
-        let Some(verdict) = survey.continue_search(world) else { return };
+        let Some(verdict) = survey.continue_search(world, budget) else { return };
         (self.route, self.shut_since) = match verdict {
             Verdict::Route(route) => (route, None),
             Verdict::Shut => (Vec::new(), self.shut_since.or(Some(world.tick()))),

@@ -11,7 +11,7 @@ use ejecta_shared::rock::Rock;
 use ejecta_shared::state::PURSUER_RADIUS;
 use ejecta_shared::time::{TICK_SECONDS, Tick, seconds};
 
-use crate::world::World;
+use crate::world::{VISIT_WORK, World};
 
 const CELL_SIDE: f64 = 80.0;
 const CELL_TICKS: u32 = 12 * TIMEFRAME_TICKS;
@@ -22,6 +22,8 @@ const CELL_REACH: f64 = CELL_SIDE * std::f64::consts::FRAC_1_SQRT_2 + MAX_STRIDE
 const SLOT_BITS: u32 = 12;
 /// Past this, the forecast starts over, which drops the cells of the past.
 const MAX_PASSERS: usize = 4_096;
+/// A cell with more rocks than this has no way through, so the rest need not be listed.
+const MAX_IN_A_CELL: usize = 256;
 /// Left between hull and rock, besides what the rock's spin and the path's bend call for.
 const MARGIN: f64 = 0.2;
 
@@ -144,7 +146,9 @@ impl Forecast {
         if self.slots[slot].cell != cell || self.slots[slot].edition != self.edition {
             self.fill(world, cell);
         }
-        (f64::from(elapsed) * TICK_SECONDS, &self.passers[self.slots[slot].passers.clone()])
+        let passers = &self.passers[self.slots[slot].passers.clone()];
+        world.work().charge(passers.len() as u64);
+        (f64::from(elapsed) * TICK_SECONDS, passers)
     }
 
     #[cold]
@@ -159,12 +163,13 @@ impl Forecast {
         // The world moves in ticks, which stray this far from a timeframe's chord.
         let bend = world.rules().pursuer.thrust * TICK_SECONDS * TICK_SECONDS;
         let berth = PURSUER_RADIUS + MARGIN + bend;
-        field.near(middle, CELL_REACH + berth + field.max_speed() * ahead, |rock, _| {
+        field.near_while(middle, CELL_REACH + berth + field.max_speed() * ahead, |rock, _| {
             let (vel, bound) = (rock.trajectory.vel, rock.radius() + berth);
             let (origin, travel) = (rock.trajectory.at(torus, cell.start), vel * span);
             let reach = CELL_REACH + bound;
             for midway in torus.images(middle, origin + travel / 2.0, reach + travel.length() / 2.0)
             {
+                world.work().charge(VISIT_WORK / 4);
                 let offset = midway - travel / 2.0;
                 if comes_within(offset, travel, reach)
                     && let Some(index) = field.index_of(rock.id)
@@ -174,6 +179,7 @@ impl Forecast {
                     self.passers.push(Passer { pos: middle + offset, vel, bound, berth, index });
                 }
             }
+            self.passers.len() - first < MAX_IN_A_CELL
         });
         let passers = first..self.passers.len();
         self.slots[cell.slot()] = Slot { cell, edition: self.edition, passers };

@@ -7,7 +7,7 @@ use ejecta_shared::state::PURSUER_RADIUS;
 
 use super::forecast::Disc;
 use super::sightline::Sightline;
-use crate::world::World;
+use crate::world::{Budget, World};
 
 const MAX_HAZARDS: usize = 6;
 /// About how far a piece flies before a pursuer can get out of its way.
@@ -20,12 +20,12 @@ const CONCERN: f64 = 250.0;
 pub type Hazards = ArrayVec<Disc, MAX_HAZARDS>;
 
 /// The rocks near `pos` that a pilot is aiming at, and `own_mark`, which the pursuer is.
-pub fn near(world: &World, pos: Vec2, own_mark: Option<&Rock>) -> Hazards {
+pub fn near(world: &World, pos: Vec2, own_mark: Option<&Rock>, budget: Budget) -> Hazards {
     let (torus, range) = (world.torus(), world.rules().laser.range);
     let gunners = world.ships().iter().filter(|ship| {
         ship.alive && ship.tally.shots > 0 && torus.distance(pos, ship.flight.pos) < range + CONCERN
     });
-    let marks = gunners.filter_map(|ship| {
+    let marks = gunners.take_while(|_| !world.work().has_spent(budget)).filter_map(|ship| {
         let span = ship.flight.heading.direction() * range;
         let beam = Sightline { from: ship.flight.pos, span, radius: AIM_SLACK, seconds: 0.0 };
         beam.first_rock(world, |_| true)

@@ -13,10 +13,10 @@ use ejecta_shared::time::{Tick, ticks};
 use super::detour::Detour;
 use super::gun::PursuerGun;
 use super::hazards;
-use super::plan::{Mark, Plan, PlannerBuffers, REACTION_TIMEFRAMES, Request};
+use super::plan::{self, Mark, Plan, PlannerBuffers, REACTION_TIMEFRAMES, Request};
 use super::tree::Tree;
 use crate::ai::motion_of;
-use crate::world::{Shot, World};
+use crate::world::{Budget, Shot, World};
 
 /// No pursuer plans more often.
 pub const LEAST_GAP_TICKS: u32 = ticks(0.1);
@@ -94,7 +94,8 @@ impl Hunter {
         for event in world.events() {
             match *event {
                 Event::Break { pos, .. } => {
-                    self.news |= world.torus().distance(pos, pursuer.motion.pos) < earshot(world);
+                    self.news = self.news
+                        || world.torus().distance(pos, pursuer.motion.pos) < earshot(world);
                 }
                 Event::Smash { pursuer, .. } if pursuer == self.id => self.detour = None,
                 _ => {}
@@ -108,8 +109,9 @@ impl Hunter {
             return false;
         }
         if std::mem::take(&mut self.rumour) {
-            world.field().near(pursuer.motion.pos, earshot(world), |rock, _| {
+            world.field().near_while(pursuer.motion.pos, earshot(world), |rock, _| {
                 self.news |= rock.trajectory.start > last.at;
+                !self.news
             });
         }
         let surprised = self.ship(world).zip(last.target).is_some_and(|(ship, (_, then))| {
@@ -132,7 +134,7 @@ impl Hunter {
     ) -> Plan {
         let (now, rules, pos) = (world.tick(), &world.rules().pursuer, pursuer.motion.pos);
         let ship = self.ship(world);
-        let mark = ship.map_or(Mark::Nothing, |ship| self.mark(world, pos, ship));
+        let mark = ship.map_or(Mark::Nothing, |ship| self.mark(world, pos, ship, workshop.budget));
         let own_mark = self.wall_to_shoot(world, pos);
         let rams =
             self.detour.as_ref().is_some_and(|detour| detour.is_hopeless(now)) && !rules.armed;
@@ -143,8 +145,8 @@ impl Hunter {
             pursuer,
             planner: if rams { Planner::Straight } else { rules.planner },
             mark,
-            hazards: &hazards::near(world, pos, own_mark),
-            allowance: rules.effort * waited as u32 / EFFORT_TICKS,
+            hazards: &hazards::near(world, pos, own_mark, workshop.budget),
+            allowance: plan::effort(world) * waited as u32 / EFFORT_TICKS,
         };
         let plan = request.plan(workshop, &mut self.tree, rng);
 
@@ -170,14 +172,14 @@ impl Hunter {
         world.ship(self.target?)
     }
 
-    fn mark<'a>(&mut self, world: &World, pos: Vec2, ship: &'a Ship) -> Mark<'a> {
+    fn mark<'a>(&mut self, world: &World, pos: Vec2, ship: &'a Ship, budget: Budget) -> Mark<'a> {
         let (now, ship_pos) = (world.tick(), ship.flight.pos);
         self.detour.take_if(|detour| detour.is_over(world, pos, ship_pos));
         if self.detour.is_none() && self.stalled_since.is_some_and(|at| at + STALL_TICKS <= now) {
             self.detour = Detour::begin(world, pos, ship_pos);
         }
         if let Some(detour) = &mut self.detour {
-            detour.survey(world, pos, ship_pos);
+            detour.survey(world, pos, ship_pos, budget);
             if let Some(waypoint) = detour.waypoint(world, pos) {
                 return Mark::Waypoint(waypoint);
             }

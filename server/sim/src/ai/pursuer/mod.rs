@@ -27,10 +27,12 @@ use plan::PlannerBuffers;
 use share::Shares;
 use tree::Tree;
 
-use crate::world::{Chase, Commands, World};
+use crate::world::{Chase, Commands, PHASE_WORK, World};
 
 /// The ships are shared out afresh this often, and whenever a pursuer comes or loses its ship.
 const DEAL_TICKS: u32 = ticks(0.5);
+/// What the plans of one tick may spend on rocks. The guns may spend a phase's work more.
+const PLANNING_WORK: u64 = 2 * PHASE_WORK;
 
 /// The work that pursuers have done.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -86,18 +88,24 @@ impl Pack {
         let (count, first) = (self.hunters.len(), self.next_up);
         // Enough for each to plan as often as it may, and no more, so the load is even.
         let mut turns = count.div_ceil(LEAST_GAP_TICKS as usize);
+        let work = world.work();
+        self.workshop.budget = work.budget(PLANNING_WORK);
+        let guns_budget = work.budget(PLANNING_WORK + PHASE_WORK);
         for index in (first..first + count).map(|index| index % count) {
             let (hunter, pursuer) = (&mut self.hunters[index], &world.pursuers()[index]);
             hunter.watch(world, pursuer, field_changed);
             let mut planned = None;
-            if turns > 0 && hunter.wants_to_plan(world, pursuer) {
+            if turns > 0
+                && !work.has_spent(self.workshop.budget)
+                && hunter.wants_to_plan(world, pursuer)
+            {
                 let plan = hunter.plan(world, pursuer, &mut self.workshop, &mut self.rng);
                 self.effort.plans += 1;
                 self.effort.steps += u64::from(plan.steps);
                 (planned, turns, self.next_up) = (Some(plan.course), turns - 1, index + 1);
             }
             let course = planned.as_ref().unwrap_or(&pursuer.course);
-            if world.rules().pursuer.armed {
+            if world.rules().pursuer.armed && !work.has_spent(guns_budget) {
                 commands.shots.extend(hunter.fire(world, pursuer, course));
             }
             if planned.is_some() || hunter.target != pursuer.target {

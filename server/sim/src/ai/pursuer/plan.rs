@@ -14,10 +14,18 @@ use super::rrt::Search;
 use super::sampler::Sampler;
 use super::tree::{Growth, LineOfSight, NodeId, ROOT, Tree};
 use super::{baseline, predict};
-use crate::world::World;
+use crate::world::{Budget, World};
 
 /// A new course keeps this much of the old, so what a client has already drawn stays true.
 pub const REACTION_TIMEFRAMES: u32 = 4;
+/// The steps that all pursuers share in one plan each, which bounds their trees' memory too. It is
+/// the default effort for the largest pack.
+const PACK_EFFORT: u32 = 512 * 3_000;
+
+/// The most steps in one plan.
+pub fn effort(world: &World) -> u32 {
+    world.rules().pursuer.effort.min(PACK_EFFORT / world.pursuers().len().max(1) as u32)
+}
 
 /// What a pursuer is after.
 #[derive(Clone, Copy, Debug)]
@@ -36,6 +44,8 @@ pub enum Mark<'a> {
 #[derive(Clone, Debug, Default)]
 pub struct PlannerBuffers {
     pub forecast: Forecast,
+    /// For all the plans of this tick.
+    pub budget: Budget,
     sampler: Sampler,
 }
 
@@ -68,16 +78,16 @@ struct Choice {
 impl Request<'_> {
     pub fn plan(&self, workshop: &mut PlannerBuffers, tree: &mut Tree, rng: &mut Rng) -> Plan {
         let (world, rules) = (self.world, &self.world.rules().pursuer);
-        let PlannerBuffers { forecast, sampler } = workshop;
+        let PlannerBuffers { forecast, budget, sampler } = workshop;
         self.plant(tree);
         let sight = match self.planner {
             Planner::Straight => LineOfSight::Blind,
             Planner::Classic => LineOfSight::EndInPlane,
             Planner::Rrt => LineOfSight::SweptOnTorus,
         };
-        let (hazards, steps_left) = (self.hazards, rules.effort);
+        let (hazards, budget, steps_left) = (self.hazards, *budget, effort(world));
         let mut growth =
-            Growth { world, rules, forecast, tree, sight, hazards, steps_left, stop: None };
+            Growth { world, rules, forecast, tree, sight, hazards, budget, steps_left, stop: None };
         let fork = self.keep_the_start(&mut growth);
         let Choice { end, goal, delay } = match self.quarry(growth.tree) {
             Some(quarry) if self.planner != Planner::Rrt => {
@@ -90,7 +100,7 @@ impl Request<'_> {
             }
             _ => self.search(&mut growth, sampler, fork, rng),
         };
-        let steps = rules.effort - growth.steps_left;
+        let steps = effort(world) - growth.steps_left;
         Plan { course: self.course_to(tree, end), goal, delay, steps }
     }
 
@@ -150,7 +160,7 @@ impl Request<'_> {
         rng: &mut Rng,
     ) -> Choice {
         let (mut goal, last) = (self.goal(growth.tree, fork), &self.pursuer.course);
-        let reserve = growth.rules.effort.saturating_sub(self.allowance);
+        let reserve = effort(self.world).saturating_sub(self.allowance);
         let mut search = Search::new(growth, sampler, goal.as_mut(), fork, last);
         search.explore(reserve, rng);
         if search.best().is_none() {

@@ -7,13 +7,15 @@ use ejecta_shared::rng::Rng;
 use ejecta_shared::state::{Id, PURSUER_RADIUS, Pursuer};
 use ejecta_shared::targeting::Gun;
 
-use crate::ai::{motion_of, prey};
-use crate::world::World;
+use crate::ai::{charge_for_aim, motion_of, prey};
+use crate::world::{PHASE_WORK, World};
 
 /// A pursuer leaves its ship only for one that takes less than this share of the time.
 const LOYALTY: f64 = 0.85;
 /// A ship that cannot be met in this many seconds ranks after all that can, by its distance.
 const MAX_SECONDS: f64 = 15.0;
+/// Once a deal has spent this, the pursuers that are left take the free ships in turn.
+const DEAL_WORK: u64 = 4 * PHASE_WORK;
 
 #[derive(Clone, Debug, Default)]
 pub struct Shares {
@@ -41,12 +43,19 @@ impl Shares {
     ) {
         self.free.clear();
         self.bids.extend((0..world.pursuers().len()).map(|pursuer| Bid { pursuer, choice: None }));
+        let budget = world.work().budget(DEAL_WORK);
         while !self.bids.is_empty() {
             if self.free.is_empty() {
                 self.free.extend(prey(world, rng).map(|ship| (ship.id, motion_of(ship))));
             }
             for bid in self.bids.iter_mut().filter(|bid| bid.choice.is_none()) {
-                bid.choice = choose(world, &world.pursuers()[bid.pursuer], &self.free);
+                bid.choice = if world.work().has_spent(budget) {
+                    self.free
+                        .get(bid.pursuer % self.free.len().max(1))
+                        .map(|&(ship, _)| (f64::INFINITY, ship))
+                } else {
+                    choose(world, &world.pursuers()[bid.pursuer], &self.free)
+                };
             }
             let seconds = |index: usize| self.bids[index].choice.map_or(0.0, |choice| choice.0);
             let first = (0..self.bids.len()).min_by(|&a, &b| seconds(a).total_cmp(&seconds(b)));
@@ -72,6 +81,7 @@ fn choose(world: &World, pursuer: &Pursuer, ships: &[(Id, Motion)]) -> Option<(f
         let to_beat = best.map_or(f64::INFINITY, |(seconds, _)| seconds);
         let life = MAX_SECONDS.min(to_beat / LOYALTY);
         let dash = Gun { speed: rules.max_speed, muzzle: PURSUER_RADIUS, life };
+        charge_for_aim(world, dash, from, ship);
         let seconds = match dash.intercept(torus, from, ship) {
             Some(meeting) => meeting.seconds,
             None => MAX_SECONDS + torus.distance(from.pos, ship.pos) / rules.max_speed,

@@ -4,7 +4,7 @@ use ejecta_shared::geometry::{Vec2, sweep};
 use ejecta_shared::rock::Rock;
 use ejecta_shared::state::Id;
 
-use crate::world::World;
+use crate::world::{PHASE_WORK, VISIT_WORK, World};
 
 /// A disc that moves by `span` in `seconds`. With no seconds, it sees the rocks as they stand.
 #[derive(Clone, Copy, Debug)]
@@ -20,12 +20,14 @@ impl Sightline {
         let (torus, field) = (world.torus(), world.field());
         let reach = self.span.length() / 2.0 + self.radius + field.max_speed() * self.seconds;
         let mut first: Option<(f64, Id)> = None;
-        field.near(self.from + self.span / 2.0, reach, |rock, pos| {
+        let budget = world.work().budget(PHASE_WORK);
+        field.near_while(self.from + self.span / 2.0, reach, |rock, pos| {
             let motion = self.span - rock.trajectory.vel * self.seconds;
             let bound = rock.radius() + self.radius;
             let middles =
                 torus.images(pos, self.from + motion / 2.0, bound + motion.length() / 2.0);
             for start in middles.map(|middle| middle - motion / 2.0) {
+                world.work().charge(VISIT_WORK / 4);
                 if sweep::point_into_disc(start, motion, bound).is_some() && counts(rock) {
                     let outline = rock.outline_at(world.tick());
                     let hit = sweep::disc_into_polygon(self.radius, start, motion, &outline);
@@ -34,6 +36,7 @@ impl Sightline {
                         if hit.is_some() && (first.is_none() || hit < first) { hit } else { first };
                 }
             }
+            !world.work().has_spent(budget)
         });
         field.index_of(first?.1).map(|index| &field.rocks()[index])
     }

@@ -9,7 +9,7 @@ use ejecta_shared::state::PURSUER_RADIUS;
 use ejecta_shared::time::Tick;
 
 use super::sightline::Sightline;
-use crate::world::World;
+use crate::world::{Budget, World};
 
 /// A diagonal is shorter than a pursuer is wide, so no rock fits between two open neighbours.
 const SPACING: f64 = 16.0;
@@ -96,8 +96,8 @@ impl Survey {
     }
 
     /// `None` while there is more to search.
-    pub fn continue_search(&mut self, world: &World) -> Option<Verdict> {
-        for _ in 0..CELLS_AT_A_TIME {
+    pub fn continue_search(&mut self, world: &World, budget: Budget) -> Option<Verdict> {
+        for _ in (0..CELLS_AT_A_TIME).take_while(|_| !world.work().has_spent(budget)) {
             let Some(Reverse((_, so_far, cell))) = self.frontier.pop() else {
                 return Some(Verdict::Shut);
             };

@@ -6,7 +6,7 @@ use ejecta_shared::rules::PursuerRules;
 use ejecta_shared::time::Tick;
 
 use super::forecast::{Disc, Forecast};
-use crate::world::World;
+use crate::world::{Budget, World};
 
 /// An index into a [`Tree`].
 pub type NodeId = usize;
@@ -112,6 +112,8 @@ pub struct Growth<'a> {
     pub sight: LineOfSight,
     /// What a path may cross at a price, as it is at the root's tick.
     pub hazards: &'a [Disc],
+    /// Once it is spent, no step is left.
+    pub budget: Budget,
     pub steps_left: u32,
     /// The last one that a swept edge met.
     pub stop: Option<Stop>,
@@ -121,6 +123,9 @@ impl Growth<'_> {
     /// One step: holds `thrust` for a timeframe. `None` if a rock is in the way or no step is left.
     #[inline]
     pub fn extend(&mut self, parent: NodeId, thrust: Thrust) -> Option<NodeId> {
+        if self.sight != LineOfSight::Blind && self.world.work().has_spent(self.budget) {
+            self.steps_left = 0;
+        }
         self.steps_left = self.steps_left.checked_sub(1)?;
         let from = self.tree[parent];
         let motion = from.motion.after_timeframe(thrust.fraction(), self.rules);

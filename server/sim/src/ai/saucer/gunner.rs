@@ -7,7 +7,7 @@ use ejecta_shared::rules::Difficulty;
 use ejecta_shared::state::{Aim, Id, Saucer, SaucerSize, Ship};
 use ejecta_shared::targeting::Gun;
 
-use crate::ai::{motion_of, prey};
+use crate::ai::{charge_for_aim, motion_of, prey};
 use crate::world::{Shot, World};
 
 /// A large saucer aims one shot in this many.
@@ -44,6 +44,7 @@ impl Gunner {
         let aim = saucer.aim.unwrap_or_else(|| self.next_aim(saucer.size, world));
         let gun = Gun::new(world.rules(), saucer.size.radius());
         let ships = prey(world, rng).map(|ship| (ship, motion_of(ship)));
+        let ships = ships.inspect(|&(_, ship)| charge_for_aim(world, gun, from, ship));
         let target = (aim != Aim::Random).then(|| gun.soonest(world.torus(), from, ships));
         let (aim, direction) = match target.flatten() {
             Some((ship, hit)) if aim == Aim::Ranging => (aim, gun.ranged(&hit, self.walk_in(ship))),

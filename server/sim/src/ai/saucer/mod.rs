@@ -9,7 +9,7 @@ use ejecta_shared::state::Id;
 use gunner::Gunner;
 use navigator::Navigator;
 
-use crate::world::{Commands, World};
+use crate::world::{Commands, PHASE_WORK, World};
 
 #[derive(Clone, Debug)]
 pub struct Fleet {
@@ -29,7 +29,12 @@ impl Fleet {
         for saucer in &saucers[self.crews.len()..] {
             self.crews.push((saucer.id, Navigator::new(world.tick(), rng), Gunner::new(rng)));
         }
+        // A look or a shot that the budget does not reach stays due.
+        let budget = world.work().budget(PHASE_WORK);
         for (saucer, (_, navigator, gunner)) in saucers.iter().zip(&mut self.crews) {
+            if world.work().has_spent(budget) {
+                break;
+            }
             let pos = saucer.trajectory.at(world.torus(), world.tick());
             let leg = navigator.new_leg(world, saucer, pos, rng);
             commands.legs.extend(leg.map(|vel| (saucer.id, vel)));

@@ -1,5 +1,6 @@
 //! The AI of saucers and pursuers, tried through the real world step.
 
+mod budgets;
 mod pursuer;
 mod replanning;
 mod saucer;

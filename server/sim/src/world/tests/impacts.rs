@@ -87,6 +87,21 @@ fn bouncing_field_keeps_its_momentum_and_energy_and_no_rock_sticks_or_sinks_in()
 }
 
 #[test]
+fn rock_in_a_packed_field_bounces_at_most_twice_a_second_and_energy_is_kept() {
+    let mut scene = Scene::new("rocks = { count = 400, collisions = 'bounce' }");
+    let energy = |scene: &Scene| total(scene, |mass, vel| mass * vel.length_squared());
+    let (before, mut bounces) = (energy(&scene), vec![0; 400]);
+    for _ in 0..300 {
+        let world = &scene.run(1).world;
+        for (count, rock) in bounces.iter_mut().zip(world.field.rocks()) {
+            *count += u32::from(rock.trajectory.start == world.tick);
+        }
+    }
+    assert!(bounces.iter().all(|count| (1..=10).contains(count)), "{bounces:?}");
+    assert_near(energy(&scene) / before, 1.0, 1e-3);
+}
+
+#[test]
 fn changed_rock_gets_a_trajectory_that_starts_now_and_continues_its_path() {
     let mut scene = Scene::new("rocks = { count = 60, collisions = 'bounce' }");
     for _ in 0..600 {

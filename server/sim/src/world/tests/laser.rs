@@ -1,5 +1,23 @@
 use super::*;
 
+#[test]
+fn beam_in_a_large_field_still_hits_the_nearest_rock() {
+    for (seed, range) in (0..40).zip([30, 400, 10_000].into_iter().cycle()) {
+        let config = format!(
+            "arena = {{ width = 4000, height = 4000 }}\nrocks.count = 600\nlaser.range = {range}
+             place.ship = [{{ pos = [0, 0], heading = {seed} }}]"
+        );
+        let mut scene = Scene::with_pilots(&config, 0, seed);
+        let world = &scene.make_immortal().run(300).world;
+        let mut beam =
+            ejecta_shared::laser::Beam::new(world.torus, &world.ships[0].flight, range.into());
+        for (index, rock) in world.field.rocks().iter().enumerate() {
+            beam.meet_rock(rock, world.field.pos(index), world.tick);
+        }
+        assert_eq!(scene.hold(0, Input::new(0.0, 0.0, true)).run(1).first_beam().0, beam.hit());
+    }
+}
+
 const GUNNER: &str = "place.ship = [{ pos = [400, 450], hold = ['fire'] }]";
 
 fn one_shot(rest: &str) -> Scene {
