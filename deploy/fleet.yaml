@@ -23,6 +23,9 @@ spec:
             - name: ejecta
               image: ejecta-server:0.1.0
               args: [--agones, --no-announce, --log-format=json, "--metrics=0.0.0.0:9747"]
+              # Prometheus' pod discovery makes a target of each port that is declared.
+              ports:
+                - { name: metrics, containerPort: 9747 }
               resources:
                 requests: { cpu: 250m, memory: 64Mi }
                 limits: { memory: 256Mi }
@@ -34,6 +37,7 @@ spec:
               volumeMounts:
                 - name: data
                   mountPath: /var/lib/ejecta
+          # The identity, the scores and the bans end with the pod.
           volumes:
             - name: data
               emptyDir: {}

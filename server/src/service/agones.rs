@@ -3,7 +3,7 @@
 //! It runs on the game's own thread, so a game that hangs stops reporting health.
 
 use std::net::{Ipv4Addr, SocketAddr};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use http_body_util::{BodyExt, Limited};
 use hyper::body::Bytes;
@@ -16,9 +16,9 @@ use tokio::time::{sleep, timeout};
 
 const PORT_VARIABLE: &str = "AGONES_SDK_HTTP_PORT";
 const DEFAULT_PORT: u16 = 9358;
-const CALL_PATIENCE: Duration = Duration::from_secs(2);
 const MAX_ANSWER_BYTES: usize = 1 << 20;
-const SHUTDOWN_TRIES: u32 = 3;
+const FINGERPRINT: &str = "agones.dev/sdk-fingerprint";
+const LAST_ALLOCATED: &str = "agones.dev/last-allocated";
 /// The message `Empty`. The sidecar refuses a report of health with no body at all.
 const EMPTY: &str = "{}";
 
@@ -33,7 +33,9 @@ pub struct Agones {
     sidecar: SocketAddr,
     /// Between two reports of health. Agones' default period is 5 s.
     beat: Duration,
-    /// How long an emptied game waits for a pilot whose link broke.
+    /// How long a call may take.
+    patience: Duration,
+    /// How long an emptied game waits: as long as it keeps a disconnected pilot's lives and score.
     grace: Duration,
     /// How long an allocated server waits for its first pilot.
     no_show: Duration,
@@ -45,12 +47,17 @@ impl Agones {
             Some(port) => port.to_str().and_then(|port| port.parse().ok()).ok_or(BadPort)?,
             None => DEFAULT_PORT,
         };
-        Ok(Agones {
+        Ok(Agones::at(port))
+    }
+
+    fn at(port: u16) -> Agones {
+        Agones {
             sidecar: (Ipv4Addr::LOCALHOST, port).into(),
             beat: Duration::from_secs(2),
-            grace: Duration::from_secs(5),
+            patience: Duration::from_secs(2),
+            grace: Duration::from_mins(1),
             no_show: Duration::from_mins(5),
-        })
+        }
     }
 
     /// Reports until this server's one game is over, and says why it is.
@@ -59,68 +66,88 @@ impl Agones {
         fingerprint: String,
         players: watch::Receiver<usize>,
     ) -> &'static str {
-        let mut arrivals = players.clone();
-        let unclaimed = async {
-            tokio::select! {
-                _ = arrivals.wait_for(|&count| count > 0) => {}
-                () = self.allocated_in_vain() => return,
-            }
-            std::future::pending().await
+        let game = async {
+            self.become_ready(&fingerprint).await;
+            self.follow_game(players).await
         };
         tokio::select! {
-            never = self.report(&fingerprint) => match never {},
-            () = self.emptied(players) => "the game has emptied",
-            () = unclaimed => "nobody came to this game",
+            never = self.report_health() => match never {},
+            why = game => why,
         }
     }
 
+    /// All its tries together take no longer than one call may.
     pub async fn shut_down(self) {
-        for _ in 0..SHUTDOWN_TRIES {
-            if self.tell("POST", "/shutdown", EMPTY).await {
-                break;
+        let tries = async {
+            while !self.tell("POST", "/shutdown", EMPTY).await {
+                sleep(self.beat / 4).await;
             }
-            sleep(self.beat / 4).await;
+        };
+        if timeout(self.patience, tries).await.is_err() {
+            tracing::warn!("Agones was not told of the shutdown");
         }
     }
 
-    /// The sidecar may start after the server, so the first two calls are made until they are taken.
-    /// The fingerprint goes first, so that no server is allocated without it.
-    async fn report(self, fingerprint: &str) -> std::convert::Infallible {
-        let annotation = json!({ "key": "fingerprint", "value": fingerprint }).to_string();
-        for (method, path, body) in
-            [("PUT", "/metadata/annotation", annotation.as_str()), ("POST", "/ready", EMPTY)]
-        {
-            while !self.tell(method, path, body).await {
-                sleep(self.beat / 2).await;
-            }
-        }
-        tracing::info!("told Agones that the server is ready");
+    async fn report_health(self) -> std::convert::Infallible {
         loop {
             self.tell("POST", "/health", EMPTY).await;
             sleep(self.beat).await;
         }
     }
 
-    async fn emptied(self, mut players: watch::Receiver<usize>) {
-        let _ = players.wait_for(|&count| count > 0).await;
-        while players.wait_for(|&count| count == 0).await.is_ok() {
-            if timeout(self.grace, players.wait_for(|&count| count > 0)).await.is_err() {
+    /// The sidecar may start after the server, and its 200 means only that a change is queued. So
+    /// the fingerprint is read back first, and no server is allocated without it.
+    async fn become_ready(self, fingerprint: &str) {
+        let annotation = json!({ "key": "fingerprint", "value": fingerprint }).to_string();
+        while !(self.tell("PUT", "/metadata/annotation", &annotation).await
+            && self.game_server().await.is_some_and(|it| it.annotation(FINGERPRINT) == fingerprint))
+        {
+            sleep(self.beat / 2).await;
+        }
+        while !self.tell("POST", "/ready", EMPTY).await {
+            sleep(self.beat / 2).await;
+            // A call that timed out may have been taken, and another would undo an allocation.
+            if self.game_server().await.is_some_and(|it| it.allocation().is_some()) {
                 break;
             }
         }
+        tracing::info!("told Agones that the server is ready");
     }
 
-    /// Agones never reclaims an allocated server, so one whose pilots never come must end itself.
-    async fn allocated_in_vain(self) {
+    /// Agones may delete a server that is `Ready`, and never reclaims one that is `Allocated`.
+    async fn follow_game(self, mut players: watch::Receiver<usize>) -> &'static str {
+        let mut game = Occupancy::default();
+        let mut changed = false;
         loop {
-            sleep(self.beat * 5).await;
-            let body = self.call("GET", "/gameserver", "").await;
-            let server = body.and_then(|body| Ok(serde_json::from_slice::<Value>(&body)?));
-            let server = server.inspect_err(|error| self.complain("/gameserver", error));
-            if server.is_ok_and(|server| server["status"]["state"] == "Allocated") {
-                return sleep(self.no_show).await;
+            let count = *players.borrow_and_update();
+            let server = self.game_server().await;
+            let now = Instant::now();
+            if let Some(server) = server {
+                game.see_allocation(now, server.allocation());
             }
+            if changed || count > 0 {
+                game.see_players(now, count);
+            }
+            if game.needs_allocating() {
+                game.asked_to_allocate |= self.tell("POST", "/allocate", EMPTY).await;
+            }
+            if let Some(why) = game.why_over(now, self.grace, self.no_show)
+                && !players.has_changed().unwrap_or(false)
+            {
+                return why;
+            }
+            changed = tokio::select! {
+                biased;
+                Ok(()) = players.changed() => true,
+                () = sleep(self.beat) => false,
+            };
         }
+    }
+
+    async fn game_server(self) -> Option<GameServer> {
+        let body = self.call("GET", "/gameserver", "").await;
+        let server = body.and_then(|body| Ok(GameServer(serde_json::from_slice(&body)?)));
+        server.inspect_err(|error| self.complain("/gameserver", error)).ok()
     }
 
     /// Says whether the sidecar took it.
@@ -148,93 +175,67 @@ impl Agones {
                 status => Err(format!("it answered with status {status}").into()),
             }
         };
-        timeout(CALL_PATIENCE, exchange).await.map_err(|_| "timed out")?
+        timeout(self.patience, exchange).await.map_err(|_| "timed out")?
+    }
+}
+
+/// The record that the sidecar keeps. Its JSON has the field names of `sdk.proto`.
+struct GameServer(Value);
+
+impl GameServer {
+    fn annotation(&self, key: &str) -> &str {
+        self.0["object_meta"]["annotations"][key].as_str().unwrap_or_default()
+    }
+
+    /// A stamp that differs from one allocation to the next.
+    fn allocation(&self) -> Option<&str> {
+        (self.0["status"]["state"] == "Allocated").then(|| self.annotation(LAST_ALLOCATED))
+    }
+}
+
+/// Who is in the game, and who is expected.
+#[derive(Debug, Default)]
+struct Occupancy {
+    players: usize,
+    /// When the game was last known to have a player.
+    occupied_at: Option<Instant>,
+    allocation: Option<String>,
+    /// The next allocation to be seen is this server's own, and brings nobody.
+    asked_to_allocate: bool,
+    /// When a matchmaker allocated the server, if nobody has joined since.
+    awaited_since: Option<Instant>,
+}
+
+impl Occupancy {
+    fn see_allocation(&mut self, now: Instant, allocation: Option<&str>) {
+        if allocation != self.allocation.as_deref() {
+            self.allocation = allocation.map(str::to_owned);
+            let is_own = std::mem::take(&mut self.asked_to_allocate);
+            self.awaited_since = (allocation.is_some() && !is_own).then_some(now);
+        }
+    }
+
+    fn see_players(&mut self, now: Instant, players: usize) {
+        if players > self.players {
+            self.awaited_since = None;
+        }
+        (self.players, self.occupied_at) = (players, Some(now));
+    }
+
+    fn needs_allocating(&self) -> bool {
+        self.occupied_at.is_some() && self.allocation.is_none()
+    }
+
+    fn why_over(&self, now: Instant, grace: Duration, no_show: Duration) -> Option<&'static str> {
+        if self.players > 0 || self.occupied_at.is_some_and(|at| now < at + grace) {
+            return None;
+        }
+        match self.awaited_since {
+            Some(since) => (now >= since + no_show).then_some("nobody came to this game"),
+            None => self.occupied_at.map(|_| "the game has emptied"),
+        }
     }
 }
 
 #[cfg(test)]
-mod tests {
-    use tokio::io::{AsyncReadExt, AsyncWriteExt};
-    use tokio::net::TcpListener;
-    use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
-
-    use super::*;
-
-    const MOMENT: Duration = Duration::from_millis(10);
-    const FOR_EVER: Duration = Duration::from_hours(1);
-
-    /// A sidecar that fails the first call of each kind. It tells each call as `METHOD path body`.
-    async fn stand_in(state: &'static str) -> (Agones, UnboundedReceiver<String>) {
-        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let (sidecar, (tell, calls)) = (listener.local_addr().unwrap(), unbounded_channel());
-        tokio::spawn(async move {
-            let mut heard = std::collections::BTreeSet::new();
-            loop {
-                let (mut stream, mut bytes) = (listener.accept().await.unwrap().0, [0; 999]);
-                let length = stream.read(&mut bytes).await.unwrap_or(0);
-                let request = String::from_utf8_lossy(&bytes[..length]);
-                let Some((head, body)) = request.split_once("\r\n\r\n") else { continue };
-                let length = format!("content-length: {}", body.len());
-                assert!(head.starts_with("GET") || head.contains(&length));
-                let call = format!("{} {body}", head.split(" HTTP").next().unwrap());
-                let _ = tell.send(call.clone());
-                let status = if heard.insert(call) { "503 Service Unavailable" } else { "200 OK" };
-                let body = json!({ "status": { "state": state } });
-                let _ =
-                    stream.write_all(format!("HTTP/1.0 {status}\r\n\r\n{body}").as_bytes()).await;
-            }
-        });
-        (Agones { sidecar, beat: MOMENT, grace: MOMENT, no_show: MOMENT }, calls)
-    }
-
-    async fn next_report(calls: &mut UnboundedReceiver<String>) -> String {
-        loop {
-            let call = calls.recv().await.unwrap();
-            if !call.starts_with("GET /gameserver") {
-                return call;
-            }
-        }
-    }
-
-    #[tokio::test]
-    async fn it_reports_its_fingerprint_then_ready_then_health_and_ends_when_the_game_empties() {
-        let ((agones, mut calls), (count, players)) = (stand_in("Ready").await, watch::channel(0));
-        let attending = tokio::spawn(agones.attend("f00d".into(), players));
-        let annotate = r#"PUT /metadata/annotation {"key":"fingerprint","value":"f00d"}"#;
-        for expected in
-            [vec![annotate; 2], vec!["POST /ready {}"; 2], vec!["POST /health {}"; 12]].concat()
-        {
-            assert_eq!(next_report(&mut calls).await, expected);
-        }
-        count.send(1).unwrap();
-        sleep(MOMENT * 3).await;
-        assert!(!attending.is_finished());
-        count.send(0).unwrap();
-        assert_eq!(attending.await.unwrap(), "the game has emptied");
-        agones.shut_down().await;
-        let rest: Vec<String> = std::iter::from_fn(|| calls.try_recv().ok()).collect();
-        assert_eq!(rest[rest.len() - 2..], ["POST /shutdown {}"; 2]);
-    }
-
-    #[tokio::test]
-    async fn an_answer_over_the_limit_is_a_failed_call() {
-        let (agones, _) = stand_in("x".repeat(MAX_ANSWER_BYTES).leak()).await;
-        for cause in ["status 503", "length limit"] {
-            let error = agones.call("GET", "/gameserver", "").await.unwrap_err().to_string();
-            assert!(error.contains(cause), "{error}");
-        }
-    }
-
-    #[tokio::test]
-    async fn an_allocated_server_ends_only_if_nobody_comes() {
-        let ((agones, _), (count, players)) = (stand_in("Allocated").await, watch::channel(0));
-        assert_eq!(agones.attend(String::new(), players.clone()).await, "nobody came to this game");
-
-        count.send(1).unwrap();
-        let attending =
-            tokio::spawn(Agones { grace: FOR_EVER, ..agones }.attend(String::new(), players));
-        sleep(MOMENT).await;
-        count.send(0).unwrap();
-        assert!(timeout(MOMENT * 20, attending).await.is_err());
-    }
-}
+mod tests;
