@@ -12,7 +12,7 @@ use crate::host::Host;
 
 const GOODBYE_PATIENCE: Duration = Duration::from_millis(500);
 
-/// The TXT record.
+/// What the TXT record says of the game.
 type Listing = [(&'static str, String); 5];
 
 /// Dropping it withdraws the announcement.
@@ -21,7 +21,26 @@ pub(super) struct Announcer {
     address: SocketAddr,
     /// Random, so that two servers of one name never have to settle which keeps it.
     instance: String,
-    listed: Option<Listing>,
+    record: TxtRecord,
+}
+
+/// `mdns-sd` tells a browser nothing of a record that it still has in its cache, so a listing that
+/// returns to what it just was would go unseen. The key `rev` makes each one new.
+#[derive(Default)]
+struct TxtRecord {
+    listing: Option<Listing>,
+    revision: u64,
+}
+
+impl TxtRecord {
+    /// What to announce, unless nothing has changed.
+    fn revise(&mut self, listing: Listing) -> Option<Vec<(&'static str, String)>> {
+        if self.listing.as_ref() == Some(&listing) {
+            return None;
+        }
+        self.revision += 1;
+        Some([&self.listing.insert(listing)[..], &[("rev", self.revision.to_string())]].concat())
+    }
 }
 
 impl Announcer {
@@ -40,27 +59,24 @@ impl Announcer {
             daemon.disable_interface(IfKind::IPv6)?;
         }
         let instance = format!("ejecta-{:016x}", RandomState::new().hash_one(address));
-        Ok(Announcer { daemon, address, instance, listed: None })
+        Ok(Announcer { daemon, address, instance, record: TxtRecord::default() })
     }
 
     /// Sends nothing unless the listing has changed.
     pub fn update(&mut self, host: &Host) {
-        let listing = listing(host);
-        if self.listed.as_ref() == Some(&listing) {
-            return;
-        }
-        if let Err(error) = self.register(&listing) {
+        if let Some(record) = self.record.revise(listing(host))
+            && let Err(error) = self.register(&record)
+        {
             complain(&error);
         }
-        self.listed = Some(listing);
     }
 
-    fn register(&self, listing: &Listing) -> Result<(), mdns_sd::Error> {
+    fn register(&self, record: &[(&str, String)]) -> Result<(), mdns_sd::Error> {
         let (ip, port, host) =
             (self.address.ip(), self.address.port(), format!("{}.local.", self.instance));
         let addresses = if ip.is_unspecified() { &[][..] } else { &[ip] };
         let mut info =
-            ServiceInfo::new(SERVICE_TYPE, &self.instance, &host, addresses, port, &listing[..])?;
+            ServiceInfo::new(SERVICE_TYPE, &self.instance, &host, addresses, port, record)?;
         info.set_requires_probe(false);
         self.daemon.register(if ip.is_unspecified() { info.enable_addr_auto() } else { info })
     }
@@ -94,6 +110,20 @@ fn listing(host: &Host) -> Listing {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_listing_that_returns_to_an_earlier_one_is_a_new_record() {
+        let mut record = TxtRecord::default();
+        let mut revise = |players: &str| {
+            record.revise(
+                ["name", "players", "max", "mode", "password"].map(|key| (key, players.to_owned())),
+            )
+        };
+        let [empty, _, empty_again] = ["0", "1", "0"].map(|players| revise(players).unwrap());
+        assert_eq!(empty[..5], empty_again[..5]);
+        assert_ne!(empty, empty_again);
+        assert_eq!(revise("0"), None);
+    }
 
     #[test]
     fn a_server_on_loopback_is_never_announced() {
