@@ -29,7 +29,7 @@ const OUTLINE_TEST_EFFORT: usize = 16;
 
 /// A field is packed when it has more rocks than this, and their circles cover more than this share
 /// of the arena. They have no room to part, so each would bounce several times in every tick.
-const PACKED_ROCKS: usize = 64;
+const PACKED_ROCKS: usize = 100;
 const PACKED_COVER: f64 = 0.75;
 /// In a packed field, a rock that has changed course passes through others for this long.
 const PACKED_REST_TICKS: u32 = ticks(0.5);

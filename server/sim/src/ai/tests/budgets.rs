@@ -89,10 +89,11 @@ fn autopilots_that_see_too_much_decide_in_turn() {
     for index in 0..100 {
         game.engage_autopilot(game.world().ships()[index].id, Skill::Ace);
     }
-    let mut flying = || {
+    // Fifty use up a tick's share, and the later fifty come first at the next decision.
+    let mut later_ones_fly = || {
         (0..2).for_each(|_| game.step(&[]));
-        game.world().ships().iter().filter(|ship| ship.controls != Controls::NONE).count()
+        game.world().ships()[50..].iter().any(|ship| ship.controls != Controls::NONE)
     };
-    assert!((1..=50).contains(&flying()));
-    assert!(flying() > 50);
+    assert!(!later_ones_fly());
+    assert!(later_ones_fly());
 }
