@@ -85,7 +85,7 @@ impl World {
             return;
         }
         let mut impacts = std::mem::take(&mut self.impacts);
-        let packed = self.field.rocks().len() > PACKED_ROCKS && self.field.cover() > PACKED_COVER;
+        let packed = self.is_packed();
         impacts.states.clear();
         impacts.states.extend(self.field.rocks().iter().map(|rock| {
             let turned = rock.trajectory.start;
@@ -113,6 +113,12 @@ impl World {
             }
         }
         self.impacts = impacts;
+    }
+
+    /// Mergers make a field's rocks fewer and leave it as full, so the size that it began with counts.
+    fn is_packed(&self) -> bool {
+        let at_first = self.round.field_size as usize + self.rules.place.rock.len();
+        at_first.max(self.field.rocks().len()) > PACKED_ROCKS && self.field.cover() > PACKED_COVER
     }
 
     pub(super) fn merge(&mut self, Merger { rocks, trajectory, spin, seed, radius }: Merger) {

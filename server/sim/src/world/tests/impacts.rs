@@ -102,6 +102,14 @@ fn rock_in_a_packed_field_bounces_at_most_twice_a_second_and_energy_is_kept() {
 }
 
 #[test]
+fn packed_field_that_has_merged_into_few_rocks_does_not_jam() {
+    let mut scene = Scene::new("rocks = { count = 400, collisions = 'merge' }");
+    assert!(scene.run(600).rocks().len() < 100);
+    let revision = scene.world.field.revision();
+    assert!((1..=600).contains(&(scene.run(150).world.field.revision() - revision)));
+}
+
+#[test]
 fn changed_rock_gets_a_trajectory_that_starts_now_and_continues_its_path() {
     let mut scene = Scene::new("rocks = { count = 60, collisions = 'bounce' }");
     for _ in 0..600 {
