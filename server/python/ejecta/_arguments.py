@@ -2,6 +2,7 @@
 
 import json
 import operator
+import warnings
 from collections.abc import Iterator, Mapping
 from os import PathLike
 from typing import Any
@@ -30,6 +31,15 @@ def whole(name: str, value: Any, least: int, most: int) -> int:
 def expect(name: str, value: object, kind: type, example: str) -> None:
     if not isinstance(value, kind):
         raise TypeError(f"{name} must be {example}, not {value!r}")
+
+
+def warn_of_options(options: Mapping[str, Any] | None, *known: str) -> None:
+    """For the `options` of a `reset`."""
+    if ignored := [key for key in options or {} if key not in known]:
+        message = (
+            f"reset ignores the options {ignored}; give the rules when the environment is made"
+        )
+        warnings.warn(message, stacklevel=3)
 
 
 def pilot_names(pilots: int) -> list[str]:

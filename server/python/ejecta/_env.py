@@ -1,9 +1,13 @@
 """The Gymnasium environment."""
 
+import warnings
 from typing import Any, Unpack
 
 import gymnasium
+import numpy as np
 
+from ._arguments import warn_of_options
+from ._seeds import draw, nth, place_in_vector
 from ._stage import Stage
 from ._task import RENDER_MODES, Observation, Options, Task
 from ._world import World
@@ -13,6 +17,7 @@ class Env(gymnasium.Env[Observation, Any]):
     """One ship for one round. `gymnasium.make("Ejecta-v0")` makes it."""
 
     metadata = {"render_modes": RENDER_MODES}
+    _has_new_dice = False
 
     def __init__(self, **options: Unpack[Options]) -> None:
         task = Task(**options)
@@ -23,6 +28,15 @@ class Env(gymnasium.Env[Observation, Any]):
         self.action_space = task.action_space()
 
     @property
+    def np_random(self) -> np.random.Generator:
+        """Once it is set, the next `reset` with no seed draws one from it."""
+        return super().np_random
+
+    @np_random.setter
+    def np_random(self, dice: np.random.Generator) -> None:
+        self._np_random, self._np_random_seed, self._has_new_dice = dice, -1, True
+
+    @property
     def world(self) -> World:
         """The round in play. `world.state()` gives all of it, and `world.copy()` saves it."""
         return self._stage.world
@@ -30,7 +44,16 @@ class Env(gymnasium.Env[Observation, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
+        warn_of_options(options)
+        config_seed = self._stage.task.config_seed
+        if seed is None and not (
+            self._has_new_dice or self._stage.has_begun or config_seed is None
+        ):
+            seed = nth(config_seed, place_in_vector(self))
         super().reset(seed=seed)
+        if seed is None and self._has_new_dice:
+            seed = draw(self.np_random)
+        self._has_new_dice = False
         self._stage.reset(seed, self.np_random)
         return self._first_look()
 
@@ -40,11 +63,13 @@ class Env(gymnasium.Env[Observation, Any]):
         return self._first_look()
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        if self.world.over:
+            warnings.warn("step() changes nothing once the episode is over: reset()", stacklevel=2)
         observation, reward, terminated, truncated, info = self._stage.step([action])[0]
         return observation, reward, terminated, truncated, info
 
     def render(self) -> Any:
-        return self._stage.render()
+        return self.world.render() if self._stage.task.renders() else None
 
     def _first_look(self) -> tuple[Observation, dict[str, Any]]:
         (look,) = self._stage.look()

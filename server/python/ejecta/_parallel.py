@@ -8,9 +8,10 @@ import pettingzoo
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from ._arguments import expect
+from ._arguments import expect, warn_of_options
 from ._stage import Stage, Transition
 from ._task import RENDER_MODES, Observation, Options, Task
+from ._window import Window
 from ._world import World
 
 Infos = dict[str, dict[str, Any]]
@@ -19,10 +20,11 @@ Infos = dict[str, dict[str, Any]]
 class ParallelEnv(pettingzoo.ParallelEnv[str, Observation, Any]):
     """Several ships in one round. A pilot out of lives stays, since a new wave brings it back."""
 
-    metadata = {"name": "ejecta_v0", "render_modes": RENDER_MODES}
+    metadata = {"name": "ejecta_v0", "render_modes": ["human", *RENDER_MODES]}
+    _window: Window | None = None
 
     def __init__(self, pilots: int = 2, **options: Unpack[Options]) -> None:
-        task = Task(**options)
+        task = Task(["human", *RENDER_MODES], **options)
         self._stage = Stage(task, pilots)
         self.metadata = self.metadata | task.metadata()
         self.render_mode = task.render_mode
@@ -46,6 +48,7 @@ class ParallelEnv(pettingzoo.ParallelEnv[str, Observation, Any]):
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, Observation], Infos]:
+        warn_of_options(options)
         self._stage.reset(seed, np.random.default_rng())
         return self._first_look()
 
@@ -71,13 +74,29 @@ class ParallelEnv(pettingzoo.ParallelEnv[str, Observation, Any]):
         return self._stage.observations().ravel()
 
     def render(self) -> NDArray[np.uint8] | None:
-        return self._stage.render()
+        if not self._stage.task.renders():
+            return None
+        if self.render_mode != "human":
+            return self.world.render()
+        self._window = self._window or Window()
+        self._window.show(self.world.render(), self._stage.task.metadata()["render_fps"])
+        return None
+
+    def close(self) -> None:
+        if self._window:
+            self._window.close()
+        self._window = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_window": None}
 
     def _first_look(self) -> tuple[dict[str, Observation], Infos]:
         observations, *_, infos = self._by_agent(self._stage.look())
         return observations, infos
 
     def _by_agent(self, transitions: list[Transition]) -> list[dict[str, Any]]:
+        if self.render_mode == "human":
+            self.render()
         self.agents = [] if self.world.over else list(self.possible_agents)
         columns = zip(*transitions, strict=True)
         return [dict(zip(self.possible_agents, column, strict=True)) for column in columns]

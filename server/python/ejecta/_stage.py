@@ -4,10 +4,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from gymnasium.error import ResetNeeded
-from numpy.typing import NDArray
 
 from . import _native
-from ._arguments import MAX_SEED, expect, pilot_names, whole
+from ._arguments import expect, pilot_names
+from ._seeds import game_seed
 from ._task import INFO, Observation, Task
 from ._world import World
 
@@ -27,6 +27,10 @@ class Stage:
         self._world: World | None = None
 
     @property
+    def has_begun(self) -> bool:
+        return self._world is not None
+
+    @property
     def world(self) -> World:
         if self._world is None:
             raise ResetNeeded("there is no world before the first reset()")
@@ -35,9 +39,9 @@ class Stage:
     def reset(self, seed: int | None, dice: np.random.Generator) -> None:
         if seed is None:
             seed = self._world._episode.next_seed if self._world else self.task.first_seed(dice)
-        seed = whole("seed", seed, 0, MAX_SEED)
+        seed = game_seed(seed)
         episode = _native.Episode(self.task.rules, seed, self.pilots, self.task.max_ticks)
-        self._world = World._of(episode)
+        self._world = World._of(episode, self.task.max_ticks)
 
     def restore(self, world: World) -> None:
         expect("world", world, World, "an ejecta.World")
@@ -46,8 +50,8 @@ class Stage:
         self._world = world.copy()
 
     def step(self, actions: list[Any]) -> list[Transition]:
-        episode, before = self.world._episode, self._reports()
-        episode.step(self.task.controls(actions, len(self.pilots)), self.task.frame_skip)
+        before = self._reports()
+        self.world._hold(self.task.controls(actions, len(self.pilots)), self.task.frame_skip)
         return self.look(before)
 
     def look(self, before: list[list[int]] | None = None) -> list[Transition]:
@@ -62,9 +66,6 @@ class Stage:
         rows = np.empty((len(self.pilots), self.task.observation_size), np.float32)
         self.world._episode.sense(self.task.senses(), rows)
         return rows
-
-    def render(self) -> NDArray[np.uint8] | None:
-        return self.world.render() if self.task.render_mode else None
 
     def _reports(self) -> list[list[int]]:
         return [self.world._episode.report(pilot) for pilot in range(len(self.pilots))]

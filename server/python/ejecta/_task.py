@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import warnings
 from collections.abc import Mapping
 from numbers import Real
 from typing import Any, Literal, TypedDict
@@ -12,7 +13,6 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._arguments import (
-    MAX_SEED,
     MAX_TICKS,
     MAX_TICKS_A_STEP,
     ConfigFile,
@@ -21,6 +21,7 @@ from ._arguments import (
     load_rules,
     whole,
 )
+from ._seeds import draw
 from ._world import CONTROLS
 
 Observation = NDArray[np.float32]
@@ -60,6 +61,8 @@ class Task:
 
     def __init__(
         self,
+        render_modes: list[str] = RENDER_MODES,
+        /,
         *,
         rules: Rules | None = None,
         config: ConfigFile | None = None,
@@ -76,8 +79,8 @@ class Task:
             raise TypeError(f"unknown option {min(unknown)!r}: expected {options}")
         if actions not in ("discrete", "continuous"):
             raise ValueError(f"actions must be 'discrete' or 'continuous', not {actions!r}")
-        if render_mode not in (None, *RENDER_MODES):
-            raise ValueError(f"render_mode must be 'rgb_array' or None, not {render_mode!r}")
+        if render_mode not in (None, *render_modes):
+            raise ValueError(f"render_mode must be None or in {render_modes}, not {render_mode!r}")
         expect("death_penalty", death_penalty, Real, "a number")
         if not math.isfinite(death_penalty):
             raise ValueError(f"death_penalty must be finite, not {death_penalty}")
@@ -115,7 +118,13 @@ class Task:
         """For a first reset that names none."""
         if self.config_seed is not None:
             return self.config_seed
-        return int(dice.integers(MAX_SEED // 2))
+        return draw(dice)
+
+    def renders(self) -> bool:
+        """For a call of `render`."""
+        if self.render_mode is None:
+            warnings.warn("render() does nothing: pass render_mode='rgb_array'", stacklevel=3)
+        return self.render_mode is not None
 
     def controls(self, actions: Any, ships: int) -> NDArray[np.float64]:
         """A row of controls for each ship's action."""

@@ -1,6 +1,7 @@
 """One round, for search and for looking inside an environment."""
 
 import json
+import struct
 from collections.abc import Mapping
 from typing import Any, Self
 
@@ -23,6 +24,11 @@ from ._arguments import (
 CONTROLS = ("thrust", "turn", "fire", "hyperspace")
 
 
+def pack_steps(rows: NDArray[np.float64], ticks: int) -> bytes:
+    """Steps of one pilot, as `World` keeps them: the controls and then the ticks."""
+    return np.column_stack([rows, np.full(len(rows), ticks)]).astype("<f8").tobytes()
+
+
 class World:
     """The round that `ejecta-server sim` plays with the same rules, seed and answers."""
 
@@ -42,12 +48,17 @@ class World:
             pilot_names(pilots),
             whole("max_ticks", max_ticks, 1, MAX_TICKS),
         )
+        self._max_ticks, self._steps = max_ticks, bytearray()
 
     @classmethod
-    def _of(cls, episode: _native.Episode) -> Self:
+    def _of(cls, episode: _native.Episode, max_ticks: int, steps: bytes | bytearray = b"") -> Self:
         world = cls.__new__(cls)
-        world._episode = episode
+        world._episode, world._max_ticks, world._steps = episode, max_ticks, bytearray(steps)
         return world
+
+    def _hold(self, controls: NDArray[np.float64], ticks: int) -> None:
+        self._episode.step(controls, ticks)
+        self._steps += controls.astype("<f8", copy=False).tobytes() + struct.pack("<d", ticks)
 
     @property
     def seed(self) -> int:
@@ -75,7 +86,7 @@ class World:
             if unknown := answer.keys() - CONTROLS:
                 raise ValueError(f"unknown control {unknown.pop()!r}: expected one of {CONTROLS}")
         rows = [[float(answer.get(name, 0)) for name in CONTROLS] for answer in answers]
-        self._episode.step(np.array(rows), whole("ticks", ticks, 1, MAX_TICKS_A_STEP))
+        self._hold(np.array(rows), whole("ticks", ticks, 1, MAX_TICKS_A_STEP))
 
     def state(self) -> dict[str, Any]:
         """Everything, as a line of the trace, with the events of the last step."""
@@ -93,12 +104,27 @@ class World:
 
     def copy(self) -> Self:
         """An independent world with the same future, dice and enemies' plans included."""
-        return self._of(self._episode.copy())
+        return self._of(self._episode.copy(), self._max_ticks, self._steps)
 
     __copy__ = copy
 
     def __deepcopy__(self, memo: object) -> Self:
         return self.copy()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A seed gives one game, so a pickle holds how to play it again."""
+        start = (self._episode.rules(), self.seed, pilot_names(len(self.ships)), self._max_ticks)
+        return {"start": start, "steps": bytes(self._steps), "digest": self.summary()["digest"]}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        *_, pilots, self._max_ticks = state["start"]
+        self._episode, self._steps = _native.Episode(*state["start"]), bytearray()
+        for step in np.frombuffer(state["steps"], "<f8").reshape(
+            -1, len(pilots) * len(CONTROLS) + 1
+        ):
+            self._hold(step[:-1].astype(np.float64), int(step[-1]))
+        if self.summary()["digest"] != state["digest"]:
+            raise ValueError("this world was pickled by a version of Ejecta that plays differently")
 
 
 def _parse(text: str) -> dict[str, Any]:

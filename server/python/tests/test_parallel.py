@@ -1,5 +1,7 @@
+import pygame
 import pytest
-from pettingzoo.test import parallel_api_test, parallel_seed_test
+from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test, render_test
+from pettingzoo.utils import parallel_to_aec
 
 import ejecta
 
@@ -7,9 +9,28 @@ import ejecta
 @pytest.mark.parametrize(
     "options", [{}, {"pilots": 3, "rules": {"mode": "classic"}}, {"max_ticks": 40}]
 )
+@pytest.mark.filterwarnings("ignore:reset ignores the options")
 def test_pettingzoos_checkers_pass(options):
     parallel_api_test(ejecta.parallel_env(**options), num_cycles=300)
     parallel_seed_test(lambda: ejecta.parallel_env(**options))
+
+
+@pytest.mark.filterwarnings("ignore:reset ignores the options")
+def test_pettingzoos_checkers_of_turns_and_of_rendering_pass(monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    api_test(parallel_to_aec(ejecta.parallel_env()), num_cycles=100)
+    render_test(lambda **options: parallel_to_aec(ejecta.parallel_env(**options)))
+
+
+def test_a_human_sees_each_step_in_a_window(monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    env = ejecta.parallel_env(render_mode="human")
+    env.reset(seed=1)
+    env.step({"pilot_0": 1, "pilot_1": 3})
+    shown = pygame.surfarray.array3d(pygame.display.get_surface()).swapaxes(0, 1)
+    assert (shown == env.world.render()).all()
+    env.close()
+    assert not pygame.display.get_init()
 
 
 def test_each_pilot_flies_its_own_ship_and_sees_the_other():
