@@ -2,9 +2,11 @@
 //!
 //! This crate is internal to Ejecta, and changes freely.
 
+mod interrupt;
 mod lineup;
 pub mod program;
 mod sim;
+mod sim_files;
 mod tournament;
 
 pub use sim::SimArgs;

@@ -1,6 +1,8 @@
 //! Who flies in a headless game, and the loop that asks them.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use ejecta_shared::flight::Controls;
 use ejecta_shared::pilot::{Briefing, Id, Observation};
@@ -73,7 +75,7 @@ pub struct Lineup<Say> {
     say: Say,
 }
 
-impl<Say: Fn(&str) + Clone + Send + 'static> Lineup<Say> {
+impl<Say: Fn(&str) + Clone + Send + Sync + 'static> Lineup<Say> {
     /// Starts the programs. Their standard error and their failures go to `say`.
     pub fn new(
         rules: Arc<Rules>,
@@ -111,23 +113,33 @@ impl<Say: Fn(&str) + Clone + Send + 'static> Lineup<Say> {
         self.episode.game()
     }
 
-    /// Plays to the end, and ends the programs. `watch` sees the game after each step.
-    pub fn play<E>(
+    /// Plays until the end, `stop` or a break from `watch`, which sees the game after each step.
+    /// Then ends the programs.
+    pub fn play(
         mut self,
-        mut watch: impl FnMut(&Game) -> Result<(), E>,
-    ) -> Result<(Episode, Vec<BotError>), E> {
+        stop: &AtomicBool,
+        mut watch: impl FnMut(&Game) -> ControlFlow<()>,
+    ) -> (Episode, Vec<BotError>) {
+        let is_stopped = || stop.load(Ordering::Relaxed);
+        let mut step =
+            |game: &Game| (watch(game).is_continue() && !is_stopped()).then_some(()).ok_or(());
         while !self.episode.is_over() {
             self.controls.clear();
             if !self.programs.is_empty() {
                 self.show_programs();
-                self.hear_programs();
+                self.hear_programs(stop);
             }
-            self.episode.advance(self.frame_skip, &self.controls, &mut watch)?;
+            if is_stopped()
+                || self.episode.advance(self.frame_skip, &self.controls, &mut step).is_err()
+            {
+                break;
+            }
         }
         if self.episode.is_decided() {
             self.show_programs();
         }
-        Ok((self.episode, self.failures))
+        self.programs.iter_mut().for_each(|(_, program)| program.close_input());
+        (self.episode, self.failures)
     }
 
     fn show_programs(&mut self) {
@@ -137,9 +149,9 @@ impl<Say: Fn(&str) + Clone + Send + 'static> Lineup<Say> {
         }
     }
 
-    fn hear_programs(&mut self) {
+    fn hear_programs(&mut self, stop: &AtomicBool) {
         self.programs.retain_mut(|(ship, program)| {
-            let answer = program.wait().map(|input| self.controls.push((*ship, input.into())));
+            let answer = program.wait(stop).map(|input| self.controls.push((*ship, input.into())));
             answer.map_err(|error| note_failure(error, &mut self.failures, &self.say)).is_ok()
         });
     }

@@ -1,9 +1,9 @@
 //! `ejecta-server sim`: one round as fast as it goes, with a summary and perhaps a trace.
 
-use std::fs::File;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::num::NonZeroU64;
-use std::path::{Path, PathBuf};
+use std::ops::ControlFlow;
+use std::path::PathBuf;
 
 use ejecta_config::RulesArgs;
 use ejecta_room::replay::Recorder;
@@ -13,8 +13,10 @@ use ejecta_system::exit::{Failure, print};
 use ejecta_system::replay_file;
 use ejecta_system::replay_file::Backpressure;
 
+use super::interrupt::Interrupt;
 use super::lineup::{Entrant, Lineup, PaceArgs, names};
 use super::program::{BotCommand, to_standard_error};
+use super::sim_files::{self, cannot_write, is_standard_output};
 
 const MAX_BOTS: i64 = 1_024;
 
@@ -45,31 +47,17 @@ pub struct SimArgs {
     rules: RulesArgs,
 }
 
-/// What ends a run early.
-enum Stop {
-    /// As when the trace is piped into `head`.
-    ReaderLeft,
-    Failed(Failure),
-}
-
-impl From<Failure> for Stop {
-    fn from(failure: Failure) -> Stop {
-        Stop::Failed(failure)
-    }
-}
-
 impl SimArgs {
     pub fn run(&self) -> Result<(), Failure> {
-        match self.play() {
-            Ok(()) | Err(Stop::ReaderLeft) => Ok(()),
-            Err(Stop::Failed(failure)) => Err(failure),
-        }
+        Interrupt::guard(|interrupt| self.play(interrupt))
     }
 
-    fn play(&self) -> Result<(), Stop> {
-        let config = self.rules.load().map_err(Failure::from)?;
-        self.check_outputs()?;
-        let sink = self.trace.as_deref().map(open_trace).transpose()?;
+    fn play(&self, interrupt: &Interrupt) -> Result<(), Failure> {
+        let config = self.rules.load()?;
+        let scripts = self.exec.iter().map(|command| ("--exec", command.file()));
+        let inputs = self.rules.config.iter().map(|file| ("--config", &**file)).chain(scripts);
+        sim_files::check(inputs, self.trace.as_deref(), self.record.as_deref())?;
+        let sink = self.trace.as_deref().map(sim_files::open_trace).transpose()?;
 
         let autopilots = (0..self.bots).map(|_| Entrant::Autopilot(self.skill));
         let entrants: Vec<_> =
@@ -79,64 +67,56 @@ impl SimArgs {
         let (rules, seed) = (config.rules.into(), config.seed.unwrap_or_default());
         let lineup = Lineup::new(rules, seed, &entrants, self.pace, to_standard_error);
 
-        let trace = sink.map(|sink| Trace::begin(sink, self.trace_every, lineup.game()));
-        let mut trace = trace.transpose().map_err(|cause| self.trace_failed(&cause))?;
+        // An output that fails is given up, and the game goes on while there is another.
+        let mut trace = sink.map(|sink| Trace::begin(sink, self.trace_every, lineup.game()));
         let record = |path| replay_file::record(path, lineup.game().world(), Backpressure::Wait);
-        let mut recorder =
-            self.record.as_deref().map(record).transpose().map_err(Failure::bad_input)?;
-        let (episode, failures) = lineup.play(|game| {
-            if let Some(recorder) = &mut recorder {
-                recorder.record(game.world()).map_err(Failure::of)?;
-            }
-            if let Some(trace) = &mut trace {
-                trace.record(game.world()).map_err(|cause| self.trace_failed(&cause))?;
-            }
-            Ok::<(), Stop>(())
-        })?;
-        recorder.map(Recorder::finish).transpose().map_err(Failure::of)?;
-        trace.map(Trace::finish).transpose().map_err(|cause| self.trace_failed(&cause))?;
+        let recorder = self.record.as_deref().map(record).transpose();
+        let mut recorder = recorder.map_err(Failure::bad_input)?.map(Ok);
+        let (episode, failures) = lineup.play(&interrupt.stop, |game| {
+            let states = [
+                attempt(&mut recorder, |recorder| recorder.record(game.world())),
+                attempt(&mut trace, |trace| trace.record(game.world())),
+            ];
+            let all_failed = states.contains(&Some(false)) && !states.contains(&Some(true));
+            if all_failed { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
 
-        print(String::from_utf8_lossy(&json_line(&episode.summary())))?;
+        let mut problems = Vec::new();
+        let unrecorded = recorder.and_then(|recorder| recorder.and_then(Recorder::finish).err());
+        problems.extend(unrecorded.map(|error| error.to_string()));
+        let untraced = trace.and_then(|trace| trace.and_then(Trace::finish).err());
+        problems.extend(untraced.and_then(|cause| self.trace_problem(&cause)));
+        let summary = episode.summary();
+        if episode.is_over() || interrupt.has_come() {
+            print(String::from_utf8_lossy(&json_line(&summary)))?;
+        }
         match failures.len() {
-            0 => Ok(()),
-            1 => Err(Failure::of("a bot failed").into()),
-            count => Err(Failure::of(format!("{count} bots failed")).into()),
+            0 => {}
+            1 => problems.push("a bot failed".to_owned()),
+            count => problems.push(format!("{count} bots failed")),
         }
+        if interrupt.has_come() && !episode.is_over() {
+            problems.push(format!("interrupted after {} ticks", summary.ticks));
+        }
+        if problems.is_empty() { Ok(()) } else { Err(Failure::of(problems.join("; "))) }
     }
 
-    fn check_outputs(&self) -> Result<(), Failure> {
-        let Some(replay) = &self.record else { return Ok(()) };
-        if is_standard_output(replay) {
-            return Err(Failure::bad_input("--record takes a file, not standard output"));
-        }
-        if self.trace.as_ref() == Some(replay) {
-            return Err(Failure::bad_input("--trace and --record name the same file"));
-        }
-        Ok(())
-    }
-
-    fn trace_failed(&self, cause: &io::Error) -> Stop {
-        let path = self.trace.clone().unwrap_or_default();
-        if cause.kind() == ErrorKind::BrokenPipe && is_standard_output(&path) {
-            return Stop::ReaderLeft;
-        }
-        Failure::of(cannot_write(&path, cause)).into()
+    /// A reader that has left, as `head` does, is none.
+    fn trace_problem(&self, cause: &io::Error) -> Option<String> {
+        let path = self.trace.as_deref()?;
+        let reader_left = cause.kind() == ErrorKind::BrokenPipe && is_standard_output(path);
+        (!reader_left).then(|| cannot_write("--trace", path, cause))
     }
 }
 
-fn open_trace(path: &Path) -> Result<Box<dyn Write>, Failure> {
-    if is_standard_output(path) {
-        return Ok(Box::new(io::stdout()));
+/// Writes to an output that has not failed yet, and keeps its error. Tells whether it still works.
+fn attempt<T, E>(
+    output: &mut Option<Result<T, E>>,
+    write: impl FnOnce(&mut T) -> Result<(), E>,
+) -> Option<bool> {
+    let output = output.as_mut()?;
+    if let Ok(Err(error)) = output.as_mut().map(write) {
+        *output = Err(error);
     }
-    let file =
-        File::create(path).map_err(|cause| Failure::bad_input(cannot_write(path, &cause)))?;
-    Ok(Box::new(file))
-}
-
-fn is_standard_output(path: &Path) -> bool {
-    path == Path::new("-")
-}
-
-fn cannot_write(path: &Path, cause: &io::Error) -> String {
-    format!("cannot write the trace to {}: {cause}", path.display())
+    Some(output.is_ok())
 }

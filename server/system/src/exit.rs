@@ -55,6 +55,11 @@ pub fn print_completions(
 pub fn conclude(result: Result<(), Failure>) -> ExitCode {
     let Err(Failure { status, message }) = result else { return ExitCode::SUCCESS };
     // With standard error closed, the status is all that can be said.
-    let _ = writeln!(io::stderr(), "error: {message}");
+    let _ = writeln!(io::stderr(), "error: {}", printable(&message));
     ExitCode::from(status)
+}
+
+/// Keeps the spacing of a path or a command, but nothing that drives a terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}")
 }

@@ -9,7 +9,8 @@ pub fn stop_requested() -> io::Result<impl Future<Output = ()>> {
 
     let mut interrupt = signal(SignalKind::interrupt())?;
     let mut terminate = signal(SignalKind::terminate())?;
-    let mut hangup = (!is_under_nohup()).then(|| signal(SignalKind::hangup())).transpose()?;
+    let mut hangup =
+        (!is_ignored(libc::SIGHUP)).then(|| signal(SignalKind::hangup())).transpose()?;
     Ok(async move {
         tokio::select! {
             _ = interrupt.recv() => {}
@@ -19,13 +20,19 @@ pub fn stop_requested() -> io::Result<impl Future<Output = ()>> {
     })
 }
 
+#[cfg(windows)]
+pub fn is_ignored(_: std::ffi::c_int) -> bool {
+    false
+}
+
+/// As a hangup is under `nohup`.
 #[cfg(unix)]
 #[expect(unsafe_code, reason = "std and tokio cannot tell whether a signal is ignored")]
-fn is_under_nohup() -> bool {
+pub fn is_ignored(signal: std::ffi::c_int) -> bool {
     // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only fills it in.
     unsafe {
         let mut action: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(libc::SIGHUP, std::ptr::null(), &raw mut action);
+        libc::sigaction(signal, std::ptr::null(), &raw mut action);
         action.sa_sigaction == libc::SIG_IGN
     }
 }

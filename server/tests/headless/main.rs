@@ -5,6 +5,8 @@
 #[cfg(unix)]
 mod exec;
 mod formats;
+#[cfg(unix)]
+mod interrupted;
 mod offered;
 mod sim;
 mod tournament;

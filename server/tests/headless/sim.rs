@@ -72,6 +72,62 @@ fn a_reader_that_leaves_is_no_failure() {
 }
 
 #[test]
+fn a_replay_is_whole_though_the_reader_of_the_trace_leaves() {
+    let folder = tempfile::tempdir().unwrap();
+    let replay = folder.path().join("replay");
+    let mut sim = command(&format!("{GAME} --trace - --record {}", quoted(&replay)));
+    let mut sim = sim.stdout(Stdio::piped()).spawn().unwrap();
+    sim.stdout.take().unwrap().read_exact(&mut [0; 100]).unwrap();
+    assert!(sim.wait().unwrap().success());
+    assert_eq!(replay_file::open(&replay).unwrap().length(), 400);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_under_one_output_does_not_cost_the_other() {
+    let folder = tempfile::tempdir().unwrap();
+    let replay = folder.path().join("replay");
+    let output = run(&format!("{GAME} --trace /dev/full --record {}", quoted(&replay)));
+    assert!(output.status.code() == Some(1) && errors(&output).contains("/dev/full"));
+    assert_eq!(output.stdout, output_of(GAME).as_bytes());
+    assert_eq!(replay_file::open(&replay).unwrap().length(), 400);
+}
+
+#[test]
+fn no_output_replaces_an_input_or_the_other_and_a_refusal_changes_no_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let files = ["rules.toml", "bot.py", "old"].map(|name| folder.path().join(name));
+    files.iter().for_each(|file| std::fs::write(file, "# kept").unwrap());
+    std::fs::hard_link(&files[0], folder.path().join("link")).unwrap();
+    for (flags, cause) in [
+        ("--config rules.toml --trace ./rules.toml", "--config and --trace"),
+        ("--config rules.toml --record link", "--config and --record"),
+        ("--exec 'python3 bot.py' --trace bot.py", "--exec and --trace"),
+        ("--trace old --record ./old", "--trace and --record"),
+        ("--trace new --record ./new", "--trace and --record"),
+        ("--trace old --record no/such/folder", "no/such/folder"),
+    ] {
+        let output = command(&format!("{GAME} {flags}")).current_dir(&folder).output().unwrap();
+        assert_eq!(output.status.code(), Some(2), "{flags}");
+        assert!(errors(&output).contains(cause), "{flags}: {}", errors(&output));
+        assert!(files.iter().all(|file| std::fs::read(file).unwrap() == b"# kept"), "{flags}");
+        assert!(!folder.path().join("new").exists());
+    }
+}
+
+#[test]
+fn the_summary_does_not_write_over_a_trace_or_a_replay() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("out");
+    let into_file = |flag| {
+        let mut sim = command(&format!("{GAME} {flag} {}", quoted(&file)));
+        sim.stdout(std::fs::File::create(&file).unwrap()).output().unwrap().status.code()
+    };
+    assert_eq!((into_file("--record"), into_file("--trace")), (Some(2), Some(0)));
+    assert_eq!(std::fs::read_to_string(&file).unwrap(), output_of(&format!("{GAME} --trace -")));
+}
+
+#[test]
 fn a_bad_argument_is_named_with_status_2() {
     for (line, cause) in [
         ("sim --frame-skip 0", "--frame-skip"),

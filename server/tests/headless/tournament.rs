@@ -67,10 +67,51 @@ fn a_bot_that_fails_is_counted_and_one_that_cannot_start_calls_it_off() {
 #[cfg(unix)]
 fn the_name_of_a_scenario_cannot_drive_a_terminal() {
     let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("wipe\x1b[2J.toml");
+    let file = folder.path().join("wipe\x1b[2J\u{9b}.toml");
     std::fs::write(&file, "").unwrap();
-    for rows in ["", "--each-game"] {
+    for rows in ["", "--each-game", "--csv", "--csv --each-game", "--json"] {
         let table = output_of(&format!("{SHORT} {rows} --scenario {}", quoted(&file)));
-        assert!(table.contains("wipe") && !table.contains('\x1b'), "{table:?}");
+        assert!(table.contains("wipe") && !table.contains(['\x1b', '\u{9b}']), "{table:?}");
     }
+    let report = &json_lines(output_of(&format!("{SHORT} --json --scenario {}", quoted(&file))))[0];
+    assert_eq!(report["games"][0]["scenario"], file.to_str().unwrap());
+
+    std::fs::remove_file(&file).unwrap();
+    let error = errors(&run(&format!("{SHORT} --scenario {}", quoted(&file))));
+    assert!(error.contains("wipe") && !error.contains(['\x1b', '\u{9b}']), "{error:?}");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_name_is_never_a_formula_in_csv() {
+    let folder = tempfile::tempdir().unwrap();
+    for (file, text) in [("=1+1.sh", SPINNER), ("@a.toml", ""), ("+b.toml", "")] {
+        std::fs::write(folder.path().join(file), text).unwrap();
+    }
+    let line =
+        "tournament --games 1 --ticks 1 --exec 'sh =1+1.sh' --scenario @a.toml +b.toml --csv";
+    for rows in ["", "--each-game"] {
+        let output = command(&format!("{line} {rows}")).current_dir(&folder).output().unwrap();
+        let csv = String::from_utf8(output.stdout).unwrap();
+        assert!(csv.contains("\n'=1+1,'@a.toml,") && csv.contains("\n'=1+1,'+b.toml,"), "{csv}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_warning_comes_once_for_all_of_a_bots_games_and_is_no_failure() {
+    let chatty = r#"read -r h; while read -r o; do echo '{"note":1}'; echo '{"turn":1}'; done"#;
+    let output = run(&format!("tournament --games 4 --ticks 20 {}", bot(chatty)));
+    assert!(output.status.success());
+    for cause in ["more than one line", "ignored: `note`"] {
+        assert_eq!(errors(&output).matches(cause).count(), 1, "{}", errors(&output));
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_tournament_that_is_called_off_keeps_the_games_before() {
+    let output = run(&format!("{SHORT} --json {} --exec ./missing", bot(SPINNER)));
+    assert_eq!(output.status.code(), Some(1));
+    assert_eq!(json_lines(&output.stdout)[0]["games"].as_array().unwrap().len(), 3);
 }

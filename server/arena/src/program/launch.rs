@@ -7,6 +7,8 @@ use std::time::Duration;
 
 use ejecta_shared::text::{clean_line, clean_name};
 
+use super::warning::Warned;
+
 pub const DEFAULT_TIMEOUT_SECONDS: &str = "5";
 const MAX_TIMEOUT_SECONDS: f64 = 86_400.0;
 const MAX_SHOWN_CHARS: usize = 200;
@@ -17,6 +19,7 @@ pub struct BotCommand {
     text: String,
     program: String,
     arguments: Vec<String>,
+    pub(super) warned: Warned,
 }
 
 impl BotCommand {
@@ -25,15 +28,19 @@ impl BotCommand {
         &self.text
     }
 
-    /// A name for its ship: that of the first script among the arguments, or of the program.
+    /// A name for its ship.
     pub fn name(&self) -> String {
+        clean_name(&self.file().file_stem().unwrap_or_default().to_string_lossy())
+    }
+
+    /// The first script among the arguments, or else the program.
+    pub(crate) fn file(&self) -> &Path {
         let is_script = |word: &&String| {
             let extension = Path::new(word).extension().and_then(|extension| extension.to_str());
             !word.starts_with('-')
                 && extension.is_some_and(|letters| letters.chars().all(char::is_alphabetic))
         };
-        let file = self.arguments.iter().find(is_script).unwrap_or(&self.program);
-        clean_name(&Path::new(file).file_stem().unwrap_or_default().to_string_lossy())
+        Path::new(self.arguments.iter().find(is_script).unwrap_or(&self.program))
     }
 
     pub(super) fn to_command(&self) -> std::process::Command {
@@ -49,7 +56,8 @@ impl FromStr for BotCommand {
     fn from_str(text: &str) -> Result<BotCommand, Self::Err> {
         let mut words = split(text, cfg!(windows)).ok_or("a quote is not closed")?.into_iter();
         let program = words.next().ok_or("it names no program")?;
-        Ok(BotCommand { text: text.to_owned(), program, arguments: words.collect() })
+        let (arguments, warned) = (words.collect(), Warned::default());
+        Ok(BotCommand { text: text.to_owned(), program, arguments, warned })
     }
 }
 

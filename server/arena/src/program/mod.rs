@@ -3,27 +3,32 @@
 //! [`Program::offer`] asks. `sim` then waits for the answer; a live game, which cannot stop for
 //! a bot, calls [`Program::latest`].
 
+mod answer;
+mod clock;
 mod launch;
 mod pipes;
 mod process_group;
 #[cfg(test)]
 #[cfg(unix)]
 mod tests;
+mod warning;
 
 use std::io::{self, Write};
 use std::process::ExitStatus;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use answer::MAX_ANSWER_BYTES;
 use ejecta_shared::pilot::{Briefing, Event, Input, Observation};
 use ejecta_sim::trace::{Header, json_line};
 pub(super) use launch::DEFAULT_TIMEOUT_SECONDS;
 pub use launch::{BotCommand, TimeoutArgs};
-use pipes::{Link, MAX_ANSWER_BYTES};
+use pipes::Link;
 use process_group::ProcessGroup;
+use warning::Warning;
 
 /// How long a bot has to end by itself once its input is closed.
 const GRACE: Duration = Duration::from_secs(1);
@@ -45,10 +50,14 @@ pub(super) enum Fault {
     Ended(ExitStatus),
     #[error("closed its standard output")]
     ClosedOutput,
-    #[error("timed out: no answer in {0:?} (does it flush its output? see --bot-timeout)")]
+    #[error(
+        "timed out: no answer in {0:?} (does it end the line, and flush it? see --bot-timeout)"
+    )]
     Silent(Duration),
     #[error("timed out: it has not read its input for {0:?}")]
     Deaf(Duration),
+    #[error("timed out: it writes more lines than it reads, and they have filled the pipes")]
+    Flooding,
     #[error("wrote a line of more than {MAX_ANSWER_BYTES} bytes")]
     EndlessLine,
     #[error("wrote nonsense, `{line}`: {why}")]
@@ -73,17 +82,17 @@ impl Launch<'_> {
 }
 
 /// A running bot. Dropping it ends the process and all that the process started.
-#[derive(Debug)]
 pub struct Program {
-    name: String,
-    command: String,
     timeout: Duration,
     link: Arc<Link>,
     questions: Option<Sender<Vec<u8>>>,
     answers: Receiver<Result<Input, Fault>>,
-    /// Disconnects when all of its standard error has been shown.
+    /// Disconnects when all of its standard error and its warnings have been shown.
     relayed: Receiver<()>,
-    asked_at: Option<Instant>,
+    /// By [`clock`], as is `closed_at`.
+    asked_at: Option<Duration>,
+    /// When its input was closed, until it has been ended.
+    closed_at: Option<Duration>,
     missed: Vec<Event>,
     standing: Result<Input, BotError>,
 }
@@ -94,42 +103,55 @@ impl Program {
         Program::start_with(launch, to_standard_error)
     }
 
-    /// Each line of the bot's standard error goes to `show`, on another thread.
+    /// Each warning, and each line of the bot's standard error, goes to `show`, on another thread.
     pub(super) fn start_with(
         launch: Launch,
-        show: impl Fn(&str) + Send + 'static,
+        show: impl Fn(&str) + Send + Sync + 'static,
     ) -> Result<Program, BotError> {
         Program::spawn(launch, show).map_err(|error| launch.error(Fault::Start(error.into())))
     }
 
-    fn spawn(launch: Launch, show: impl Fn(&str) + Send + 'static) -> io::Result<Program> {
+    fn spawn(launch: Launch, show: impl Fn(&str) + Send + Sync + 'static) -> io::Result<Program> {
         let Launch { command, name, timeout, seed, briefing } = launch;
         let (group, (input, output, errors)) = ProcessGroup::start(command.to_command())?;
-        let link = Arc::new(Link { group, writing: false.into() });
+        let link = Arc::new(Link {
+            group,
+            name: name.to_owned(),
+            command: command.clone(),
+            show: Box::new(show),
+            showing: Default::default(),
+            writing: false.into(),
+            ahead: false.into(),
+            killed: false.into(),
+        });
         let (questions, asked) = mpsc::channel();
         let (answered, answers) = mpsc::channel();
         let (relaying, relayed) = mpsc::channel();
 
-        let prefix = format!("[{name}]");
+        let (far_end, conversing) = (Arc::clone(&link), relaying.clone());
         thread::Builder::new().spawn(move || {
-            pipes::relay(errors, |line| show(&format!("{prefix} {line}")));
+            pipes::relay(errors, |line| far_end.say(&format!("[{}] {line}", far_end.name)));
+            // Said here, since a window's frame must not wait for standard error.
+            if far_end.killed.load(Ordering::SeqCst) {
+                far_end.warn(&Warning::Killed);
+            }
             drop(relaying);
         })?;
         let header = json_line(&Header::new(seed, &briefing.rules, Some(briefing.you)));
         let far_end = Arc::clone(&link);
         thread::Builder::new().spawn(move || {
-            pipes::converse(&far_end, (input, output), &header, &asked, &answered)
+            pipes::converse(&far_end, (input, output), &header, &asked, &answered);
+            drop(conversing);
         })?;
 
         Ok(Program {
-            name: name.to_owned(),
-            command: command.to_string(),
             timeout,
             link,
             questions: Some(questions),
             answers,
             relayed,
             asked_at: None,
+            closed_at: None,
             missed: Vec::new(),
             standing: Ok(Input::default()),
         })
@@ -153,7 +175,7 @@ impl Program {
         self.missed.clear();
         // If nobody takes it, the time limit says so.
         let _ = questions.send(question);
-        self.asked_at = Some(Instant::now());
+        self.asked_at = Some(clock::now());
     }
 
     /// The newest answer, without waiting for another. After a failure, that failure for ever.
@@ -162,42 +184,62 @@ impl Program {
         self.standing.clone()
     }
 
-    /// The answer to the last observation that the bot was shown, within the time limit.
-    pub(super) fn wait(&mut self) -> Result<Input, BotError> {
-        let spent = self.asked_at.map_or(Duration::ZERO, |asked_at| asked_at.elapsed());
-        self.collect(self.timeout.saturating_sub(spent));
+    /// The answer to the last observation that the bot was shown, within the time limit. Once
+    /// `stop` is set, the newest answer.
+    pub(super) fn wait(&mut self, stop: &AtomicBool) -> Result<Input, BotError> {
+        while self.asked_at.is_some() && !stop.load(Ordering::Relaxed) {
+            self.collect(clock::POLL_EVERY.min(self.timeout));
+        }
         self.standing.clone()
+    }
+
+    /// Starts its time to end by itself, so that several bots can take theirs together.
+    pub(super) fn close_input(&mut self) {
+        if self.questions.take().is_some() {
+            self.closed_at = Some(clock::now());
+        }
     }
 
     fn collect(&mut self, patience: Duration) {
         let Some(asked_at) = self.asked_at else { return };
         let answer = match self.answers.recv_timeout(patience) {
             Ok(answer) => answer,
-            Err(_) if asked_at.elapsed() < self.timeout => return,
+            Err(_) if self.link.is_held_up() => {
+                self.asked_at = Some(clock::now());
+                return;
+            }
+            Err(_) if clock::now() - asked_at < self.timeout => return,
             Err(_) => Err(self.why_no_answer()),
         };
         self.asked_at = None;
         self.standing = answer.map_err(|fault| {
             self.end(Duration::ZERO);
-            BotError { name: self.name.clone(), command: self.command.clone(), fault }
+            BotError { name: self.link.name.clone(), command: self.link.command.to_string(), fault }
         });
     }
 
     fn why_no_answer(&self) -> Fault {
+        let is = |flag: &AtomicBool| flag.load(Ordering::Relaxed);
         // Its pipes stay open after it ends if something that it started holds them.
         match self.link.group.exit_within(Duration::ZERO) {
             Some(status) => Fault::Ended(status),
-            None if self.link.writing.load(Ordering::Relaxed) => Fault::Deaf(self.timeout),
-            None => Fault::Silent(self.timeout),
+            None if !is(&self.link.writing) => Fault::Silent(self.timeout),
+            None if is(&self.link.ahead) => Fault::Flooding,
+            None => Fault::Deaf(self.timeout),
         }
     }
 
     fn end(&mut self, grace: Duration) {
-        if self.questions.take().is_some() {
-            self.link.group.exit_within(grace);
-            self.link.group.kill();
-            let _ = self.relayed.recv_timeout(GRACE);
+        self.close_input();
+        let Some(closed_at) = self.closed_at.take() else { return };
+        while !grace.is_zero() && self.link.group.exit_within(clock::POLL_EVERY).is_none() {
+            if clock::now() - closed_at >= grace {
+                self.link.killed.store(true, Ordering::SeqCst);
+                break;
+            }
         }
+        self.link.group.kill();
+        let _ = self.relayed.recv_timeout(GRACE);
     }
 }
 

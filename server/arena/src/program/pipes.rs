@@ -3,24 +3,64 @@
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, Sender};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
 
 use ejecta_shared::pilot::Input;
 use ejecta_shared::text::clean_line;
 
+use super::answer::{Answer, MAX_ANSWER_BYTES};
 use super::process_group::ProcessGroup;
-use super::{Fault, GRACE};
+use super::warning::Warning;
+use super::{BotCommand, Fault, GRACE, clock};
 
-pub(super) const MAX_ANSWER_BYTES: usize = 64 * 1024;
 /// A longer line of standard error is shown in pieces.
 const MAX_REMARK_BYTES: usize = 4096;
-const MAX_QUOTED_CHARS: usize = 80;
 
 /// What a [`Program`](super::Program) and its threads share.
-#[derive(Debug)]
 pub(super) struct Link {
     pub(super) group: ProcessGroup,
+    pub(super) name: String,
+    pub(super) command: BotCommand,
+    pub(super) show: Box<dyn Fn(&str) + Send + Sync>,
+    /// When each line that is still being shown began to be.
+    pub(super) showing: Mutex<Vec<Instant>>,
     /// Set while a question is on its way into the pipe.
     pub(super) writing: AtomicBool,
+    /// Set once it has written a line that was not asked for.
+    pub(super) ahead: AtomicBool,
+    /// Set if it outstayed its grace.
+    pub(super) killed: AtomicBool,
+}
+
+impl Link {
+    pub(super) fn say(&self, line: &str) {
+        let began = Instant::now();
+        self.showing().push(began);
+        (self.show)(line);
+        self.showing().retain(|&other| other != began);
+    }
+
+    pub(super) fn warn(&self, warning: &Warning) {
+        if self.command.warned.is_first(warning) {
+            self.say(&format!("warning: bot {} ({}) {warning}", self.name, self.command));
+        }
+    }
+
+    /// Whether our own standard error is not being read, which holds up a bot that prints.
+    pub(super) fn is_held_up(&self) -> bool {
+        self.showing().iter().any(|began| began.elapsed() > clock::LONGEST_GAP)
+    }
+
+    fn showing(&self) -> MutexGuard<'_, Vec<Instant>> {
+        self.showing.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn note_extra_line(&self) {
+        if !self.ahead.swap(true, Ordering::Relaxed) {
+            self.warn(&Warning::ExtraLines);
+        }
+    }
 }
 
 /// Writes each question and reads its answer, until the questions end or the bot fails.
@@ -32,24 +72,39 @@ pub(super) fn converse(
     answers: &Sender<Result<Input, Fault>>,
 ) {
     let mut output = BufReader::new(output);
-    let mut line = Vec::new();
+    let (mut line, mut failed) = (Vec::new(), false);
     // A write fails when the bot has gone. What it wrote first, or how it ended, is the better cause.
     let _ = input.write_all(header);
     for question in questions {
+        let unasked = !output.buffer().is_empty();
         link.writing.store(true, Ordering::Relaxed);
         let _ = input.write_all(&question);
         link.writing.store(false, Ordering::Relaxed);
         let answer = match read_line(&mut output, MAX_ANSWER_BYTES + 1, &mut line) {
-            Ok(1..) => parse_answer(&line),
+            Ok(1..) => Answer::parse(&line),
             _ => Err(link.group.exit_within(GRACE).map_or(Fault::ClosedOutput, Fault::Ended)),
         };
-        let failed = answer.is_err();
+        failed = answer.is_err();
+        if unasked && !failed {
+            link.note_extra_line();
+        }
+        let answer = answer.map(|Answer { input, unknown_keys }| {
+            unknown_keys.map(Warning::UnknownKeys).inspect(|warning| link.warn(warning));
+            input
+        });
         if answers.send(answer).is_err() || failed {
             break;
         }
     }
-    // A bot may print as it ends, and should not die of a closed pipe for it.
     drop(input);
+    // Extra lines that came one at a time show only now, as answers that are left over.
+    while !failed && matches!(read_line(&mut output, MAX_ANSWER_BYTES, &mut line), Ok(1..)) {
+        if Answer::parse(&line).is_ok_and(|answer| answer.is_meant_as_one()) {
+            link.note_extra_line();
+            break;
+        }
+    }
+    // A bot may print as it ends, and should not die of a closed pipe for it.
     let _ = io::copy(&mut output, &mut io::sink());
 }
 
@@ -70,51 +125,11 @@ fn read_line(from: &mut impl BufRead, limit: usize, line: &mut Vec<u8>) -> io::R
     from.take(limit as u64).read_until(b'\n', line)
 }
 
-fn parse_answer(line: &[u8]) -> Result<Input, Fault> {
-    if line.strip_suffix(b"\n").unwrap_or(line).len() > MAX_ANSWER_BYTES {
-        return Err(Fault::EndlessLine);
-    }
-    let text = String::from_utf8_lossy(line);
-    let text = text.trim_start_matches('\u{feff}').trim();
-    let nonsense = |why: &str| Fault::Nonsense {
-        line: clean_line(text, MAX_QUOTED_CHARS),
-        why: clean_line(why, 2 * MAX_QUOTED_CHARS),
-    };
-    // serde would read a list as the fields in order.
-    if !text.starts_with('{') {
-        return Err(nonsense("an answer is one JSON object; print the rest to standard error"));
-    }
-    serde_json::from_str(text).map_err(|error| nonsense(&error.to_string()))
-}
-
 #[cfg(test)]
 mod tests {
     use std::cell::RefCell;
 
     use super::*;
-
-    #[test]
-    fn an_answer_may_omit_fields_add_others_and_come_from_windows() {
-        let answer = parse_answer("\u{feff}{\"turn\":-0.5,\"mood\":[1]}\r\n".as_bytes());
-        assert_eq!(answer.unwrap(), Input::new(0.0, -0.5, false));
-    }
-
-    #[test]
-    fn anything_but_an_object_of_the_right_types_is_nonsense() {
-        let lines: [&[u8]; 8] = [
-            b"\n",
-            b"[1,0,true,false]",
-            b"null",
-            b"{\"fire\":\"yes\"}",
-            b"{\"turn\":NaN}",
-            b"{\"turn\":1e999}",
-            b"{} {}",
-            b"\xff\xfe",
-        ];
-        for line in lines {
-            assert!(matches!(parse_answer(line), Err(Fault::Nonsense { .. })), "{line:?}");
-        }
-    }
 
     #[test]
     fn standard_error_keeps_its_indentation_and_loses_its_escapes() {

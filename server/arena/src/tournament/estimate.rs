@@ -15,28 +15,49 @@ pub(super) struct Estimate {
     pub(super) high: Option<f64>,
 }
 
-impl Estimate {
-    /// Student's interval.
-    pub(super) fn mean(values: impl Iterator<Item = f64> + Clone) -> Estimate {
-        Estimate::ratio(values.map(|value| (value, 1.0)))
+/// Games summed up one at a time. Each is a part and a whole, such as its hits and its shots.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Sample {
+    count: usize,
+    parts: f64,
+    wholes: f64,
+    /// Sums of products of deviations from the means, by Welford's method.
+    part_part: f64,
+    part_whole: f64,
+    whole_whole: f64,
+}
+
+impl Sample {
+    /// With a whole of 1, the estimate is the mean with Student's interval.
+    pub(super) fn add(&mut self, part: f64, whole: f64) {
+        if self.count > 0 {
+            let count = self.count as f64;
+            let (part, whole) = (part - self.parts / count, whole - self.wholes / count);
+            let weight = count / (count + 1.0);
+            self.part_part += weight * part * part;
+            self.part_whole += weight * part * whole;
+            self.whole_whole += weight * whole * whole;
+        }
+        self.count += 1;
+        self.parts += part;
+        self.wholes += whole;
     }
 
     /// The sum of the parts over the sum of the wholes, or 0 if there are none.
     ///
     /// Shots in one game are not independent, so the error comes from each game's residual.
-    pub(super) fn ratio(games: impl Iterator<Item = (f64, f64)> + Clone) -> Estimate {
-        let count = games.clone().count();
-        let (parts, wholes) =
-            games.clone().fold((0.0, 0.0), |sum, (part, whole)| (sum.0 + part, sum.1 + whole));
+    pub(super) fn estimate(&self) -> Estimate {
+        let Sample { count, parts, wholes, part_part, part_whole, whole_whole } = *self;
         let mean = if wholes > 0.0 { parts / wholes } else { 0.0 };
         let margin = (count > 1 && wholes > 0.0).then(|| {
-            let residuals = games.map(|(part, whole)| part - mean * whole);
-            let squares: f64 = residuals.map(|residual| residual * residual).sum();
+            let squares = (part_part - mean * (2.0 * part_whole - mean * whole_whole)).max(0.0);
             student_t(count - 1) * (squares * count as f64 / (count - 1) as f64).sqrt() / wholes
         });
         Estimate { mean, low: margin.map(|by| mean - by), high: margin.map(|by| mean + by) }
     }
+}
 
+impl Estimate {
     /// Wilson's interval, which holds at 0% and 100% too.
     pub(super) fn rate(successes: usize, games: usize) -> Estimate {
         let (mean, games) = (successes as f64 / games as f64, games as f64);
@@ -69,6 +90,16 @@ fn student_t(freedom: usize) -> f64 {
 mod tests {
     use super::*;
 
+    fn ratio(games: &[(f64, f64)]) -> Estimate {
+        let mut sample = Sample::default();
+        games.iter().for_each(|&(part, whole)| sample.add(part, whole));
+        sample.estimate()
+    }
+
+    fn mean(values: &[f64]) -> Estimate {
+        ratio(&values.iter().map(|&value| (value, 1.0)).collect::<Vec<_>>())
+    }
+
     #[track_caller]
     fn assert_interval(estimate: Estimate, expected: [f64; 3]) {
         let found = [estimate.low.unwrap(), estimate.mean, estimate.high.unwrap()];
@@ -84,7 +115,7 @@ mod tests {
 
     #[test]
     fn a_mean_has_students_interval() {
-        assert_interval(Estimate::mean([1.0, 2.0, 3.0, 4.0, 5.0].into_iter()), [1.037, 3.0, 4.963]);
+        assert_interval(mean(&[1.0, 2.0, 3.0, 4.0, 5.0]), [1.037, 3.0, 4.963]);
     }
 
     #[test]
@@ -95,17 +126,14 @@ mod tests {
 
     #[test]
     fn a_ratio_weighs_each_game_by_its_whole() {
-        assert_eq!(Estimate::ratio([(1.0, 1.0), (0.0, 9.0)].into_iter()).mean, 0.1);
-        assert_interval(Estimate::ratio([(1.0, 2.0), (50.0, 100.0)].into_iter()), [0.5; 3]);
+        assert_eq!(ratio(&[(1.0, 1.0), (0.0, 9.0)]).mean, 0.1);
+        assert_interval(ratio(&[(1.0, 2.0), (50.0, 100.0)]), [0.5; 3]);
     }
 
     #[test]
     fn too_little_data_gives_no_interval() {
-        assert_eq!(
-            Estimate::mean([4.0].into_iter()),
-            Estimate { mean: 4.0, low: None, high: None }
-        );
-        let no_shots = Estimate::ratio([(0.0, 0.0); 3].into_iter());
+        assert_eq!(mean(&[4.0]), Estimate { mean: 4.0, low: None, high: None });
+        let no_shots = ratio(&[(0.0, 0.0); 3]);
         assert_eq!(no_shots, Estimate { mean: 0.0, low: None, high: None });
     }
 }

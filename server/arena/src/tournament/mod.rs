@@ -2,26 +2,33 @@
 
 mod estimate;
 mod report;
+mod scores;
 mod standings;
 
+use std::collections::VecDeque;
+use std::io::{self, ErrorKind, IsTerminal};
+use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, mpsc};
 
 use ejecta_config::RulesArgs;
 use ejecta_shared::rules::Rules;
 use ejecta_shared::text::word;
 use ejecta_sim::ai::autopilot::Skill;
-use ejecta_system::exit::{Failure, print};
+use ejecta_system::exit::Failure;
 use indicatif::{ProgressBar, ProgressStyle};
-use rayon::prelude::*;
-use report::TournamentReport;
-use standings::{GameResult, standings};
+use report::{Layout, TournamentReport};
+use standings::{GameResult, Scoreboard};
 
+use super::interrupt::Interrupt;
 use super::lineup::{Entrant, Lineup, PaceArgs, names};
 use super::program::{BotCommand, BotError, Fault, to_standard_error};
 
 const MAX_GAMES: i64 = 1_000_000;
 const MAX_JOBS: i64 = 1_024;
+/// How far play may run ahead of the first game that is not yet reported.
+const MAX_GAMES_AHEAD: usize = 4_096;
 const PROGRESS_STYLE: &str = "{wide_bar} {pos}/{len} games, {eta} left";
 
 #[derive(Clone, Debug, clap::Args)]
@@ -72,30 +79,78 @@ struct Fixture<'a> {
     seed: u64,
 }
 
+/// `None` for a game that was stopped. A bot that fails in flight has still played; one that
+/// cannot be started is the error.
+type Played = Result<Option<GameResult>, BotError>;
+
 impl TournamentArgs {
     pub fn run(&self) -> Result<(), Failure> {
-        let (scenarios, entrants) = (self.scenarios()?, self.entrants());
-        let names = names(&entrants);
-        let mut fixtures = Vec::new();
-        for (name, entrant) in names.iter().zip(&entrants) {
-            for scenario in &scenarios {
-                let seeds =
-                    (0..self.games).map(|game| scenario.first_seed.wrapping_add(game.into()));
-                fixtures.extend(seeds.map(|seed| Fixture { scenario, name, entrant, seed }));
-            }
-        }
-        let games = self.play_all(&fixtures)?;
+        Interrupt::guard(|interrupt| self.hold(interrupt))
+    }
 
-        let standings = standings(&games, scenarios.len(), self.games as usize);
-        let report = TournamentReport::new(&standings, &games);
-        print(match (self.json, self.csv) {
-            (true, _) => report.json(),
-            (_, true) => report.csv(self.each_game).map_err(Failure::of)?,
-            _ => report.table(self.each_game),
+    fn hold(&self, interrupt: &Interrupt) -> Result<(), Failure> {
+        let (scenarios, entrants) = (&self.scenarios()?, self.entrants());
+        let names = names(&entrants);
+        let seeds = u64::from(self.games);
+        let fixtures = names.iter().zip(&entrants).flat_map(|(name, entrant)| {
+            scenarios.iter().flat_map(move |scenario| {
+                let seeds = (0..seeds).map(|game| scenario.first_seed.wrapping_add(game));
+                seeds.map(move |seed| Fixture { scenario, name, entrant, seed })
+            })
+        });
+        let layout = self.layout(&names, scenarios);
+        let no_room = |cause| Failure::of(format!("cannot keep the scores in a file: {cause}"));
+        let scoreboard =
+            layout.has_standings().then(|| Scoreboard::new(names.len(), scenarios.len(), seeds));
+        let mut scoreboard = scoreboard.transpose().map_err(no_room)?;
+        let mut report = TournamentReport::new(layout, io::stdout());
+
+        let total = (names.len() * scenarios.len()) as u64 * seeds;
+        let (mut played, mut failed, mut written) = (0_u64, 0_u64, Ok(()));
+        let mut problems = Vec::new();
+        self.play_all(fixtures, &progress_bar(total, layout)?, &interrupt.stop, |game| {
+            let Ok(game) = game else {
+                problems.push("the tournament is called off".to_owned());
+                return ControlFlow::Break(Ok(()));
+            };
+            if let Some(Err(cause)) = scoreboard.as_mut().map(|board| board.push(game.as_ref())) {
+                return ControlFlow::Break(Err(no_room(cause)));
+            }
+            if let Some(game) = game {
+                played += 1;
+                failed += u64::from(game.failure.is_some());
+                written = report.game(&game);
+                interrupt.note_progress();
+            }
+            if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(Ok(())) }
         })?;
-        match games.iter().filter(|game| game.failure.is_some()).count() {
-            0 => Ok(()),
-            count => Err(Failure::of(format!("a bot failed in {count} of {} games", games.len()))),
+
+        let standings = scoreboard.map(Scoreboard::standings).transpose().map_err(no_room)?;
+        let unwritten = written.and_then(|()| report.finish(standings.unwrap_or_default())).err();
+        let unwritten = unwritten.filter(|cause| cause.kind() != ErrorKind::BrokenPipe);
+        problems.extend(unwritten.map(|cause| format!("cannot write to standard output: {cause}")));
+        if failed > 0 {
+            problems.push(format!("a bot failed in {failed} of {played} games"));
+        }
+        if interrupt.has_come() && played < total {
+            problems.push(format!("interrupted after {played} of {total} games"));
+        }
+        if problems.is_empty() { Ok(()) } else { Err(Failure::of(problems.join("; "))) }
+    }
+
+    fn layout(&self, names: &[String], scenarios: &[Scenario]) -> Layout {
+        match (self.json, self.csv, self.each_game) {
+            (true, ..) => Layout::Json,
+            (_, true, true) => Layout::CsvOfGames,
+            (_, true, false) => Layout::CsvOfStandings,
+            (_, false, false) => Layout::TableOfStandings,
+            (_, false, true) => {
+                let first = scenarios.iter().map(|scenario| scenario.first_seed).max().unwrap_or(0);
+                Layout::TableOfGames {
+                    name_width: names.iter().map(|name| name.chars().count()).max().unwrap_or(0),
+                    seed_width: first.saturating_add((self.games - 1).into()).to_string().len(),
+                }
+            }
         }
     }
 
@@ -119,34 +174,62 @@ impl TournamentArgs {
         programs.chain(skills.iter().copied().map(Entrant::Autopilot)).collect()
     }
 
-    fn play_all(&self, fixtures: &[Fixture]) -> Result<Vec<GameResult>, Failure> {
-        let style = ProgressStyle::with_template(PROGRESS_STYLE).map_err(Failure::of)?;
-        let progress = ProgressBar::new(fixtures.len() as u64).with_style(style);
+    /// Plays on all cores, and hands the games to `take` in their order until it breaks.
+    fn play_all<'a>(
+        &self,
+        mut fixtures: impl Iterator<Item = Fixture<'a>>,
+        progress: &ProgressBar,
+        stop: &AtomicBool,
+        mut take: impl FnMut(Played) -> ControlFlow<Result<(), Failure>>,
+    ) -> Result<(), Failure> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.unwrap_or(0).into());
-        let play = |&fixture| self.play(fixture, &progress).inspect(|_| progress.inc(1));
-        let games: Result<_, BotError> = (pool.build().map_err(Failure::of)?)
-            .install(|| fixtures.par_iter().with_max_len(1).map(play).collect());
+        let result = pool.build().map_err(Failure::of)?.in_place_scope_fifo(|scope| {
+            let mut pending = VecDeque::new();
+            loop {
+                let room = MAX_GAMES_AHEAD - pending.len();
+                for fixture in fixtures.by_ref().take(room) {
+                    if stop.load(Ordering::Relaxed) {
+                        break;
+                    }
+                    let (ended, result) = mpsc::sync_channel(1);
+                    scope.spawn_fifo(move |_| drop(ended.send(self.play(fixture, progress, stop))));
+                    pending.push_back(result);
+                }
+                let Some(Ok(game)) = pending.pop_front().map(|next| next.recv()) else {
+                    return Ok(());
+                };
+                if let ControlFlow::Break(result) = take(game) {
+                    stop.store(true, Ordering::Relaxed);
+                    return result;
+                }
+            }
+        });
         progress.finish_and_clear();
-        games.map_err(|_| Failure::of("the tournament is called off"))
+        result
     }
 
-    /// A bot that fails in flight has still played. One that cannot be started is the error.
-    fn play(&self, fixture: Fixture, progress: &ProgressBar) -> Result<GameResult, BotError> {
+    fn play(&self, fixture: Fixture, progress: &ProgressBar, stop: &AtomicBool) -> Played {
+        if stop.load(Ordering::Relaxed) {
+            return Ok(None);
+        }
         let Fixture { scenario, name, entrant, seed } = fixture;
-        let progress = progress.clone();
-        let say = move |line: &str| {
-            progress.suspend(|| to_standard_error(&format!("seed {seed}: {line}")))
-        };
+        let bar = progress.clone();
+        let say =
+            move |line: &str| bar.suspend(|| to_standard_error(&format!("seed {seed}: {line}")));
         let lineup = Lineup::new(scenario.rules.clone(), seed, &[(name, entrant)], self.pace, say);
-        let Ok((episode, mut failures)) = lineup.play(|_| Ok::<(), std::convert::Infallible>(()));
+        let (episode, mut failures) = lineup.play(stop, |_| ControlFlow::Continue(()));
         let failure = match failures.pop() {
             Some(error) if matches!(error.fault, Fault::Start(_)) => return Err(error),
             failure => failure.map(|error| error.fault.to_string()),
         };
+        if !episode.is_over() {
+            return Ok(None);
+        }
+        progress.inc(1);
         let summary = episode.summary();
         let tally =
             episode.game().world().ships().last().map(|ship| ship.tally).unwrap_or_default();
-        Ok(GameResult {
+        Ok(Some(GameResult {
             bot: name.to_owned(),
             scenario: scenario.flags.config.as_ref().map(|path| path.display().to_string()),
             seed,
@@ -159,7 +242,7 @@ impl TournamentArgs {
             digest: summary.digest,
             failure,
             rerun: self.rerun(fixture),
-        })
+        }))
     }
 
     /// The `sim` command that plays this game again, quoted for a shell.
@@ -184,4 +267,13 @@ impl TournamentArgs {
             format!("{line} --{flag}{joint}{quoted}")
         })
     }
+}
+
+fn progress_bar(games: u64, layout: Layout) -> Result<ProgressBar, Failure> {
+    // It would draw over the rows, which show the progress themselves.
+    if layout.has_games() && io::stdout().is_terminal() {
+        return Ok(ProgressBar::hidden());
+    }
+    let style = ProgressStyle::with_template(PROGRESS_STYLE).map_err(Failure::of)?;
+    Ok(ProgressBar::new(games).with_style(style))
 }

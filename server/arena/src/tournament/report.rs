@@ -1,7 +1,9 @@
-//! A tournament's results as a table, as JSON or as CSV.
+//! A tournament's results as a table, as JSON or as CSV. A game's row is written when it comes.
+
+use std::io::{self, Write};
 
 use ejecta_shared::text::{clean_line, word};
-use ejecta_sim::trace::json_line;
+use ejecta_system::exit::printable;
 use serde::Serialize;
 
 use super::estimate::Estimate;
@@ -13,67 +15,135 @@ const ESTIMATES: [&str; 5] = ["score", "behind", "wins", "deaths", "accuracy"];
 const HOW_TO_RERUN: &str = "\
 Change --seed for any other game. Add `--record FILE`, and see it with `ejecta watch FILE`.
 ";
+const GAME_COLUMNS: [&str; 8] =
+    ["bot", "seed", "outcome", "score", "deaths", "hits", "shots", "rerun"];
+/// A table of games cannot wait for its widest score.
+const COUNT_WIDTH: usize = 6;
 
-#[derive(Serialize)]
-pub(super) struct TournamentReport<'a> {
-    format: u32,
-    standings: &'a [Standing<'a>],
-    games: &'a [GameResult],
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Layout {
+    Json,
+    CsvOfGames,
+    CsvOfStandings,
+    TableOfGames { name_width: usize, seed_width: usize },
+    TableOfStandings,
 }
 
-impl<'a> TournamentReport<'a> {
-    pub(super) fn new(standings: &'a [Standing], games: &'a [GameResult]) -> TournamentReport<'a> {
-        TournamentReport { format: FORMAT, standings, games }
+impl Layout {
+    pub(super) fn has_games(self) -> bool {
+        !matches!(self, Layout::CsvOfStandings | Layout::TableOfStandings)
     }
 
-    pub(super) fn json(&self) -> String {
-        String::from_utf8_lossy(&json_line(self)).into_owned()
+    pub(super) fn has_standings(self) -> bool {
+        !matches!(self, Layout::CsvOfGames | Layout::TableOfGames { .. })
+    }
+}
+
+pub(super) struct TournamentReport<W> {
+    layout: Layout,
+    to: W,
+    games: u64,
+}
+
+impl<W: Write> TournamentReport<W> {
+    pub(super) fn new(layout: Layout, to: W) -> TournamentReport<W> {
+        TournamentReport { layout, to, games: 0 }
     }
 
-    pub(super) fn csv(&self, each_game: bool) -> csv::Result<String> {
-        let mut bytes = Vec::new();
-        let mut csv = csv::WriterBuilder::new().has_headers(each_game).from_writer(&mut bytes);
-        if each_game {
-            self.games.iter().try_for_each(|game| csv.serialize(game))?;
-        } else {
-            let ends = |name| ["", "_low", "_high"].map(|end| format!("{name}{end}"));
-            csv.serialize((
-                ["bot", "scenario", "games", "failures"],
-                ESTIMATES.map(ends),
-                "rerun",
-            ))?;
-            self.standings.iter().try_for_each(|standing| csv.serialize(standing))?;
-        }
-        csv.flush()?;
-        drop(csv);
-        Ok(String::from_utf8_lossy(&bytes).into_owned())
-    }
-
-    pub(super) fn table(&self, each_game: bool) -> String {
-        if each_game {
-            let head = ["bot", "seed", "outcome", "score", "deaths", "hits", "shots", "rerun"];
-            return columns(&head, self.games.iter().map(game_row));
-        }
-        let mut text = String::new();
-        let groups = self.standings.chunk_by(|a, b| a.scenario == b.scenario);
-        for group in groups.clone() {
-            if let Some(scenario) = group[0].scenario {
-                text += &format!("{}\n", clean_line(scenario, MAX_CELL_CHARS));
+    pub(super) fn game(&mut self, game: &GameResult) -> io::Result<()> {
+        self.games += 1;
+        let first = self.games == 1;
+        let text = match self.layout {
+            Layout::Json if first => format!(r#"{{"format":{FORMAT},"games":[{}"#, json(game)?),
+            Layout::Json => format!(",{}", json(game)?),
+            Layout::CsvOfGames => {
+                let row = GameResult {
+                    bot: cell(&game.bot),
+                    scenario: game.scenario.as_deref().map(cell),
+                    failure: game.failure.as_deref().map(cell),
+                    rerun: cell(&game.rerun),
+                    ..*game
+                };
+                csv_line(row, first)?
             }
-            let head = [&["bot", "games", "failures"][..], &ESTIMATES].concat();
-            text += &(columns(&head, group.iter().map(standing_row)) + "\n");
-        }
-        text += "Means for a game, with 95% confidence intervals. Each bot's worst game:\n";
-        for standing in groups.take(1).flatten() {
-            text += &format!("  {}\n", printable(standing.rerun));
-        }
-        text + HOW_TO_RERUN
+            Layout::TableOfGames { name_width, seed_width } => {
+                let mut widths = GAME_COLUMNS.map(|head| head.len().max(COUNT_WIDTH));
+                (widths[0], widths[1]) = (name_width.max(3), seed_width.max(4));
+                let head = if first { line(&GAME_COLUMNS, &widths) } else { String::new() };
+                head + &line(&game_row(game), &widths)
+            }
+            Layout::CsvOfStandings | Layout::TableOfStandings => return Ok(()),
+        };
+        self.write(&text)
+    }
+
+    /// With no games there is no report.
+    pub(super) fn finish(mut self, standings: Vec<Standing>) -> io::Result<()> {
+        let text = match self.layout {
+            _ if self.games == 0 => return Ok(()),
+            Layout::Json => format!("],\"standings\":{}}}\n", json(&standings)?),
+            Layout::CsvOfStandings => standings_csv(standings)?,
+            Layout::TableOfStandings => standings_table(&standings),
+            Layout::CsvOfGames | Layout::TableOfGames { .. } => return Ok(()),
+        };
+        self.write(&text)
+    }
+
+    fn write(&mut self, text: &str) -> io::Result<()> {
+        self.to.write_all(text.as_bytes())?;
+        self.to.flush()
     }
 }
 
-/// Keeps a command's spacing, so that it can be pasted, but nothing that drives a terminal.
-fn printable(command: &str) -> String {
-    command.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}")
+/// JSON lets DEL and the C1 controls stand raw, where a terminal would obey them.
+fn json(value: &impl Serialize) -> io::Result<String> {
+    let mut text = serde_json::to_string(value)?;
+    while let Some(control) = text.chars().find(|c| c.is_control()) {
+        text = text.replace(control, &format!("\\u{:04x}", u32::from(control)));
+    }
+    Ok(text)
+}
+
+/// Text that a spreadsheet does not take for a formula.
+fn cell(text: &str) -> String {
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
+    format!("{}{}", if is_formula { "'" } else { "" }, printable(text))
+}
+
+fn csv_line(row: impl Serialize, with_head: bool) -> io::Result<String> {
+    let mut csv = csv::WriterBuilder::new().has_headers(with_head).from_writer(Vec::new());
+    csv.serialize(row)?;
+    String::from_utf8(csv.into_inner().map_err(|error| error.into_error())?)
+        .map_err(io::Error::other)
+}
+
+fn standings_csv(standings: Vec<Standing>) -> io::Result<String> {
+    let ends = |name| ["", "_low", "_high"].map(|end| format!("{name}{end}"));
+    let head = (["bot", "scenario", "games", "failures"], ESTIMATES.map(ends), "rerun");
+    let mut text = csv_line(head, false)?;
+    for standing in standings {
+        let (bot, rerun) = (cell(&standing.bot), cell(&standing.rerun));
+        let scenario = standing.scenario.as_deref().map(cell);
+        text += &csv_line(Standing { bot, scenario, rerun, ..standing }, false)?;
+    }
+    Ok(text)
+}
+
+fn standings_table(standings: &[Standing]) -> String {
+    let mut text = String::new();
+    let groups = standings.chunk_by(|a, b| a.scenario == b.scenario);
+    for group in groups.clone() {
+        if let Some(scenario) = &group[0].scenario {
+            text += &format!("{}\n", clean_line(scenario, MAX_CELL_CHARS));
+        }
+        let head = [&["bot", "games", "failures"][..], &ESTIMATES].concat();
+        text += &(columns(&head, group.iter().map(standing_row)) + "\n");
+    }
+    text += "Means for a game, with 95% confidence intervals. Each bot's worst game:\n";
+    for standing in groups.take(1).flatten() {
+        text += &format!("  {}\n", printable(&standing.rerun));
+    }
+    text + HOW_TO_RERUN
 }
 
 fn game_row(game: &GameResult) -> Vec<String> {
@@ -89,7 +159,7 @@ fn standing_row(standing: &Standing) -> Vec<String> {
     let percent = |value: f64| format!("{:.0}%", value * 100.0);
     let leads = standing.behind.mean == 0.0 && standing.behind.high.is_none_or(|high| high == 0.0);
     vec![
-        standing.bot.to_owned(),
+        standing.bot.clone(),
         standing.games.to_string(),
         standing.failures.to_string(),
         interval(standing.score, points),
@@ -112,9 +182,10 @@ fn columns(head: &[&str], body: impl Iterator<Item = Vec<String>>) -> String {
     rows.extend(body);
     let width = |column: usize| rows.iter().map(move |row| row[column].chars().count());
     let widths: Vec<usize> = (0..head.len()).map(|at| width(at).max().unwrap_or(0)).collect();
-    let line = |row: &Vec<String>| {
-        let cells = row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:width$}  "));
-        cells.collect::<String>().trim_end().to_owned() + "\n"
-    };
-    rows.iter().map(line).collect()
+    rows.iter().map(|row| line(row, &widths)).collect()
+}
+
+fn line(row: &[impl AsRef<str>], widths: &[usize]) -> String {
+    let cells = row.iter().zip(widths).map(|(cell, &width)| format!("{:width$}  ", cell.as_ref()));
+    cells.collect::<String>().trim_end().to_owned() + "\n"
 }

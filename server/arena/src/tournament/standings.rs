@@ -1,10 +1,13 @@
 //! From games to standings.
 
+use std::io;
+
 use ejecta_shared::pilot::Outcome;
 use ejecta_sim::episode::hexadecimal;
 use serde::Serialize;
 
-use super::estimate::Estimate;
+use super::estimate::{Estimate, Sample};
+use super::scores::Scores;
 
 /// The figures are those of the bot's own ship, whatever else the scenario places.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -25,10 +28,10 @@ pub(super) struct GameResult {
 }
 
 #[derive(Debug, Serialize)]
-pub(super) struct Standing<'a> {
-    pub(super) bot: &'a str,
+pub(super) struct Standing {
+    pub(super) bot: String,
     /// `None` for all scenarios together.
-    pub(super) scenario: Option<&'a str>,
+    pub(super) scenario: Option<String>,
     pub(super) games: usize,
     pub(super) failures: usize,
     pub(super) score: Estimate,
@@ -38,51 +41,104 @@ pub(super) struct Standing<'a> {
     pub(super) deaths: Estimate,
     pub(super) accuracy: Estimate,
     /// The command that reruns its worst game.
-    pub(super) rerun: &'a str,
+    pub(super) rerun: String,
 }
 
-/// Over all scenarios, and then in each if there are several. `games` run by bot, scenario and seed.
-pub(super) fn standings(games: &[GameResult], scenarios: usize, seeds: usize) -> Vec<Standing<'_>> {
-    let by_bot = games.chunks(scenarios * seeds);
-    let mut standings = rank(by_bot.clone().collect(), None);
-    for first in (0..scenarios).filter(|_| scenarios > 1).map(|scenario| scenario * seeds) {
-        let in_scenario = by_bot.clone().map(|games| &games[first..first + seeds]);
-        standings.extend(rank(in_scenario.collect(), games[first].scenario.as_deref()));
+/// One bot's games, in one scenario or in all.
+#[derive(Clone, Default)]
+struct Tally {
+    games: usize,
+    failures: usize,
+    wins: usize,
+    score: Sample,
+    deaths: Sample,
+    accuracy: Sample,
+    worst: Option<GameResult>,
+}
+
+impl Tally {
+    fn add(&mut self, game: &GameResult) {
+        self.games += 1;
+        self.failures += usize::from(game.failure.is_some());
+        self.wins += usize::from(game.outcome == Outcome::Won);
+        self.score.add(game.score.into(), 1.0);
+        self.deaths.add(game.deaths.into(), 1.0);
+        self.accuracy.add(game.hits.into(), game.shots.into());
+        let merit = |game: &GameResult| (game.failure.is_none(), game.score);
+        if self.worst.as_ref().is_none_or(|worst| merit(game) < merit(worst)) {
+            self.worst = Some(game.clone());
+        }
     }
-    standings
 }
 
-fn rank<'a>(mut by_bot: Vec<&'a [GameResult]>, scenario: Option<&'a str>) -> Vec<Standing<'a>> {
-    let total = |games: &[GameResult]| games.iter().map(|game| u64::from(game.score)).sum::<u64>();
-    by_bot.sort_by_cached_key(|games| std::cmp::Reverse(total(games)));
-    by_bot.iter().filter_map(|games| standing(games, by_bot[0], scenario)).collect()
+/// Takes the games by bot, scenario and seed, in memory that does not grow with the seeds.
+pub(super) struct Scoreboard {
+    scenarios: usize,
+    seeds: u64,
+    taken: u64,
+    /// For each bot, one for each scenario and then one for all.
+    tallies: Vec<Vec<Tally>>,
+    scores: Scores,
 }
 
-fn standing<'a>(
-    games: &'a [GameResult],
-    leader: &[GameResult],
-    scenario: Option<&'a str>,
-) -> Option<Standing<'a>> {
-    let worst = games.iter().min_by_key(|game| (game.failure.is_none(), game.score))?;
-    let mean = |of: fn(&GameResult) -> u32| {
-        Estimate::mean(games.iter().map(|game| of(game).into())).within(0.0, f64::INFINITY)
-    };
-    let gaps =
-        leader.iter().zip(games).map(|(its, own)| f64::from(its.score) - f64::from(own.score));
-    let wins = games.iter().filter(|game| game.outcome == Outcome::Won).count();
-    let aim = games.iter().map(|game| (game.hits.into(), game.shots.into()));
-    Some(Standing {
-        bot: &worst.bot,
-        scenario,
-        games: games.len(),
-        failures: games.iter().filter(|game| game.failure.is_some()).count(),
-        score: mean(|game| game.score),
-        behind: Estimate::mean(gaps),
-        wins: Estimate::rate(wins, games.len()),
-        deaths: mean(|game| game.deaths),
-        accuracy: Estimate::ratio(aim).within(0.0, 1.0),
-        rerun: &worst.rerun,
-    })
+impl Scoreboard {
+    pub(super) fn new(bots: usize, scenarios: usize, seeds: u64) -> io::Result<Scoreboard> {
+        let tallies = vec![vec![Tally::default(); scenarios + 1]; bots];
+        let scores = Scores::new((bots * scenarios) as u64 * seeds)?;
+        Ok(Scoreboard { scenarios, seeds, taken: 0, tallies, scores })
+    }
+
+    /// The next game, if it was played to its end.
+    pub(super) fn push(&mut self, game: Option<&GameResult>) -> io::Result<()> {
+        let series = (self.taken / self.seeds) as usize;
+        self.taken += 1;
+        if let Some(game) = game {
+            let tallies = &mut self.tallies[series / self.scenarios];
+            tallies[series % self.scenarios].add(game);
+            tallies[self.scenarios].add(game);
+        }
+        self.scores.push(game.map(|game| game.score))
+    }
+
+    /// Over all scenarios, and then in each if there are several.
+    pub(super) fn standings(mut self) -> io::Result<Vec<Standing>> {
+        let mut standings = self.rank(None)?;
+        if self.scenarios > 1 {
+            for scenario in 0..self.scenarios {
+                standings.extend(self.rank(Some(scenario))?);
+            }
+        }
+        Ok(standings)
+    }
+
+    fn rank(&mut self, scenario: Option<usize>) -> io::Result<Vec<Standing>> {
+        let tallies = self.tallies.iter().map(|own| &own[scenario.unwrap_or(self.scenarios)]);
+        let mut ranked: Vec<_> = (tallies.enumerate())
+            .filter_map(|(bot, tally)| Some((bot, tally, tally.worst.as_ref()?)))
+            .collect();
+        ranked.sort_by(|a, b| b.1.score.estimate().mean.total_cmp(&a.1.score.estimate().mean));
+        let first_game = |bot| (bot * self.scenarios + scenario.unwrap_or(0)) as u64 * self.seeds;
+        let games = scenario.map_or(self.scenarios as u64, |_| 1) * self.seeds;
+        let standing = |&(bot, tally, worst): &(usize, &Tally, &GameResult)| {
+            let mut behind = Sample::default();
+            self.scores.pair_off([ranked[0].0, bot].map(first_game), games, |its, own| {
+                behind.add(f64::from(its) - f64::from(own), 1.0);
+            })?;
+            Ok(Standing {
+                bot: worst.bot.clone(),
+                scenario: scenario.and(worst.scenario.clone()),
+                games: tally.games,
+                failures: tally.failures,
+                score: tally.score.estimate().within(0.0, f64::INFINITY),
+                behind: behind.estimate(),
+                wins: Estimate::rate(tally.wins, tally.games),
+                deaths: tally.deaths.estimate().within(0.0, f64::INFINITY),
+                accuracy: tally.accuracy.estimate().within(0.0, 1.0),
+                rerun: worst.rerun.clone(),
+            })
+        };
+        ranked.iter().map(standing).collect()
+    }
 }
 
 #[cfg(test)]
@@ -100,11 +156,24 @@ mod tests {
         results.iter().map(game).collect()
     }
 
+    fn standings(games: &[GameResult], scenarios: usize, seeds: u64) -> Vec<Standing> {
+        let mut scoreboard = Scoreboard::new(2, scenarios, seeds).unwrap();
+        games.iter().for_each(|game| scoreboard.push(Some(game)).unwrap());
+        scoreboard.standings().unwrap()
+    }
+
+    #[test]
+    fn a_bot_with_fewer_games_is_ranked_by_its_mean_and_compared_on_the_seeds_in_common() {
+        let rows = standings(&games(&[("a", "x", 5), ("a", "x", 7), ("b", "x", 9)]), 1, 2);
+        assert_eq!((&*rows[0].bot, rows[0].games, rows[1].behind.mean), ("b", 1, 4.0));
+    }
+
     #[test]
     fn bots_are_ranked_over_all_and_in_each_scenario() {
         let games = games(&[("a", "x", 5), ("a", "y", 1), ("b", "x", 3), ("b", "y", 9)]);
-        let rows: Vec<_> = (standings(&games, 2, 1).iter())
-            .map(|row| (row.scenario.unwrap_or("all"), row.bot, row.score.mean))
+        let standings = standings(&games, 2, 1);
+        let rows: Vec<_> = (standings.iter())
+            .map(|row| (row.scenario.as_deref().unwrap_or("all"), &*row.bot, row.score.mean))
             .collect();
         let over_all = [("all", "b", 6.0), ("all", "a", 3.0)];
         let in_each = [("x", "a", 5.0), ("x", "b", 3.0), ("y", "b", 9.0), ("y", "a", 1.0)];
