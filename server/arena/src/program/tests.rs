@@ -173,7 +173,7 @@ fn a_missing_program_is_named() {
     let briefing = Briefing::new(Id(1), Arc::default());
     let launch =
         Launch { command: &command, name: "Ada", timeout: HASTY, seed: 0, briefing: &briefing };
-    let message = Program::start(launch).unwrap_err().to_string();
+    let message = Program::start(launch).err().unwrap().to_string();
     assert!(message.contains("./no-such-bot --fast) could not be started"), "{message}");
 }
 
