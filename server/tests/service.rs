@@ -89,6 +89,57 @@ fn a_signal_finishes_the_replay_and_the_next_run_keeps_it_and_the_identity() {
 }
 
 #[test]
+fn a_run_in_which_nobody_played_leaves_the_last_replay_alone() {
+    let folder = tempdir().unwrap();
+    assert_eq!(run(folder.path(), "sim --bots 1 --ticks 60 --record game.ejr").0, Some(0));
+    for _ in 0..2 {
+        assert_eq!(Server::start(folder.path(), "--record game.ejr").stop("TERM"), Some(0));
+    }
+    assert_eq!(replay_file::open(&folder.path().join("game.ejr")).unwrap().length(), 60);
+    assert!(!folder.path().join("game.ejr.old").exists());
+}
+
+#[test]
+fn a_lock_that_another_program_holds_stops_neither_a_ban_nor_the_server() {
+    let folder = tempdir().unwrap();
+    let server = Server::start(folder.path(), "");
+    let lock = std::fs::File::create(folder.path().join("data/bans.lock")).unwrap();
+    lock.lock().unwrap();
+    let admin = |line| run(folder.path(), &format!("admin --data-dir data {line}"));
+    assert!(admin("ban 192.0.2.7").1.contains("another program holds"));
+    assert_eq!((admin("status").0, admin("bans").1.trim()), (Some(0), "192.0.2.7"));
+    assert_eq!(server.stop("TERM"), Some(0));
+}
+
+#[test]
+fn a_pipe_in_the_place_of_a_kept_file_hangs_nothing() {
+    for name in ["identity.json", "bans.json", "bans.lock", "scores.sqlite"] {
+        let folder = tempdir().unwrap();
+        let (server, path) =
+            (Server::start(folder.path(), ""), folder.path().join("data").join(name));
+        let pipe = folder.path().join("pipe");
+        assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+        std::fs::rename(pipe, path).unwrap();
+        let said = ["ban 192.0.2.7", "mode classic", "backup copy"]
+            .map(|line| run(folder.path(), &format!("admin --data-dir data {line}")).1);
+        assert!(said.concat().contains("it is a pipe"), "{name}: {said:?}");
+        assert_eq!(server.stop("TERM"), Some(0));
+    }
+}
+
+#[test]
+fn a_limit_on_the_size_of_files_is_as_a_full_disk() {
+    let folder = tempdir().unwrap();
+    let mut limited = Command::new("sh");
+    let script =
+        format!("ulimit -f 1; exec \"$0\" --bind 127.0.0.1:0 --data-dir . {INSTANT_ROUND}");
+    limited.args(["-c", &script, env!("CARGO_BIN_EXE_ejecta-server")]).current_dir(&folder);
+    let mut server = Server::of(limited);
+    line_with(&mut server.log, "cannot keep high scores");
+    assert_eq!(server.stop("TERM"), Some(0));
+}
+
+#[test]
 fn a_closed_terminal_stops_a_server_gently_unless_it_runs_under_nohup() {
     let folder = tempdir().unwrap();
     for (disposition, stays) in [(libc::SIG_DFL, false), (libc::SIG_IGN, true)] {
@@ -150,6 +201,10 @@ fn a_server_that_cannot_start_says_why_in_one_line() {
         (format!("--bind {} --data-dir data", taken.local_addr().unwrap()), 1, "already in use"),
         ("--bind 127.0.0.1:0 --data-dir .".into(), 2, "bans.json"),
         ("--bind 127.0.0.1:0 --data-dir data --record no/game.ejr".into(), 2, "no/game.ejr"),
+        ("--bind 127.0.0.1:0 --data-dir data --record bad.toml".into(), 2, "something else"),
+        ("--bind 127.0.0.1:0 --data-dir data --record data/bans.json".into(), 2, "of its own"),
+        ("--bind 127.0.0.1:0 --data-dir data --record data".into(), 2, "directory"),
+        ("admin --data-dir data backup data".into(), 1, "cannot make the folder data"),
         ("--bind 127.0.0.1:0 --config missing.toml".into(), 2, "missing.toml"),
         ("check-config bad.toml".into(), 2, "bad.toml: line 3: `server.bot`"),
     ];

@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub const MAX_SHIPS: u64 = 1_024;
 const MAX_NAME_CHARS: usize = 40;
+const MAX_RECORD_MIB: u64 = 1 << 30;
 
 pub(super) const KEYS: &[Setting] = &[
     key("name", Text(MAX_NAME_CHARS), "What the server is called"),
@@ -27,6 +28,7 @@ pub(super) const KEYS: &[Setting] = &[
         .such_as("\"secret\""),
     key("data_dir", Path, "Holds its key, high scores and bans").such_as("\"/var/lib/ejecta\""),
     key("record", Path, "A replay to write").such_as("\"game.ejr\""),
+    key("record_mib", Whole(1, MAX_RECORD_MIB), "The most that its replays hold in all, in MiB"),
     key("metrics", Address, "Serves /metrics and /healthz").such_as("\"127.0.0.1:9747\""),
     key("announce", Flag, "Whether games on the local network list it"),
     key("agones", Flag, "Whether it reports to an Agones sidecar"),
@@ -49,6 +51,7 @@ pub struct ServerConfig {
     pub data_dir: Option<PathBuf>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub record: Option<PathBuf>,
+    pub record_mib: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub metrics: Option<SocketAddr>,
     pub announce: bool,
@@ -68,6 +71,7 @@ impl Default for ServerConfig {
             password: None,
             data_dir: None,
             record: None,
+            record_mib: 1_024,
             metrics: None,
             announce: true,
             agones: false,
@@ -112,9 +116,12 @@ pub struct ServerArgs {
     /// Holds the key, the high scores and the bans [default: the user's data directory]
     #[arg(long, value_name = "DIR")]
     data_dir: Option<PathBuf>,
-    /// Write a replay. An earlier file of that name is kept as FILE.old
+    /// Write a replay. Earlier ones are kept as FILE.old and FILE.old.N
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+    /// The most that those replays hold in all, in MiB. The oldest go first [default: 1024]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_RECORD_MIB))]
+    record_mib: Option<u64>,
     /// Serve /metrics and /healthz over HTTP
     #[arg(long, value_name = "ADDR", value_parser = address)]
     metrics: Option<SocketAddr>,
@@ -142,6 +149,7 @@ impl ServerArgs {
             password: self.password.filter(|password| !password.is_empty()).or(file.password),
             data_dir: self.data_dir.or(file.data_dir),
             record: self.record.or(file.record),
+            record_mib: self.record_mib.unwrap_or(file.record_mib),
             metrics: self.metrics.or(file.metrics),
             announce: file.announce && !self.no_announce,
             agones: file.agones || self.agones,

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use ejecta_shared::rules::{Difficulty, Mode};
-use ejecta_shared::state::{Controller, Outcome, Tally};
+use ejecta_shared::state::{Controller, Id, Outcome, Tally};
+use ejecta_shared::time::Tick;
 
 use crate::ClientId;
 
@@ -20,6 +21,8 @@ pub enum RoomEvent {
         text: String,
     },
     RoundOver(RoundResult),
+    /// A new round has replaced one that was open, and that had points in it.
+    RoundAbandoned(RoundResult),
     /// The room was overloaded or suspended, and this much time was not played.
     FellBehind {
         skipped: Duration,
@@ -28,6 +31,8 @@ pub enum RoomEvent {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct RoundResult {
+    /// Tells one round of a room from another.
+    pub started: Tick,
     pub mode: Mode,
     pub difficulty: Difficulty,
     pub outcome: Outcome,
@@ -36,11 +41,21 @@ pub struct RoundResult {
     pub pilots: Vec<PilotResult>,
 }
 
+/// Whose score it is, for the length of a round.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Scorer {
+    /// The number of a [`PilotId`](crate::PilotId), which outlasts a connection and its ship.
+    Pilot(u64),
+    /// One that the room flies.
+    Ship(Id),
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct PilotResult {
+    pub scorer: Scorer,
     pub name: String,
     pub controller: Controller,
     pub tally: Tally,
-    /// `None` for one who was there at the end.
+    /// `None` for one who is still there.
     pub left_in_wave: Option<u32>,
 }

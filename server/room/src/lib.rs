@@ -41,7 +41,7 @@ use ejecta_shared::transport::Packet;
 use ejecta_sim::ai::autopilot::Skill;
 use ejecta_sim::game::Game;
 use ejecta_sim::world::World;
-pub use event::{PilotResult, RoomEvent, RoundResult};
+pub use event::{PilotResult, RoomEvent, RoundResult, Scorer};
 pub use inbound::{Inbound, Violation};
 pub use member::Member;
 pub use outbox::Output;

@@ -62,6 +62,7 @@ impl ReconnectSlots {
     /// Of those who scored in this round and have not come back.
     pub fn results(&self) -> impl Iterator<Item = PilotResult> {
         self.0.iter().filter(|slot| slot.ship.tally.score > 0).map(|slot| PilotResult {
+            scorer: crate::Scorer::Pilot(slot.pilot.0),
             name: slot.name.clone(),
             controller: Controller::Pilot,
             tally: slot.ship.tally,

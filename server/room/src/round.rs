@@ -1,5 +1,6 @@
 //! One round after another: how each ends, and when the pilots are told that it has.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,7 +11,7 @@ use ejecta_shared::state::Outcome;
 use ejecta_shared::time::{Tick, ticks};
 
 use crate::broadcasts::describe;
-use crate::{PilotResult, Room, RoomEvent, RoundResult};
+use crate::{PilotResult, Room, RoomEvent, RoundResult, Scorer};
 
 const BREAK_TICKS: u32 = ticks(8.0);
 /// A disk that hangs holds back the news of a round's end for no longer than this.
@@ -32,12 +33,26 @@ impl Room {
     }
 
     fn begin_round(&mut self, rules: Arc<Rules>) {
+        self.events.extend(self.scores_so_far().map(RoomEvent::RoundAbandoned));
         self.game.restart(rules);
         self.slots = Default::default();
         self.members.values_mut().for_each(|member| member.returns = 0);
         self.roster.warp_all();
         self.update_roster();
         self.post_all_standings();
+    }
+
+    /// `None` if nobody has scored, or if the round has had its [`RoomEvent::RoundOver`].
+    pub fn scores_so_far(&self) -> Option<RoundResult> {
+        let result = self.world().round().ended.is_none().then(|| self.round_result())?;
+        result.pilots.iter().any(|pilot| pilot.tally.score > 0).then_some(result)
+    }
+
+    /// Tells everyone how the round stands, for a room that is about to close.
+    pub fn post_final_standings(&mut self) {
+        self.handle_round_stored();
+        self.post_all_standings();
+        self.post_broadcasts();
     }
 
     /// The result of the last [`RoomEvent::RoundOver`] is on the disk, or cannot be put there.
@@ -74,13 +89,17 @@ impl Room {
 
     fn round_result(&self) -> RoundResult {
         let (rules, round) = (self.world().rules(), self.world().round());
+        let pilots = self.members().filter_map(|(_, member)| Some((member.ship?, member.pilot)));
+        let pilots: BTreeMap<_, _> = pilots.collect();
         let present = self.world().ships().iter().map(|ship| PilotResult {
+            scorer: pilots.get(&ship.id).map_or(Scorer::Ship(ship.id), |id| Scorer::Pilot(id.0)),
             name: ship.name.to_string(),
             controller: ship.controller,
             tally: ship.tally,
             left_in_wave: None,
         });
         RoundResult {
+            started: round.started,
             mode: rules.mode,
             difficulty: rules.difficulty,
             outcome: round.outcome,

@@ -7,8 +7,8 @@ use ejecta_shared::text::{MAX_CHAT_CHARS, clean_line};
 use ejecta_system::exit::{Failure, print};
 use ejecta_system::storage::default_data_dir;
 
-use crate::service::Refusal;
 use crate::service::admin::{Command, HELP, ask_server};
+use crate::service::{Refusal, back_up};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = format!("Commands:\n  {}\n\n{EXAMPLES}", HELP.replace('\n', "\n  ")))]
@@ -51,18 +51,30 @@ impl AdminArgs {
             let flag = clean_line(flag, MAX_CHAT_CHARS);
             Failure::bad_input(format!("put `{flag}` before the command"))
         });
-        // It may be part of a pilot's name, so it is blamed only if the command fails.
-        self.send(&line, command).map_err(|failure| misplaced.unwrap_or(failure))
+        match (misplaced, command) {
+            (Some(misplaced), Ok(Command::Backup(_))) => Err(misplaced),
+            // It may be part of a pilot's name, so it is blamed only if the command fails.
+            (misplaced, command) => {
+                self.send(&line, command).map_err(|failure| misplaced.unwrap_or(failure))
+            }
+        }
     }
 
     fn send(self, line: &str, command: Result<Command, Refusal>) -> Result<(), Failure> {
-        if command.map_err(Failure::bad_input)? == Command::Help {
+        let command = command.map_err(Failure::bad_input)?;
+        if command == Command::Help {
             return print(format_args!("{HELP}\n"));
         }
         let file = RulesArgs { config: self.config, ..RulesArgs::default() }.load()?.server;
         let data_dir = self.data_dir.or(file.data_dir).or_else(default_data_dir);
         let data_dir =
             data_dir.ok_or_else(|| Failure::bad_input("give the server's --data-dir"))?;
+        // Here, so that it has the caller's rights and working directory, and needs no server.
+        if let Command::Backup(named) = &command {
+            let folder = if let [_, exact] = self.words.as_slice() { exact } else { named };
+            let text = back_up(&data_dir, folder.as_ref()).map_err(Failure::of)?;
+            return print(format_args!("{text}\n"));
+        }
         let port = self.port.or(file.bind.map(|bind| bind.port()).filter(|&port| port != 0));
         print(format_args!("{}\n", ask_server(&data_dir, port, line).map_err(Failure::of)?))
     }

@@ -28,7 +28,13 @@ impl ServeArgs {
         let agones = config.server.agones.then(Agones::from_environment);
         let agones = agones.transpose().map_err(Failure::bad_input)?;
         let _log = Log::install(config.server.log_format).map_err(StartError::from)?;
-        runtime().map_err(StartError::from)?.block_on(serve(config, agones))
+        #[cfg(unix)]
+        signals::survive_the_limit_on_files();
+        let runtime = runtime().map_err(StartError::from)?;
+        let served = runtime.block_on(serve(config, agones));
+        // Dropping it would wait for a disk that hangs.
+        runtime.shutdown_background();
+        served
     }
 }
 

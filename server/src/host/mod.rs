@@ -61,6 +61,7 @@ pub enum HostEvent {
         text: String,
     },
     RoundOver(RoundResult),
+    RoundAbandoned(RoundResult),
     FellBehind {
         skipped: Duration,
     },
@@ -220,6 +221,7 @@ impl Host {
                 }
                 RoomEvent::Chat { name, text } => HostEvent::Chat { name, text },
                 RoomEvent::RoundOver(result) => HostEvent::RoundOver(result),
+                RoomEvent::RoundAbandoned(result) => HostEvent::RoundAbandoned(result),
                 RoomEvent::FellBehind { skipped } => HostEvent::FellBehind { skipped },
             });
         }

@@ -86,7 +86,7 @@ impl Metrics {
             HostEvent::FellBehind { skipped } => {
                 self.skipped_ticks.inc_by(skipped.div_duration_f64(TICK) as u64)
             }
-            HostEvent::Chat { .. } | HostEvent::RoundOver(_) => {}
+            HostEvent::Chat { .. } | HostEvent::RoundOver(_) | HostEvent::RoundAbandoned(_) => {}
         }
     }
 

@@ -28,6 +28,8 @@ impl Background {
                     let _ = stopped.await;
                     "the host has ended the game"
                 }));
+                // Dropping it would wait for a disk that hangs.
+                runtime.shutdown_background();
                 Ok(())
             });
             if let Err(error) = served {

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::host::network_of;
 
-const FILE_NAME: &str = "bans.json";
+pub(super) const FILE_NAME: &str = "bans.json";
 const FORMAT: u32 = 1;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -27,19 +27,21 @@ pub(super) enum BanChange {
 }
 
 impl Bans {
-    /// A missing file is an empty list. A damaged one is an error, lest it let everyone back in.
-    pub fn load(data_dir: &Path) -> Result<Bans, StorageError> {
-        let mut bans: Bans = file(data_dir).read()?.unwrap_or_default();
-        bans.tidy();
+    /// `None` if there is no file. A damaged one is an error, lest it let everyone back in.
+    pub fn read(data_dir: &Path) -> Result<Option<Bans>, StorageError> {
+        let mut bans: Option<Bans> = file(data_dir).read()?;
+        bans.iter_mut().for_each(Bans::tidy);
         Ok(bans)
     }
 
     /// Changes the file as it is now, since another server or an editor may have written it.
-    pub fn amend_file(data_dir: &Path, change: &BanChange) -> Result<(), StorageError> {
-        file(data_dir).amend(|bans: &mut Bans| {
+    /// One that is missing starts from these bans.
+    pub fn amend_file(&self, data_dir: &Path, changes: &[BanChange]) -> Result<(), StorageError> {
+        let amend = |bans: &mut Bans| {
             bans.tidy();
-            bans.apply(change);
-        })
+            changes.iter().for_each(|change| bans.apply(change));
+        };
+        file(data_dir).amend_or(|| self.clone(), amend)
     }
 
     pub fn apply(&mut self, change: &BanChange) {
@@ -79,7 +81,7 @@ mod tests {
     use super::*;
 
     fn listed(folder: &Path) -> Vec<String> {
-        let bans = Bans::load(folder).unwrap();
+        let bans = Bans::read(folder).unwrap().unwrap_or_default();
         bans.iter().map(|(network, name)| format!("{network} {name}")).collect()
     }
 
@@ -93,9 +95,7 @@ mod tests {
 
         let add = BanChange::Add("::ffff:192.0.2.9".parse().unwrap(), "Other".into());
         let lift = BanChange::Lift(vec!["192.0.2.7".parse().unwrap()]);
-        for change in [add, lift] {
-            Bans::amend_file(folder.path(), &change).unwrap();
-        }
+        Bans::default().amend_file(folder.path(), &[add, lift]).unwrap();
         assert_eq!(listed(folder.path()), ["192.0.2.9 Other", "2001:db8:0:1:: "]);
     }
 
@@ -105,7 +105,7 @@ mod tests {
         let path = folder.path().join(FILE_NAME);
         for text in ["{\"format\": 1, \"bans\": {\"192.0", "{\"format\": 2}"] {
             std::fs::write(&path, text).unwrap();
-            let error = Bans::amend_file(folder.path(), &BanChange::Lift(vec![])).unwrap_err();
+            let error = Bans::default().amend_file(folder.path(), &[]).unwrap_err();
             assert!(error.to_string().contains(FILE_NAME));
             assert_eq!(std::fs::read_to_string(&path).unwrap(), text);
         }

@@ -26,6 +26,7 @@ impl EventLog {
                 tracing::info!(name, address = %address.to_canonical(), why, "left");
             }
             HostEvent::Chat { name, text } => tracing::info!(name, text, "chat"),
+            HostEvent::RoundAbandoned(_) => {}
             HostEvent::RoundOver(round) => {
                 tracing::info!(outcome = word(round.outcome), wave = round.wave, "round finished");
             }

@@ -6,23 +6,29 @@ pub(crate) mod admin;
 mod agones;
 mod announce;
 mod background;
+mod backup;
+mod ban_keeper;
 mod bans;
 mod event_log;
+mod recording;
 mod scores;
 mod start;
+mod stop;
 
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 pub use admin::{Console, Refusal};
-use admin::{Executor, Request};
+use admin::{Done, Executor, Request};
 pub(crate) use agones::Agones;
 use announce::Announcer;
 pub use background::Background;
+pub(crate) use backup::back_up;
+use ban_keeper::{BanKeeper, BansUpdate};
 use bans::Bans;
-use ejecta_room::replay::{Recorder, ReplayError};
-use ejecta_shared::protocol::Fingerprint;
+use ejecta_shared::protocol::{Fingerprint, HighScore};
 use event_log::EventLog;
+use recording::Recording;
 use scores::{Category, Scores, ScoresUpdate};
 pub use start::StartError;
 use tokio::sync::{mpsc, watch};
@@ -31,8 +37,8 @@ use tokio::time::MissedTickBehavior;
 use crate::host::{Host, HostEvent};
 use crate::net::{Listener, Metrics};
 
-/// Multicast DNS allows a record to be sent once a second. An empty server wakes for nothing else.
-const ANNOUNCE_INTERVAL: Duration = Duration::from_secs(1);
+/// Between saves of the scores, and between announcements, which multicast DNS allows no faster.
+const CHORE_INTERVAL: Duration = Duration::from_secs(1);
 
 pub(crate) struct Service {
     host: Host,
@@ -41,10 +47,14 @@ pub(crate) struct Service {
     event_log: EventLog,
     metrics: Metrics,
     metrics_address: Option<SocketAddr>,
-    recorder: Option<Recorder>,
+    recording: Recording,
     scores: Option<Scores>,
     score_reports: watch::Receiver<ScoresUpdate>,
+    /// As the pilots were last told.
+    high_scores: Vec<HighScore>,
     bans: Bans,
+    ban_keeper: Option<BanKeeper>,
+    ban_updates: watch::Receiver<BansUpdate>,
     console: Console,
     requests: mpsc::UnboundedReceiver<Request>,
     announcer: Option<Announcer>,
@@ -85,29 +95,40 @@ impl Service {
         }
     }
 
-    /// Runs until `stop` gives the reason that the clients are told.
+    /// Runs until `stop` gives the reason that the clients are told. A panic stops it as gently.
     pub async fn run(mut self, stop: impl Future<Output = &'static str>) {
+        let ended = stop::catch_panic(self.serve(stop)).await;
+        self.shut_down(ended.as_ref().unwrap_or(&"the server has failed")).await;
+        if let Err(panic) = ended {
+            std::panic::resume_unwind(panic);
+        }
+    }
+
+    async fn serve(&mut self, stop: impl Future<Output = &'static str>) -> &'static str {
         let mut stop = std::pin::pin!(stop);
-        let mut announcements = tokio::time::interval(ANNOUNCE_INTERVAL);
-        announcements.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        let why = loop {
+        let mut chores = tokio::time::interval(CHORE_INTERVAL);
+        chores.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        loop {
             tokio::select! {
                 biased;
                 why = &mut stop => break why,
                 Some(request) = self.requests.recv() => self.obey(request),
                 Ok(()) = self.score_reports.changed() => self.hear_of_scores(),
-                _ = announcements.tick() => self.announce(),
+                Ok(()) = self.ban_updates.changed() => self.hear_of_bans(),
+                _ = chores.tick() => {
+                    self.announce();
+                    self.save_scores_if_due();
+                }
                 () = self.listener.carry_until_due(&mut self.host) => self.step(),
             }
             self.settle();
-        };
-        self.shut_down(why).await;
+        }
     }
 
     fn step(&mut self) {
         let began = Instant::now();
         if self.host.step_if_due(self.listener.now()) {
-            self.with_recorder(|recorder, host| recorder.record(host.world()));
+            self.recording.record(self.host.world());
             self.metrics.count_tick(&self.host, began.elapsed());
         }
     }
@@ -117,7 +138,34 @@ impl Service {
         if self.scores.as_ref().is_some_and(|scores| scores.is_covered_by(&report)) {
             self.host.room.handle_round_stored();
         }
-        self.host.room.set_high_scores(report.best);
+        if report.best != self.high_scores {
+            self.high_scores.clone_from(&report.best);
+            self.host.room.set_high_scores(report.best);
+        }
+    }
+
+    /// Bots that play alone do not keep a disk busy, and a slow disk is not given a backlog.
+    fn save_scores_if_due(&mut self) {
+        let is_idle = |scores: &Scores| scores.is_covered_by(&self.score_reports.borrow());
+        if self.host.player_count() > 0 && self.scores.as_ref().is_some_and(is_idle) {
+            self.save_scores();
+        }
+    }
+
+    fn save_scores(&mut self) {
+        if let Some(scores) = &mut self.scores
+            && let Some(round) = self.host.room.scores_so_far()
+        {
+            scores.save(round);
+        }
+    }
+
+    fn hear_of_bans(&mut self) {
+        let update = self.ban_updates.borrow_and_update().clone();
+        if self.ban_keeper.as_ref().is_some_and(|keeper| keeper.is_covered_by(&update)) {
+            self.bans = update.bans;
+            self.host.set_banned(self.listener.now(), self.bans.networks());
+        }
     }
 
     fn announce(&mut self) {
@@ -132,14 +180,7 @@ impl Service {
         if self.host.next_step_at().is_none() {
             // This stops the host's clock, or it would count the wait for a pilot as a delay.
             self.step();
-            self.with_recorder(|recorder, _| recorder.flush());
-        }
-    }
-
-    fn with_recorder(&mut self, act: impl FnOnce(&mut Recorder, &Host) -> Result<(), ReplayError>) {
-        if let Some(Err(error)) = self.recorder.as_mut().map(|recorder| act(recorder, &self.host)) {
-            tracing::error!(error = error.to_string(), "the replay ends here");
-            self.recorder = None;
+            self.recording.flush();
         }
     }
 
@@ -149,35 +190,32 @@ impl Service {
         if let Some(scores) = self.scores.as_ref().filter(|_| category(&self.host) != before) {
             scores.show(category(&self.host));
         }
-        let _ = answer.send(done);
+        match (done, &mut self.ban_keeper) {
+            (Ok(Done { text, to_keep: Some(change) }), Some(keeper)) => {
+                keeper.keep(change, text, answer);
+            }
+            (done, _) => _ = answer.send(done.map(|done| done.text)),
+        }
     }
 
     fn take_events(&mut self) {
+        let mut has_anyone_left = false;
         while let Some(event) = self.host.poll_event() {
+            has_anyone_left |= matches!(event, HostEvent::Left { .. });
             self.metrics.count_event(&self.host, &event);
             if matches!(event, HostEvent::Joined { .. } | HostEvent::Left { .. }) {
                 self.players.send_replace(self.host.player_count());
             }
             match (event, &mut self.scores) {
                 // It is logged once it is safe on the disk.
-                (HostEvent::RoundOver(round), Some(scores)) => scores.add(round),
+                (HostEvent::RoundOver(round) | HostEvent::RoundAbandoned(round), Some(scores)) => {
+                    scores.save(round)
+                }
                 (event, _) => self.event_log.note(self.listener.now(), event),
             }
         }
-    }
-
-    async fn shut_down(mut self, why: &str) {
-        tracing::info!(why, "stopping");
-        self.requests.close();
-        let now = self.listener.now();
-        self.listener.shut_down(&mut self.host, why).await;
-        std::iter::from_fn(|| self.host.poll_event())
-            .for_each(|event| self.event_log.note(now, event));
-        if let Some(Err(error)) = self.recorder.map(Recorder::finish) {
-            tracing::error!(error = error.to_string(), "the replay is incomplete");
-        }
-        if let Some(scores) = self.scores {
-            scores.finish();
+        if has_anyone_left {
+            self.save_scores();
         }
     }
 }
@@ -206,6 +244,22 @@ mod tests {
         service.host.room.set_bots(1);
         assert!(service.host.step_if_due(Duration::from_hours(1)));
         assert_eq!(service.host.poll_event(), None);
+    }
+
+    #[tokio::test]
+    async fn a_panic_still_saves_the_scores() {
+        let folder = tempfile::tempdir().unwrap();
+        let (bind, data_dir) = ("127.0.0.1:0".parse().ok(), Some(folder.path().into()));
+        let server = ServerConfig { bind, data_dir, bots: 1, ..Default::default() };
+        let config = Config { server, seed: Some(1), ..Config::default() };
+        let mut service = Service::start(config).await.unwrap();
+        while service.host.room.scores_so_far().is_none() {
+            service.host.step_if_due(service.host.next_step_at().unwrap());
+        }
+        let score = service.host.world().ships()[0].tally.score;
+        assert!(stop::catch_panic(service.run(async { panic!("a bug") })).await.is_err());
+        let db = rusqlite::Connection::open(folder.path().join(scores::FILE_NAME)).unwrap();
+        assert_eq!(db.query_one("SELECT score FROM scores", [], |row| row.get(0)), Ok(score));
     }
 
     #[tokio::test]

@@ -1,23 +1,22 @@
 //! Starting a server: its identity, its sockets and its files.
 
 use std::io;
-use std::io::ErrorKind::{QuotaExceeded, ReadOnlyFilesystem, StorageFull};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use ejecta_config::{Config, ServerConfig};
 use ejecta_room::RoomOptions;
-use ejecta_room::replay::{Problem, Recorder, ReplayError};
+use ejecta_room::replay::ReplayError;
 use ejecta_shared::protocol::DEFAULT_PORT;
 use ejecta_shared::text::{MAX_CHAT_CHARS, clean_line};
-use ejecta_system::replay_file;
-use ejecta_system::replay_file::Backpressure;
 use ejecta_system::storage::{StorageError, StorageFault};
 use tokio::sync::watch;
 
 use super::admin::{Console, Socket};
 use super::announce::Announcer;
+use super::ban_keeper::{BanKeeper, BansUpdate};
 use super::bans::Bans;
+use super::recording::Recording;
 use super::scores::{Scores, ScoresUpdate};
 use super::{Service, category};
 use crate::host::{Host, HostOptions};
@@ -46,7 +45,7 @@ impl Service {
         let (seed, Config { rules, server, .. }) = (config.seed_or_random(), config);
         let data_dir = server.data_dir.as_deref();
         let identity = identity(data_dir)?;
-        let bans = data_dir.map(Bans::load).transpose()?.unwrap_or_default();
+        let bans = data_dir.map(Bans::read).transpose()?.flatten().unwrap_or_default();
         let listener = listen(&server, &identity)?;
         let (address, metrics) = (listener.address(), Metrics::default());
         let metrics_address = match server.metrics {
@@ -58,10 +57,11 @@ impl Service {
 
         let mut host = Host::new(rules.into(), seed, host_options(&server, hides_seed));
         host.set_banned(listener.now(), bans.networks());
-        let recorder = match &server.record {
-            Some(path) => record_if_the_disk_allows(path, &host)?,
-            None => None,
-        };
+        let recording = Recording::prepare(&server)?;
+        let (publish, ban_updates) = watch::channel(BansUpdate::default());
+        let publish = move |update| _ = publish.send(update);
+        let ban_keeper =
+            data_dir.map(|dir| BanKeeper::start(dir, bans.clone(), publish)).transpose()?;
         let (publish, score_reports) = watch::channel(ScoresUpdate::default());
         let publish = move |report| _ = publish.send(report);
         let scores =
@@ -82,10 +82,13 @@ impl Service {
             listener,
             metrics,
             metrics_address,
-            recorder,
+            recording,
             scores,
             score_reports,
+            high_scores: Vec::new(),
             bans,
+            ban_keeper,
+            ban_updates,
             console,
             requests,
         })
@@ -131,37 +134,6 @@ fn listen(server: &ServerConfig, identity: &Identity) -> Result<Listener, BindEr
         }
         bound => bound,
     }
-}
-
-/// A wrong path is the host's to mend, but a disk that takes nothing does not stop the game.
-fn record_if_the_disk_allows(path: &Path, host: &Host) -> Result<Option<Recorder>, ReplayError> {
-    match record(path, host) {
-        Err(ReplayError { problem: Problem::Unwritable(cause), .. })
-            if matches!(cause.kind(), StorageFull | QuotaExceeded | ReadOnlyFilesystem) =>
-        {
-            let (path, error) = (path.display().to_string(), cause.to_string());
-            tracing::error!(path, error, "cannot write the replay: the game goes on without one");
-            Ok(None)
-        }
-        recorder => recorder.map(Some),
-    }
-}
-
-/// A service that is restarted after a crash must not wipe the replay of that crash.
-fn record(path: &Path, host: &Host) -> Result<Recorder, ReplayError> {
-    let unwritable = |cause| Problem::Unwritable(cause).at(path);
-    #[cfg(unix)]
-    if path.metadata().is_ok_and(|file| std::os::unix::fs::FileTypeExt::is_fifo(&file.file_type()))
-    {
-        return Err(unwritable(io::Error::other("it is a pipe, and a server waits for no reader")));
-    }
-    let earlier = path.canonicalize().ok();
-    let holds_a_replay =
-        |file: &PathBuf| file.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
-    if let Some(earlier) = earlier.filter(holds_a_replay) {
-        std::fs::rename(&earlier, earlier.with_added_extension("old")).map_err(unwritable)?;
-    }
-    replay_file::record(path, host.world(), Backpressure::Skip)
 }
 
 fn admin_socket(data_dir: &Path, address: SocketAddr) -> Option<Socket> {

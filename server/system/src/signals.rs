@@ -45,6 +45,14 @@ pub fn survive_reads_in_the_background() {
     unsafe { libc::signal(libc::SIGTTIN, libc::SIG_IGN) };
 }
 
+/// A write past `ulimit -f` kills the process. Now the write fails, as on a full disk.
+#[cfg(unix)]
+#[expect(unsafe_code, reason = "std and tokio cannot ignore a signal")]
+pub fn survive_the_limit_on_files() {
+    // SAFETY: ignoring a signal installs no handler and touches no memory.
+    unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
+}
+
 /// Listens from now on, and is ready once a request has come.
 #[cfg(windows)]
 pub fn stop_requested() -> io::Result<impl Future<Output = ()>> {

@@ -1,8 +1,9 @@
 //! Small files that outlive the program: where they go, and how they are replaced in one step.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use directories::ProjectDirs;
 use ejecta_shared::text::{MAX_CHAT_CHARS, clean_line};
@@ -11,6 +12,9 @@ use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
 const MAX_MEBIBYTES: u64 = 16;
+/// How long another program may hold a file before a change to it fails.
+pub const LOCK_PATIENCE: Duration = Duration::from_secs(2);
+const LOCK_RETRY: Duration = Duration::from_millis(5);
 
 /// `None` for a user with no home.
 pub fn user_folders() -> Option<ProjectDirs> {
@@ -22,8 +26,21 @@ pub fn default_data_dir() -> Option<PathBuf> {
     Some(user_folders()?.data_dir().join("server"))
 }
 
+/// Opening a named pipe would wait for its other end, perhaps for ever.
+pub fn refuse_pipe(path: &Path) -> io::Result<()> {
+    match path.metadata() {
+        #[cfg(unix)]
+        Ok(file) if std::os::unix::fs::FileTypeExt::is_fifo(&file.file_type()) => {
+            Err(io::Error::other("it is a pipe, not a file"))
+        }
+        Ok(file) if file.is_dir() => Err(ErrorKind::IsADirectory.into()),
+        _ => Ok(()),
+    }
+}
+
 /// `None` if there is no such file. It stops one byte past `most`, which tells that there is more.
 pub fn read_up_to(path: &Path, most: u64) -> io::Result<Option<Vec<u8>>> {
+    refuse_pipe(path)?;
     let mut bytes = Vec::new();
     match File::open(path).and_then(|file| file.take(most + 1).read_to_end(&mut bytes)) {
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
@@ -63,7 +80,7 @@ pub struct StorageError {
 
 #[derive(Debug, thiserror::Error)]
 pub enum StorageFault {
-    #[error("cannot be read: {0}")]
+    #[error("cannot be read: {0}{advice}", advice = advice_on(.0))]
     Unreadable(io::Error),
     #[error("cannot be written: {0}")]
     Unwritable(io::Error),
@@ -71,6 +88,14 @@ pub enum StorageFault {
     Damaged(String),
     #[error("has format {0}, which needs a later release of Ejecta")]
     Later(u32),
+}
+
+/// As after a restore by root.
+fn advice_on(error: &io::Error) -> &'static str {
+    match error.kind() {
+        ErrorKind::PermissionDenied => "; make this program's user its owner",
+        _ => "",
+    }
 }
 
 /// A JSON object with the number of its format. One that cannot be read is never overwritten.
@@ -105,9 +130,18 @@ impl JsonFile {
     where
         T: Default + Serialize + DeserializeOwned,
     {
+        self.amend_or(T::default, change)
+    }
+
+    /// As `amend`, starting from `missing` if there is no such file.
+    pub fn amend_or<T: Serialize + DeserializeOwned>(
+        &self,
+        missing: impl FnOnce() -> T,
+        change: impl FnOnce(&mut T),
+    ) -> Result<(), StorageError> {
         let unwritable = |error| self.error(StorageFault::Unwritable(error));
         let _lock = self.lock().map_err(unwritable)?;
-        let mut contents = self.read()?.unwrap_or_default();
+        let mut contents = self.read()?.unwrap_or_else(missing);
         change(&mut contents);
         self.text_of(&contents).and_then(|text| replace(&self.path, &text)).map_err(unwritable)
     }
@@ -142,8 +176,22 @@ impl JsonFile {
 
     fn lock(&self) -> io::Result<File> {
         make_folder_of(&self.path)?;
-        let file = File::create(self.path.with_extension("lock"))?;
-        file.lock().map(|()| file)
+        let (path, deadline) = (self.path.with_extension("lock"), Instant::now() + LOCK_PATIENCE);
+        refuse_pipe(&path)?;
+        let file = File::create(&path)?;
+        while let Err(error) = file.try_lock() {
+            match error {
+                TryLockError::Error(error) => return Err(error),
+                _ if Instant::now() < deadline => std::thread::sleep(LOCK_RETRY),
+                _ => {
+                    return Err(io::Error::other(format!(
+                        "another program holds {}",
+                        path.display()
+                    )));
+                }
+            }
+        }
+        Ok(file)
     }
 
     fn error(&self, fault: StorageFault) -> StorageError {

@@ -180,10 +180,15 @@ fn with_no_display_the_game_says_so_before_it_opens_a_port() {
 fn a_replay_behind_a_link_is_kept_and_an_admin_may_say_what_looks_like_a_flag() {
     let folder = tempfile::tempdir().unwrap();
     let (link, real) = (folder.path().join("link.ejr"), folder.path().join("real.ejr"));
-    std::fs::write(&real, "an earlier game").unwrap();
+    let earlier = ejecta_room::replay::signature();
+    std::fs::write(&real, &earlier).unwrap();
     std::os::unix::fs::symlink(&real, &link).unwrap();
-    let server = Server::start(&["--record", link.to_str().unwrap()]);
-    assert_eq!(std::fs::read(folder.path().join("real.ejr.old")).unwrap(), b"an earlier game");
+    let server = Server::start(&["--record", link.to_str().unwrap(), "--bots", "1"]);
+    let kept = |_| {
+        std::thread::sleep(std::time::Duration::from_millis(50));
+        std::fs::read(folder.path().join("real.ejr.old")).ok()
+    };
+    assert!((0..1_200).find_map(kept) == Some(earlier) && link.is_symlink());
 
     let output = command("ejecta-server", server.home.path())
         .args(["admin", "say", "-hello"])

@@ -11,6 +11,7 @@ mod fixtures;
 mod fuzz;
 mod misconduct;
 mod prediction;
+mod records;
 mod rejoining;
 mod released_decoder;
 mod rogue;

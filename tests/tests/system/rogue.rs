@@ -20,7 +20,7 @@ use crate::keys;
 /// Only so that a failure ends. Nothing is timed against it.
 const PATIENCE: Duration = Duration::from_mins(1);
 
-async fn dial(server: SocketAddr) -> quinn::Connection {
+pub async fn dial(server: SocketAddr) -> quinn::Connection {
     let endpoint = quinn::Endpoint::client("127.0.0.1:0".parse().unwrap()).unwrap();
     endpoint.connect_with(client_config().unwrap(), server, "ejecta").unwrap().await.unwrap()
 }
@@ -32,7 +32,11 @@ async fn reason_for_closing(connection: &quinn::Connection) -> u64 {
     }
 }
 
-fn play_until(connection: &mut Connection, controls: Controls, done: impl Fn(&Connection) -> bool) {
+pub fn play_until(
+    connection: &mut Connection,
+    controls: Controls,
+    done: impl Fn(&Connection) -> bool,
+) {
     let (start, mut last) = (std::time::Instant::now(), Duration::ZERO);
     while !done(connection) {
         assert!(start.elapsed() < PATIENCE, "{:?}", connection.status());

@@ -7,7 +7,8 @@ use ruzstd::decoding::StreamingDecoder;
 use super::error::{Problem, TOO_MANY_THINGS};
 use super::limits::MAX_BLOCK_BYTES;
 
-const SIGNATURE: &[u8; 14] = b"Ejecta replay\n";
+/// What a file of any format begins with.
+pub const SIGNATURE: &[u8; 14] = b"Ejecta replay\n";
 const FORMAT: u16 = 1;
 
 /// The one flag of a block. A reader ignores the others, which later releases may use.

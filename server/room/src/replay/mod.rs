@@ -16,7 +16,7 @@ mod table;
 mod tests;
 mod view;
 
-pub use block::{Block, signature};
+pub use block::{Block, SIGNATURE, signature};
 pub use error::{Problem, ReplayError};
 pub use reader::Replay;
 pub use recorder::{BlockSink, Recorder};

@@ -28,6 +28,11 @@ pub trait BlockSink: Debug + Send {
     /// Says whether it took the block. If not, the replay skips that stretch.
     fn push(&mut self, block: Block) -> io::Result<bool>;
 
+    /// Asked after each block. A sink that can begin a new file needs a key to begin it with.
+    fn wants_key(&mut self) -> bool {
+        false
+    }
+
     /// Takes the last block, which may be empty, and returns once all are stored.
     fn finish(self: Box<Self>, last: Block) -> io::Result<()>;
 }
@@ -52,18 +57,16 @@ impl Recorder {
         sink: Box<dyn BlockSink>,
         world: &World,
     ) -> Result<Recorder, ReplayError> {
-        let mut recorder = Recorder {
-            path: path.into(),
-            sink: Some(sink),
-            block: Block::default(),
-            state: ReplayState::default(),
-
-            rules: None,
-            bytes_until_key: 0,
-        };
+        let mut recorder = Recorder::blank(path, sink);
         recorder.record(world)?;
         recorder.flush()?;
         Ok(recorder)
+    }
+
+    /// Gives the sink no frame until the first is recorded.
+    pub fn blank(path: &Path, sink: Box<dyn BlockSink>) -> Recorder {
+        let (block, state, rules, bytes_until_key) = Default::default();
+        Recorder { path: path.into(), sink: Some(sink), block, state, rules, bytes_until_key }
     }
 
     /// Call it after each step. A failure is told once, and ends the recording.
@@ -101,8 +104,8 @@ impl Recorder {
             return Ok(());
         };
         match sink.push(block) {
-            Ok(true) => {}
-            Ok(false) => self.rules = None,
+            Ok(true) if !sink.wants_key() => {}
+            Ok(_) => self.rules = None,
             Err(error) => {
                 self.sink = None;
                 return Err(self.unwritable(error));

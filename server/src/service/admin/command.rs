@@ -19,6 +19,7 @@ say TEXT             speak to everyone
 bots N               set the number of the server's own ships
 mode MODE            start a round of waves, classic or sandbox
 restart              start the round again
+backup FOLDER        copy the identity, the bans and the scores to a new folder
 help                 show this list";
 
 #[derive(Clone, Debug, PartialEq)]
@@ -34,6 +35,7 @@ pub enum Command {
     Bots(usize),
     Mode(Mode),
     Restart,
+    Backup(String),
     Help,
 }
 
@@ -63,6 +65,7 @@ impl FromStr for Command {
             ("bots", Some(count)) => Command::Bots(bots(&count)?),
             ("mode", Some(name)) => Command::Mode(mode(&name)?),
             ("restart", None) => Command::Restart,
+            ("backup", Some(folder)) => Command::Backup(folder),
             ("help", _) => Command::Help,
             _ => return Err(usage(&verb)),
         };

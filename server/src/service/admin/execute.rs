@@ -31,6 +31,8 @@ impl Executor<'_> {
         let text = match command {
             Command::Ban(whom) => return self.ban(&whom),
             Command::Unban(whom) => return self.unban(&whom),
+            // The console makes it, off this thread, if there is a data directory.
+            Command::Backup(_) => return Err(Refusal("this server keeps no files".into())),
             Command::Help => HELP.to_owned(),
             Command::Status => self.status(),
             Command::Bans => self.list_bans(),

@@ -7,59 +7,57 @@ mod socket;
 mod tests;
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
+use std::time::Duration;
 
 pub use command::{Command, HELP, Refusal};
 pub(super) use execute::{Done, Executor};
 pub(super) use socket::Socket;
 pub use socket::ask_server;
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::mpsc;
 
-use super::bans::Bans;
+use super::back_up;
 
 /// The longest line that is read as a command.
 pub const MAX_LINE_BYTES: u64 = 2_048;
+/// Longer than two waits for the lock on the bans.
+const ANSWER_PATIENCE: Duration = Duration::from_secs(6);
+
+pub(super) type Answer = Sender<Result<String, Refusal>>;
 
 #[derive(Debug)]
 pub(super) struct Request {
     pub command: Command,
-    pub answer: oneshot::Sender<Result<Done, Refusal>>,
+    pub answer: Answer,
 }
 
-/// Carries commands to the game's thread. The disk's work stays on the caller's.
+/// Carries commands to the game's thread. A backup is made on the caller's.
 #[derive(Clone, Debug)]
 pub struct Console {
-    /// Locked for the whole of a command, so bans reach the disk in the order given.
-    requests: Arc<Mutex<mpsc::UnboundedSender<Request>>>,
+    requests: mpsc::UnboundedSender<Request>,
     data_dir: Option<PathBuf>,
 }
 
 impl Console {
     pub(super) fn new(data_dir: Option<PathBuf>) -> (Console, mpsc::UnboundedReceiver<Request>) {
         let (requests, inbox) = mpsc::unbounded_channel();
-        (Console { requests: Arc::new(Mutex::new(requests)), data_dir }, inbox)
+        (Console { requests, data_dir }, inbox)
     }
 
     /// Waits for the answer, so it must not be called on the game's thread.
     pub fn ask(&self, line: &str) -> Result<String, Refusal> {
-        let (command, (answer, answered)) = (line.parse()?, oneshot::channel());
+        let (command, (answer, answered)) = (line.parse()?, channel());
         if !matches!(command, Command::Status | Command::Bans | Command::Help) {
             tracing::info!(command = line.trim(), "admin");
         }
-        let requests = self.requests.lock().unwrap_or_else(PoisonError::into_inner);
-        // If the game has ended, the request is dropped, and the wait for its answer says so.
-        let _ = requests.send(Request { command, answer });
-        let done =
-            answered.blocking_recv().map_err(|_| Refusal("the server is stopping".into()))??;
-        if let (Some(change), Some(data_dir)) = (&done.to_keep, &self.data_dir)
-            && let Err(error) = Bans::amend_file(data_dir, change)
-        {
-            tracing::error!(error = error.to_string(), "cannot keep the bans");
-            return Err(Refusal(format!(
-                "{}, but only until the server stops: {error}",
-                done.text
-            )));
+        if let (Command::Backup(folder), Some(data_dir)) = (&command, &self.data_dir) {
+            return back_up(data_dir, folder.as_ref());
         }
-        Ok(done.text)
+        // If the game has ended, the request is dropped, and the wait for its answer says so.
+        let _ = self.requests.send(Request { command, answer });
+        answered.recv_timeout(ANSWER_PATIENCE).map_err(|error| match error {
+            RecvTimeoutError::Disconnected => Refusal("the server is stopping".into()),
+            RecvTimeoutError::Timeout => Refusal("no answer yet: the disk may be hanging".into()),
+        })?
     }
 }

@@ -221,7 +221,11 @@ fn another_shell_reaches_the_right_server_and_its_bans_outlast_it() {
     let port = Some(first.contact().address.port());
     assert_eq!(ask_server(&data_dir, port, "ban 192.0.2.7").unwrap(), "banned 192.0.2.7");
     assert!(matches!(ask_server(&data_dir, port, "kick Bob"), Err(AskError::Refused(_))));
-    assert_eq!(second.contact().console.ask("bans").unwrap(), "nobody is banned");
+    let is_shared = |_| {
+        std::thread::sleep(Duration::from_millis(50));
+        second.contact().console.ask("bans").unwrap().contains("192.0.2.7")
+    };
+    assert!((0..1_000).any(is_shared));
     #[cfg(unix)]
     {
         use std::os::unix::fs::PermissionsExt;

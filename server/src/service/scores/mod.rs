@@ -1,5 +1,6 @@
 //! High scores. A thread of their own does all the disk's work, and tries again when it fails.
 
+mod round;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -13,16 +14,15 @@ use std::time::{Duration, UNIX_EPOCH};
 
 use ejecta_room::RoundResult;
 use ejecta_shared::protocol::HighScore;
-use ejecta_shared::text::word;
-pub(super) use table::Category;
-use table::{Table, TableError};
+use round::RoundRows;
+pub(super) use table::{Category, Table, TableError};
 
-const FILE_NAME: &str = "scores.sqlite";
-const RETRY: Duration = Duration::from_secs(10);
+pub(super) const FILE_NAME: &str = "scores.sqlite";
+const RETRY: Duration = Duration::from_secs(2);
 const MAX_UNSAVED_ROUNDS: usize = 1_000;
 
 enum Job {
-    Add(RoundResult),
+    Save(RoundResult),
     Show(Category),
 }
 
@@ -31,13 +31,13 @@ enum Job {
 pub(super) struct ScoresUpdate {
     /// The table that is on show.
     pub best: Vec<HighScore>,
-    rounds_tried: u64,
+    saves_tried: u64,
 }
 
 #[derive(Debug)]
 pub(super) struct Scores {
     jobs: Sender<Job>,
-    rounds_added: u64,
+    saves_asked: u64,
     thread: JoinHandle<()>,
 }
 
@@ -49,21 +49,22 @@ impl Scores {
         publish: impl Fn(ScoresUpdate) + Send + 'static,
     ) -> io::Result<Scores> {
         let (jobs, queue) = channel();
-        let path = data_dir.join(FILE_NAME);
-        let keeper = Keeper { path, table: None, unsaved: VecDeque::new(), rounds_tried: 0, shown };
+        let (path, (rounds, report, failure)) = (data_dir.join(FILE_NAME), Default::default());
+        let keeper = Keeper { path, rounds, shown, report, failure };
         let thread = thread::Builder::new().name("scores".into());
         let thread = thread.spawn(move || keeper.run(&queue, publish))?;
-        Ok(Scores { jobs, rounds_added: 0, thread })
+        Ok(Scores { jobs, saves_asked: 0, thread })
     }
 
-    pub fn add(&mut self, round: RoundResult) {
-        self.rounds_added += 1;
-        let _ = self.jobs.send(Job::Add(round));
+    /// A round may be saved again and again as it goes on. Each ship keeps one row.
+    pub fn save(&mut self, round: RoundResult) {
+        self.saves_asked += 1;
+        let _ = self.jobs.send(Job::Save(round));
     }
 
-    /// Whether every round that was added had been saved, or refused by the disk, by this report.
+    /// Whether every save had been made, or refused by the disk, by this report.
     pub fn is_covered_by(&self, report: &ScoresUpdate) -> bool {
-        report.rounds_tried == self.rounds_added
+        report.saves_tried == self.saves_asked
     }
 
     pub fn show(&self, category: Category) {
@@ -79,67 +80,79 @@ impl Scores {
 
 struct Keeper {
     path: PathBuf,
-    table: Option<Table>,
-    /// Each with the Unix time of its end.
-    unsaved: VecDeque<(RoundResult, i64)>,
-    rounds_tried: u64,
+    /// The latest round, after any earlier ones that are unsaved.
+    rounds: VecDeque<RoundRows>,
     shown: Category,
+    report: ScoresUpdate,
+    /// Of the last try. It is logged once, however often it recurs.
+    failure: Option<String>,
 }
 
 impl Keeper {
     fn run(mut self, jobs: &Receiver<Job>, publish: impl Fn(ScoresUpdate)) {
         publish(self.catch_up());
         loop {
-            let patience = if self.unsaved.is_empty() { Duration::MAX } else { RETRY };
-            match jobs.recv_timeout(patience) {
-                Ok(job) => std::iter::once(job).chain(jobs.try_iter()).for_each(|j| self.take(j)),
-                Err(RecvTimeoutError::Timeout) => {}
+            let patience = if self.is_saved() { Duration::MAX } else { RETRY };
+            let is_needed = match jobs.recv_timeout(patience) {
+                Ok(job) => {
+                    let jobs = std::iter::once(job).chain(jobs.try_iter());
+                    jobs.map(|job| self.take(job)).filter(|&is_news| is_news).count() > 0
+                }
+                Err(RecvTimeoutError::Timeout) => true,
                 Err(RecvTimeoutError::Disconnected) => break,
-            }
-            publish(self.catch_up());
+            };
+            publish(if is_needed { self.catch_up() } else { self.report.clone() });
         }
-        if !self.unsaved.is_empty() {
+        if !self.is_saved() {
             self.catch_up();
         }
+        self.rounds.into_iter().for_each(RoundRows::give_up);
     }
 
-    fn take(&mut self, job: Job) {
-        match job {
-            Job::Show(category) => self.shown = category,
-            Job::Add(round) => {
-                if self.unsaved.len() == MAX_UNSAVED_ROUNDS {
-                    self.unsaved.pop_front();
-                }
-                let now = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs().cast_signed();
-                self.unsaved.push_back((round, now));
-                self.rounds_tried += 1;
+    fn is_saved(&self) -> bool {
+        self.rounds.iter().all(RoundRows::is_saved)
+    }
+
+    /// Says whether the file is needed.
+    fn take(&mut self, job: Job) -> bool {
+        let result = match job {
+            Job::Save(result) => result,
+            Job::Show(category) => {
+                (self.shown, self.report.best) = (category, Vec::new());
+                return true;
             }
+        };
+        self.report.saves_tried += 1;
+        let mut round = self.rounds.pop_back_if(|round| round.is_of(&result)).unwrap_or_default();
+        round.update(result, UNIX_EPOCH.elapsed().unwrap_or_default().as_secs().cast_signed());
+        self.rounds.retain(|earlier| !earlier.is_saved());
+        if self.rounds.len() == MAX_UNSAVED_ROUNDS {
+            self.rounds.pop_front().into_iter().for_each(RoundRows::give_up);
         }
+        self.rounds.push_back(round);
+        !self.is_saved()
     }
 
     fn catch_up(&mut self) -> ScoresUpdate {
-        let best = self.save_and_read().unwrap_or_else(|error| {
-            let (path, error) = (self.path.display().to_string(), error.to_string());
-            let unsaved_rounds = self.unsaved.len();
-            tracing::error!(path, unsaved_rounds, error, "cannot keep high scores");
-            // A file opened on a read-only disk stays read-only, so the next try opens it again.
-            let table = self.table.take().map_or_else(|| Table::open_frozen(&self.path), Ok);
-            table.and_then(|table| table.best(self.shown)).unwrap_or_default()
-        });
-        ScoresUpdate { best, rounds_tried: self.rounds_tried }
+        let best = self.save_and_read();
+        let failure = best.as_ref().err().map(ToString::to_string);
+        let path = self.path.display().to_string();
+        match &failure {
+            _ if failure == self.failure => {}
+            Some(error) => tracing::error!(path, error, "cannot keep high scores"),
+            None => tracing::info!(path, "high scores are kept again"),
+        }
+        self.failure = failure;
+        if let Ok(best) = best.or_else(|_| Table::open_frozen(&self.path)?.best(self.shown)) {
+            self.report.best = best;
+        }
+        self.report.clone()
     }
 
+    /// The file is opened for each save, so the host may move or replace it in between.
     fn save_and_read(&mut self) -> Result<Vec<HighScore>, TableError> {
-        let table = match &mut self.table {
-            Some(table) => table,
-            closed => closed.insert(Table::open(&self.path)?),
-        };
-        while let Some((round, finished)) = self.unsaved.front() {
-            table.add(round, *finished)?;
-            let (mode, outcome, wave) = (word(round.mode), word(round.outcome), round.wave);
-            tracing::info!(mode, outcome, wave, "round finished and saved");
-            self.unsaved.pop_front();
-        }
+        let mut table = Table::open(&self.path)?;
+        self.rounds.iter_mut().try_for_each(|round| round.save(&mut table))?;
         table.best(self.shown)
     }
 }

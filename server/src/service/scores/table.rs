@@ -1,19 +1,15 @@
-//! The SQLite file of finished rounds, and the best scores in it.
+//! The SQLite file of scores, and the best scores in it.
 
 use std::path::Path;
-use std::time::Duration;
 
-use ejecta_room::RoundResult;
 use ejecta_shared::protocol::HighScore;
 use ejecta_shared::rules::{Difficulty, Mode};
-use ejecta_shared::state::{Controller, Tally};
 use ejecta_shared::text::{clean_name, word};
-use rusqlite::{Connection, OpenFlags, TransactionBehavior, params};
+use ejecta_system::storage::{LOCK_PATIENCE, make_folder_of, refuse_pipe};
+use rusqlite::{Connection, OpenFlags, ToSql, TransactionBehavior, params};
 
 const FORMAT: u32 = 1;
 const SHOWN: u32 = 10;
-/// Another server, or a backup, may hold the file for a moment.
-const LOCK_PATIENCE: Duration = Duration::from_secs(2);
 
 const SCHEMA: &str = "
     CREATE TABLE IF NOT EXISTS scores (
@@ -30,7 +26,9 @@ const SCHEMA: &str = "
     CREATE INDEX IF NOT EXISTS best ON scores (mode, difficulty, bot, score DESC);";
 
 #[derive(Debug, thiserror::Error)]
-pub(super) enum TableError {
+pub(in crate::service) enum TableError {
+    #[error(transparent)]
+    File(#[from] std::io::Error),
     #[error(transparent)]
     Sqlite(#[from] rusqlite::Error),
     #[error("the file has format {0}, which needs a later release of Ejecta")]
@@ -40,28 +38,58 @@ pub(super) enum TableError {
 /// Each pair has high scores of its own.
 pub(in crate::service) type Category = (Mode, Difficulty);
 
-pub(super) struct Table(Connection);
+#[derive(Clone, Debug, PartialEq)]
+pub(in crate::service) struct Row {
+    pub finished: i64,
+    pub mode: String,
+    pub difficulty: String,
+    pub outcome: String,
+    pub wave: u32,
+    pub name: String,
+    pub bot: bool,
+    pub score: u32,
+    pub deaths: u32,
+}
+
+impl Row {
+    fn values(&self) -> [&dyn ToSql; 9] {
+        let Row { finished, mode, difficulty, outcome, wave, name, bot, score, deaths } = self;
+        [finished, mode, difficulty, outcome, wave, name, bot, score, deaths]
+    }
+}
+
+pub(in crate::service) struct Table(Connection);
 
 impl Table {
     pub fn open(path: &Path) -> Result<Table, TableError> {
-        let db = Connection::open(path)?;
-        db.busy_timeout(LOCK_PATIENCE)?;
+        make_folder_of(path)?;
+        let db = connect(path, OpenFlags::SQLITE_OPEN_CREATE)?;
         match format_of(&db)? {
-            // With a write-ahead log, a round is safe from a kill before the disk has been synced.
             0 => db.execute_batch(&format!(
-                "PRAGMA journal_mode = WAL;
-                 BEGIN IMMEDIATE; {SCHEMA} PRAGMA user_version = {FORMAT}; COMMIT;"
+                "BEGIN IMMEDIATE; {SCHEMA} PRAGMA user_version = {FORMAT}; COMMIT;"
             ))?,
             FORMAT => {}
             later => return Err(TableError::TooNew(later)),
         }
-        db.pragma_update(None, "synchronous", "FULL")?;
+        // With no write-ahead log, the one file holds every score, wherever it is moved.
+        // An earlier release's file keeps its log for as long as another program has it open.
+        let _ = db.pragma_update(None, "journal_mode", "DELETE");
+        db.pragma_update(None, "synchronous", "EXTRA")?;
         Ok(Table(db))
     }
 
-    /// For a disk that takes nothing, where even reading fails for want of SQLite's side files.
-    /// It leaves out any rounds that a killed server had only in its write-ahead log.
+    /// A whole copy as of one moment, whoever is writing.
+    pub fn copy(from: &Path, to: &Path) -> Result<(), TableError> {
+        let to = std::path::absolute(to)?;
+        let (db, to) = (connect(from, OpenFlags::empty())?, to.as_os_str().as_encoded_bytes());
+        db.execute("VACUUM INTO CAST(? AS TEXT)", [to])?;
+        Ok(())
+    }
+
+    /// For a file that cannot be read in the usual way: one that is locked, or that has a
+    /// write-ahead log on a disk that takes nothing. It leaves out what is only in that log.
     pub fn open_frozen(path: &Path) -> Result<Table, TableError> {
+        refuse_pipe(path)?;
         let bytes = path.as_os_str().as_encoded_bytes().iter();
         let escaped: String = bytes.map(|byte| format!("%{byte:02x}")).collect();
         let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
@@ -72,24 +100,20 @@ impl Table {
         }
     }
 
-    /// All of a round or none of it. Placed ships and scores made with cheats are left out.
-    pub fn add(&mut self, round: &RoundResult, finished: i64) -> Result<(), TableError> {
+    /// Puts each new row in the place of its old one: all of them or none. An old row is known by
+    /// its values, since in a file that was restored or vacuumed its rowid may be another's.
+    pub fn replace<'a>(
+        &mut self,
+        rows: impl Iterator<Item = (Option<&'a Row>, &'a Row)>,
+    ) -> Result<(), TableError> {
+        const DELETE: &str = "DELETE FROM scores WHERE rowid = (SELECT max(rowid) FROM scores WHERE
+            (finished, mode, difficulty, outcome, wave, name, bot, score, deaths)
+            = (?, ?, ?, ?, ?, ?, ?, ?, ?))";
         let change = self.0.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        let (mode, difficulty) = (word(round.mode), word(round.difficulty));
-        for pilot in &round.pilots {
-            let Tally { score, deaths, cheated, .. } = pilot.tally;
-            if cheated || matches!(pilot.controller, Controller::Placed(_)) {
-                continue;
-            }
-            let (outcome, wave) = match pilot.left_in_wave {
-                Some(wave) => ("left".to_owned(), wave),
-                None => (word(round.outcome), round.wave),
-            };
-            let bot = pilot.controller != Controller::Pilot;
-            change.execute(
-                "INSERT INTO scores VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                params![finished, mode, difficulty, outcome, wave, pilot.name, bot, score, deaths],
-            )?;
+        for (old, new) in rows {
+            old.map(|old| change.execute(DELETE, old.values())).transpose()?;
+            change
+                .execute("INSERT INTO scores VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", new.values())?;
         }
         Ok(change.commit()?)
     }
@@ -99,7 +123,7 @@ impl Table {
         let mut query = self.0.prepare(
             "SELECT name, score, wave FROM scores
              WHERE mode = ? AND difficulty = ? AND bot = 0 AND score > 0
-             ORDER BY score DESC, rowid LIMIT ?",
+             ORDER BY score DESC, finished, rowid LIMIT ?",
         )?;
         let rows = query.query_map(params![word(mode), word(difficulty), SHOWN], |row| {
             let name = clean_name(&row.get::<_, String>(0)?);
@@ -107,6 +131,13 @@ impl Table {
         })?;
         Ok(rows.collect::<Result<_, _>>()?)
     }
+}
+
+fn connect(path: &Path, flags: OpenFlags) -> Result<Connection, TableError> {
+    refuse_pipe(path)?;
+    let db = Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+    db.busy_timeout(LOCK_PATIENCE)?;
+    Ok(db)
 }
 
 fn format_of(db: &Connection) -> rusqlite::Result<u32> {

@@ -1,10 +1,12 @@
 use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{Receiver, channel};
 
-use ejecta_room::{PilotResult, RoundResult};
+use ejecta_room::{PilotResult, RoundResult, Scorer};
 use ejecta_shared::protocol::HighScore;
 use ejecta_shared::rules::{Difficulty, Mode};
 use ejecta_shared::state::{Controller, Outcome, Tally};
+use ejecta_shared::time::Tick;
 use tempfile::TempDir;
 
 use super::table::{Table, TableError};
@@ -13,18 +15,27 @@ use super::{Category, FILE_NAME, Scores};
 const WAVES: Category = (Mode::Waves, Difficulty::Normal);
 
 fn round((mode, difficulty): Category, scores: &[(&str, u32)]) -> RoundResult {
-    let pilot = |&(name, score): &(&str, u32)| PilotResult {
+    static ROUNDS: AtomicU64 = AtomicU64::new(0);
+    let started = Tick(ROUNDS.fetch_add(1, Ordering::Relaxed));
+    let pilot = |(&(name, score), number): (&(&str, u32), u64)| PilotResult {
+        scorer: Scorer::Pilot(number),
         name: name.into(),
         controller: if name == "Bot" { Controller::Wingmate } else { Controller::Pilot },
         tally: Tally { score, cheated: name == "Cheat", ..Tally::default() },
         left_in_wave: (name == "Quitter").then_some(1),
     };
-    let pilots = scores.iter().map(pilot).collect();
-    RoundResult { mode, difficulty, outcome: Outcome::Lost, wave: 3, pilots }
+    let pilots = scores.iter().zip(0..).map(pilot).collect();
+    RoundResult { started, mode, difficulty, outcome: Outcome::Lost, wave: 3, pilots }
 }
 
 fn names(scores: &[HighScore]) -> Vec<&str> {
     scores.iter().map(|score| score.name.as_str()).collect()
+}
+
+fn rows(path: &Path) -> String {
+    let query =
+        "SELECT group_concat(name || ' ' || score || ' ' || outcome || ' ' || wave) FROM scores";
+    rusqlite::Connection::open(path).unwrap().query_one(query, [], |row| row.get(0)).unwrap()
 }
 
 fn start(folder: &Path) -> (Scores, Receiver<Vec<HighScore>>) {
@@ -36,10 +47,10 @@ fn start(folder: &Path) -> (Scores, Receiver<Vec<HighScore>>) {
 fn tables_are_by_mode_and_difficulty_without_bots_or_cheats() {
     let folder = TempDir::new().unwrap();
     let (mut scores, _) = start(folder.path());
-    scores.add(round(WAVES, &[("Ada", 50), ("Bot", 900), ("Cheat", 999), ("'); DROP--", 70)]));
-    scores.add(round(WAVES, &[("Later", 50), ("Idle", 0)]));
-    scores.add(round((Mode::Waves, Difficulty::Hard), &[("Hardy", 10)]));
-    scores.add(round((Mode::Classic, Difficulty::Normal), &[("Classy", 10)]));
+    scores.save(round(WAVES, &[("Ada", 50), ("Bot", 900), ("Cheat", 999), ("'); DROP--", 70)]));
+    scores.save(round(WAVES, &[("Later", 50), ("Idle", 0)]));
+    scores.save(round((Mode::Waves, Difficulty::Hard), &[("Hardy", 10)]));
+    scores.save(round((Mode::Classic, Difficulty::Normal), &[("Classy", 10)]));
     scores.finish();
 
     let (scores, tables) = start(folder.path());
@@ -52,23 +63,68 @@ fn tables_are_by_mode_and_difficulty_without_bots_or_cheats() {
 fn one_who_left_is_not_credited_with_how_the_others_went_on() {
     let folder = TempDir::new().unwrap();
     let (mut scores, _) = start(folder.path());
-    scores.add(round(WAVES, &[("Ada", 50), ("Quitter", 20)]));
+    scores.save(round(WAVES, &[("Ada", 50), ("Quitter", 20)]));
     scores.finish();
-    let db = rusqlite::Connection::open(folder.path().join(FILE_NAME)).unwrap();
-    let query = "SELECT group_concat(name || ' ' || outcome || ' ' || wave) FROM scores";
-    let rows: String = db.query_one(query, [], |row| row.get(0)).unwrap();
-    assert_eq!(rows, "Ada lost 3,Quitter left 1");
+    assert_eq!(rows(&folder.path().join(FILE_NAME)), "Ada 50 lost 3,Quitter 20 left 1");
+}
+
+#[test]
+fn a_pilot_has_one_row_in_a_round_which_holds_their_best() {
+    let folder = TempDir::new().unwrap();
+    let ((mut scores, tables), path) = (start(folder.path()), folder.path().join(FILE_NAME));
+    tables.recv().unwrap();
+    let mut round = round(WAVES, &[("Ada", 0)]);
+    for (score, outcome, left_in_wave, row) in [
+        (20, Outcome::Open, None, "Ada 20 left 3"),
+        (50, Outcome::Open, Some(2), "Ada 50 left 2"),
+        (10, Outcome::Open, None, "Ada 50 left 2"),
+        (70, Outcome::Won, None, "Ada 70 won 3"),
+    ] {
+        (round.pilots[0].tally.score, round.pilots[0].left_in_wave) = (score, left_in_wave);
+        scores.save(RoundResult { outcome, ..round.clone() });
+        tables.recv().unwrap();
+        assert_eq!(rows(&path), row);
+    }
+}
+
+#[test]
+fn a_file_that_is_moved_takes_its_rounds_and_later_ones_go_to_a_new_file() {
+    let folder = TempDir::new().unwrap();
+    let (path, moved) = (folder.path().join(FILE_NAME), folder.path().join("moved"));
+    std::fs::write(&path, include_bytes!("../../../tests/fixtures/scores-1.sqlite")).unwrap();
+    let (mut scores, tables) = start(folder.path());
+    tables.recv().unwrap();
+    scores.save(round(WAVES, &[("Early", 50)]));
+    tables.recv().unwrap();
+    std::fs::rename(&path, &moved).unwrap();
+    scores.save(round(WAVES, &[("Late", 60)]));
+    scores.finish();
+    assert!(rows(&moved).starts_with("Ada 4310") && rows(&moved).ends_with("Early 50 lost 3"));
+    assert_eq!(rows(&path), "Late 60 lost 3");
+}
+
+#[test]
+fn servers_that_start_at_once_on_a_new_folder_all_open_the_file() {
+    for _ in 0..25 {
+        let (folder, together) = (TempDir::new().unwrap(), std::sync::Barrier::new(2));
+        let open = || {
+            together.wait();
+            Table::open(&folder.path().join(FILE_NAME)).unwrap();
+        };
+        std::thread::scope(|threads| _ = [threads.spawn(open), threads.spawn(open)]);
+    }
 }
 
 #[test]
 fn a_round_that_the_disk_refused_is_saved_once_the_disk_is_back() {
     let folder = TempDir::new().unwrap();
     let missing = folder.path().join("unmounted");
+    std::fs::write(&missing, "").unwrap();
     let (mut scores, tables) = start(&missing);
     assert_eq!(tables.recv().unwrap(), []);
-    scores.add(round(WAVES, &[("Ada", 50)]));
+    scores.save(round(WAVES, &[("Ada", 50)]));
     assert_eq!(tables.recv().unwrap(), []);
-    std::fs::create_dir(&missing).unwrap();
+    std::fs::remove_file(&missing).unwrap();
     scores.finish();
     assert_eq!(names(&start(&missing).1.recv().unwrap()), ["Ada"]);
 }
@@ -83,7 +139,7 @@ fn a_foreign_or_later_file_is_left_as_it_is() {
     let letter = "not a database\n".repeat(99);
     std::fs::write(&path, &letter).unwrap();
     let (mut scores, _) = start(folder.path());
-    scores.add(round(WAVES, &[("Ada", 50)]));
+    scores.save(round(WAVES, &[("Ada", 50)]));
     scores.finish();
     assert_eq!(std::fs::read_to_string(&path).unwrap(), letter);
 }
@@ -95,7 +151,7 @@ fn the_first_format_is_read_and_added_to() {
     std::fs::write(folder.path().join(FILE_NAME), sample).unwrap();
     let (mut scores, tables) = start(folder.path());
     assert_eq!(tables.recv().unwrap()[0], HighScore { name: "Ada".into(), score: 4310, wave: 2 });
-    scores.add(round(WAVES, &[("Bob", 2000)]));
+    scores.save(round(WAVES, &[("Bob", 2000)]));
     assert_eq!(names(&tables.recv().unwrap()), ["Ada", "Bob", "Grace"]);
 }
 
@@ -103,8 +159,10 @@ fn the_first_format_is_read_and_added_to() {
 fn scores_are_shown_from_a_disk_that_takes_no_more() {
     let folder = TempDir::with_prefix("100% #1 ").unwrap();
     let (mut scores, _) = start(folder.path());
-    scores.add(round(WAVES, &[("Ada", 50)]));
+    scores.save(round(WAVES, &[("Ada", 50)]));
     scores.finish();
+    let db = rusqlite::Connection::open(folder.path().join(FILE_NAME)).unwrap();
+    db.pragma_update(None, "journal_mode", "WAL").map(|()| drop(db)).unwrap();
     // Even root cannot make a file where a folder is.
     std::fs::create_dir(folder.path().join(FILE_NAME.to_owned() + "-wal")).unwrap();
     assert!(Table::open(&folder.path().join(FILE_NAME)).is_err());
@@ -117,7 +175,7 @@ fn a_report_covers_a_round_only_once_the_disk_has_been_tried() {
     let publish = move |report| _ = publish.send(report);
     let mut scores = Scores::start(folder.path(), WAVES, publish).unwrap();
     let before = reports.recv().unwrap();
-    scores.add(round(WAVES, &[("Ada", 50)]));
+    scores.save(round(WAVES, &[("Ada", 50)]));
     let after = reports.recv().unwrap();
     assert!(!scores.is_covered_by(&before) && scores.is_covered_by(&after));
     assert_eq!(names(&after.best), ["Ada"]);
