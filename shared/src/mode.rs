@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
+    #[default]
     Waves,
     Classic,
     Sandbox,
@@ -31,6 +32,9 @@ pub struct Objective<Text = String> {
 
 impl Mode {
     pub const ALL: [Mode; 3] = [Mode::Waves, Mode::Classic, Mode::Sandbox];
+
+    /// As the config spells them, in the same order.
+    pub const NAMES: [&str; Mode::ALL.len()] = ["waves", "classic", "sandbox"];
 
     pub const fn info(self) -> ModeInfo {
         match self {
@@ -79,6 +83,6 @@ impl<Text> Objective<Text> {
 
 impl Default for Objective {
     fn default() -> Objective {
-        crate::rules::Rules::default().mode.objective()
+        Mode::default().objective()
     }
 }

@@ -16,6 +16,15 @@ pub const MAX_PASSWORD_CHARS: usize = 128;
 /// The empty Braille cell and the null notehead. Unicode has no property for a symbol with no ink.
 const BLANK_SYMBOLS: [char; 2] = ['\u{2800}', '\u{1d159}'];
 
+/// `text`, if it is a link to a page that can be printed and shown as it is.
+pub fn link(text: &str) -> Option<&str> {
+    let text = text.trim();
+    let rest = text.strip_prefix("http://").or_else(|| text.strip_prefix("https://"))?;
+    let has_host = rest.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '[');
+    (has_host && text.len() <= MAX_CHAT_CHARS && text.bytes().all(|byte| byte.is_ascii_graphic()))
+        .then_some(text)
+}
+
 /// What the config file calls a mode, a difficulty or the like.
 pub fn word(choice: impl serde::Serialize) -> String {
     match serde_json::to_value(choice) {

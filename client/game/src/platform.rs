@@ -10,11 +10,14 @@ use ejecta_room::replay::{BlockSink, Replay, ReplayError};
 use ejecta_session::remote::{Connector, Join};
 
 use crate::input::{Event, Probe};
-use crate::profile::Setup;
+use crate::reach::Reach;
 use crate::screens::{Invitation, LanGame};
+use crate::setup::Setup;
 
 /// Connections to servers, and a server of the player's own.
 pub trait Network: Connector {
+    fn reach(&self) -> Reach;
+
     fn host(
         &self,
         name: &str,

@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use ejecta_config::Config;
 use ejecta_game::platform::{Hosted, Network};
-use ejecta_game::profile::Setup;
+use ejecta_game::reach::Reach;
 use ejecta_game::screens::Invitation;
+use ejecta_game::setup::Setup;
 use ejecta_server::service::{Contact, StartError};
 use ejecta_session::remote::{ConnectError, Connector, Join, Link};
 use ejecta_system::storage::default_data_dir;
@@ -46,6 +47,10 @@ impl Connector for DesktopNetwork {
 }
 
 impl Network for DesktopNetwork {
+    fn reach(&self) -> Reach {
+        Reach::Desktop
+    }
+
     fn host(
         &self,
         name: &str,

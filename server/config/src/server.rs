@@ -1,12 +1,14 @@
 //! The `[server]` table and its flags: how a server is run, as against the rules of its game.
 
 use std::ffi::OsStr;
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
 
 use clap::builder::{RangedU64ValueParser, StringValueParser, TypedValueParser};
 use clap::error::ErrorKind;
-use ejecta_shared::rules::config::Kind::{Address, Choice, Flag, Path, Text, Whole};
+use ejecta_shared::rules::config::Kind::{
+    Address, Choice, Flag, IpAddresses, Path, Text, Url, Urls, Whole,
+};
 use ejecta_shared::rules::config::{Setting, key};
 use ejecta_shared::text::{MAX_CHAT_CHARS, MAX_PASSWORD_CHARS};
 use ejecta_sim::ai::autopilot::Skill;
@@ -29,6 +31,12 @@ pub(super) const KEYS: &[Setting] = &[
     key("data_dir", Path, "Holds its key, high scores and bans").such_as("\"/var/lib/ejecta\""),
     key("record", Path, "A replay to write").such_as("\"game.ejr\""),
     key("record_mib", Whole(1, MAX_RECORD_MIB), "The most that its replays hold in all, in MiB"),
+    key("web", Address, "Where it serves the page. Unset: the TCP port of `bind`")
+        .such_as("\"127.0.0.1:8080\""),
+    key("no_web", Flag, "Whether it serves no page"),
+    key("public_url", Url, "The link that friends are given").such_as("\"https://rocks.example/\""),
+    key("web_origins", Urls, "Other sites whose pages may join"),
+    key("web_proxies", IpAddresses, "Whose X-Forwarded-For is believed"),
     key("metrics", Address, "Serves /metrics and /healthz").such_as("\"127.0.0.1:9747\""),
     key("announce", Flag, "Whether games on the local network list it"),
     key("agones", Flag, "Whether it reports to an Agones sidecar"),
@@ -54,6 +62,13 @@ pub struct ServerConfig {
     pub record_mib: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub metrics: Option<SocketAddr>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub web: Option<SocketAddr>,
+    pub no_web: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub public_url: Option<String>,
+    pub web_origins: Vec<String>,
+    pub web_proxies: Vec<IpAddr>,
     pub announce: bool,
     pub agones: bool,
     pub log_format: LogFormat,
@@ -73,6 +88,11 @@ impl Default for ServerConfig {
             record: None,
             record_mib: 1_024,
             metrics: None,
+            web: None,
+            no_web: false,
+            public_url: None,
+            web_origins: Vec::new(),
+            web_proxies: Vec::new(),
             announce: true,
             agones: false,
             log_format: LogFormat::Text,
@@ -125,6 +145,21 @@ pub struct ServerArgs {
     /// Serve /metrics and /healthz over HTTP
     #[arg(long, value_name = "ADDR", value_parser = address)]
     metrics: Option<SocketAddr>,
+    /// Serve the page here [default: the TCP port with the game's address and number]
+    #[arg(long, value_name = "ADDR", value_parser = address, conflicts_with = "no_web")]
+    web: Option<SocketAddr>,
+    /// Serve no page
+    #[arg(long)]
+    no_web: bool,
+    /// The link that friends are given, where the page is behind a name or a proxy
+    #[arg(long, value_name = "URL", value_parser = url)]
+    public_url: Option<String>,
+    /// Let a page from this site join too; may be given again
+    #[arg(long, value_name = "URL", value_parser = url)]
+    web_origin: Vec<String>,
+    /// Believe the X-Forwarded-For of the proxy at this address; may be given again
+    #[arg(long, value_name = "IP")]
+    web_proxy: Vec<IpAddr>,
     /// Stay off the list of games on the local network
     #[arg(long)]
     no_announce: bool,
@@ -151,6 +186,11 @@ impl ServerArgs {
             record: self.record.or(file.record),
             record_mib: self.record_mib.unwrap_or(file.record_mib),
             metrics: self.metrics.or(file.metrics),
+            no_web: self.no_web || (file.no_web && self.web.is_none()),
+            web: self.web.or(file.web),
+            public_url: self.public_url.or(file.public_url),
+            web_origins: [file.web_origins, self.web_origin].concat(),
+            web_proxies: [file.web_proxies, self.web_proxy].concat(),
             announce: file.announce && !self.no_announce,
             agones: file.agones || self.agones,
             log_format: self.log_format.unwrap_or(file.log_format),
@@ -160,6 +200,10 @@ impl ServerArgs {
 
 fn address(text: &str) -> Result<SocketAddr, String> {
     text.trim().parse().map_err(|_| format!("it must be {Address}"))
+}
+
+fn url(text: &str) -> Result<String, String> {
+    ejecta_shared::text::link(text).map(str::to_owned).ok_or_else(|| format!("it must be {Url}"))
 }
 
 fn ships_from(least: u64) -> RangedU64ValueParser<usize> {

@@ -21,6 +21,7 @@ pub struct Member {
     pub round_trip: Duration,
     pub(crate) pilot: PilotId,
     pub(crate) capabilities: Capabilities,
+    pub(crate) snapshot_bytes: Option<usize>,
     pub(crate) inbound: Inbound,
     pub(crate) following: Option<Id>,
     /// The centre of its view.
@@ -43,11 +44,12 @@ pub struct Member {
 
 impl Member {
     pub(crate) fn new(now: Duration, newcomer: Newcomer, ship: Option<Id>, focus: Vec2) -> Member {
-        let Newcomer { pilot, name, muted, capabilities, inbound, .. } = newcomer;
+        let Newcomer { pilot, name, muted, capabilities, snapshot_bytes, inbound, .. } = newcomer;
         Member {
             name,
             pilot,
             capabilities,
+            snapshot_bytes,
             inbound,
             ship,
             following: None,

@@ -28,6 +28,8 @@ pub struct Newcomer {
     pub spectator: bool,
     pub muted: bool,
     pub capabilities: Capabilities,
+    /// The size that its snapshots should keep to, if that is less than a datagram holds.
+    pub snapshot_bytes: Option<usize>,
     pub inbound: Inbound,
 }
 

@@ -21,6 +21,7 @@ const SHIPS_BYTES: usize = 420;
 const PURSUERS_BYTES: usize = 220;
 const EVENTS_BYTES: usize = 160;
 
+const LEAST_TRAJECTORY_BYTES: usize = 150;
 const CROWD: usize = 48;
 const SNAPSHOTS_PER_PROGRESS: u64 = 4;
 /// With no pursuer this near, their list goes in only one snapshot of three.
@@ -113,6 +114,10 @@ impl SnapshotBuilder {
         others.all(|event| push_within(&mut events_room, events, event));
         events.reverse();
         room += events_room;
+        // Only trajectories can wait, and even they must get through.
+        let unwanted =
+            member.snapshot_bytes.map_or(0, |most| MAX_SNAPSHOT_BYTES.saturating_sub(most));
+        room = room.saturating_sub(unwanted).max(room.min(LEAST_TRAJECTORY_BYTES));
 
         self.replicator.fill(
             world,

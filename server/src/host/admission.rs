@@ -4,11 +4,13 @@ use std::net::IpAddr;
 use std::time::Duration;
 
 use ejecta_room::{ClientId, Inbound, Newcomer, Violation};
+use ejecta_shared::protocol::web::prove;
 use ejecta_shared::protocol::{
     Capabilities, DisconnectCode, DisconnectReason, Hello, ToServer, VERSION,
 };
 use ejecta_shared::text::{NameKey, clean_name};
 use ejecta_shared::transport::Packet;
+use subtle::ConstantTimeEq;
 
 use super::identity::ClientIdentity;
 use super::{Host, HostEvent};
@@ -17,10 +19,20 @@ const HELLO_TIMEOUT: Duration = Duration::from_secs(5);
 /// A pilot who has been quiet this long may have crashed, and be the one who now says hello.
 const PRESUMED_GONE: Duration = Duration::from_secs(2);
 
+/// What a transport asks for its connection.
+#[derive(Debug, Default)]
+pub struct Terms {
+    /// The hello holds a proof of the password for this, since others may read it.
+    pub challenge: Option<String>,
+    /// The size that snapshots should keep to.
+    pub snapshot_bytes: Option<usize>,
+}
+
 /// A connection that has not been admitted.
 #[derive(Debug)]
 pub(super) struct Applicant {
     pub address: IpAddr,
+    pub terms: Terms,
     inbound: Inbound,
     /// The first release sends none.
     capabilities: Option<Capabilities>,
@@ -32,8 +44,8 @@ pub(super) struct Applicant {
 
 impl Applicant {
     pub fn new(now: Duration, address: IpAddr) -> Applicant {
-        let (inbound, capabilities, hello) = Default::default();
-        Applicant { address, inbound, capabilities, hello, due: now + HELLO_TIMEOUT }
+        let (terms, inbound, capabilities, hello) = Default::default();
+        Applicant { address, terms, inbound, capabilities, hello, due: now + HELLO_TIMEOUT }
     }
 }
 
@@ -52,7 +64,16 @@ impl Host {
                 ToServer::Hello(_) if applicant.hello.is_some() => {
                     return Err(Violation::SecondHello.into());
                 }
-                ToServer::Hello(hello) => {
+                ToServer::Hello(mut hello) => {
+                    if let Some((challenge, password)) =
+                        applicant.terms.challenge.as_ref().zip(self.options.password.as_ref())
+                        && prove(password, challenge)
+                            .as_bytes()
+                            .ct_eq(hello.password.as_bytes())
+                            .into()
+                    {
+                        hello.password.clone_from(password);
+                    }
                     applicant.due = self.access.book(now, applicant.address, &hello.password)?;
                     if applicant.due <= now {
                         return self.admit(now, id, &hello);
@@ -104,7 +125,7 @@ impl Host {
             return Err(DisconnectReason::new(DisconnectCode::Full, text));
         }
 
-        let Some(Applicant { inbound, .. }) = self.applicants.remove(&id) else {
+        let Some(Applicant { inbound, terms, .. }) = self.applicants.remove(&id) else {
             return Ok(());
         };
         let (name, spectator) = (self.room.free_name(&wanted), hello.spectate);
@@ -112,7 +133,12 @@ impl Host {
         let (pilot, muted) = (known.id, known.muted);
         self.players.insert(id, known);
         self.events.push_back(HostEvent::Joined { name: name.clone(), address, spectator });
-        self.room.join(now, id, Newcomer { pilot, name, spectator, muted, capabilities, inbound });
+        let snapshot_bytes = terms.snapshot_bytes;
+        self.room.join(
+            now,
+            id,
+            Newcomer { pilot, name, spectator, muted, capabilities, snapshot_bytes, inbound },
+        );
         // More may have come behind the hello.
         self.room.handle_packet(now, id, &Packet::Stream(Default::default()));
         Ok(())

@@ -15,6 +15,7 @@ use std::time::Duration;
 use access_control::AccessControl;
 pub use access_control::network_of;
 use admission::Applicant;
+pub use admission::Terms;
 use ejecta_room::{ClientId, Member, Output, Room, RoomEvent, RoomOptions, RoundResult};
 use ejecta_shared::protocol::{DisconnectCode, DisconnectReason};
 use ejecta_shared::rules::Rules;
@@ -117,6 +118,13 @@ impl Host {
 
     pub fn handle_connect(&mut self, now: Duration, id: ClientId, address: IpAddr) {
         self.applicants.insert(id, Applicant::new(now, address));
+    }
+
+    /// It must come before the hello.
+    pub fn handle_terms(&mut self, id: ClientId, terms: Terms) {
+        if let Some(applicant) = self.applicants.get_mut(&id) {
+            applicant.terms = terms;
+        }
     }
 
     /// A connection ended before its handshake did.

@@ -1,4 +1,4 @@
-//! Carries a host's bytes over QUIC. It needs a tokio runtime, and one thread is enough.
+//! Carries a host's bytes over QUIC and to browsers. It needs a tokio runtime, and one thread is enough.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -11,11 +11,12 @@ use ejecta_shared::protocol::{ALPN, DisconnectCode, DisconnectReason};
 use ejecta_shared::transport::Transport;
 use ejecta_system::quic;
 use quinn::crypto::rustls::QuicServerConfig;
-use quinn::{Endpoint, EndpointConfig, Incoming, ServerConfig, TokioRuntime};
+use quinn::{Endpoint, EndpointConfig, Incoming, Runtime, ServerConfig, TokioRuntime};
 use tokio::sync::mpsc;
+use tokio::task::JoinSet;
 
 use super::connection_limiter::ConnectionLimiter;
-use super::{Arrival, Identity, quic_peer};
+use super::{Arrival, Identity, WebOptions, quic_peer, web};
 use crate::host::Host;
 
 /// With the system's default, a crowd's inputs overflow the socket during a tick.
@@ -45,6 +46,9 @@ pub struct Listener {
     peers: BTreeMap<ClientId, Box<dyn Transport + Send>>,
     arrivals: mpsc::Receiver<(ClientId, Arrival)>,
     arrivals_sender: mpsc::Sender<(ClientId, Arrival)>,
+    rtc: Option<Arc<web::RtcEndpoint>>,
+    web_incoming: (mpsc::Sender<web::Incoming>, mpsc::Receiver<web::Incoming>),
+    web_peers: JoinSet<()>,
     next_pings_at: Duration,
     /// The host has a refusal to tell of, though it may have no step to take.
     has_refused: bool,
@@ -63,8 +67,16 @@ impl Listener {
             _ => BindError::Socket(address, error),
         };
         let socket = quic::bind_socket(address, SOCKET_BUFFER_BYTES).map_err(socket_error)?;
-        let endpoint =
-            Endpoint::new(EndpointConfig::default(), Some(config), socket, Arc::new(TokioRuntime));
+        let (socket, rtc) = web::share(TokioRuntime.wrap_udp_socket(socket).map_err(socket_error)?);
+        let mut options = EndpointConfig::default();
+        // A client would otherwise send packets that begin as WebRTC's do.
+        options.grease_quic_bit(false);
+        let endpoint = Endpoint::new_with_abstract_socket(
+            options,
+            Some(config),
+            socket,
+            Arc::new(TokioRuntime),
+        );
         let endpoint = endpoint.map_err(socket_error)?;
         let (arrivals_sender, arrivals) = mpsc::channel(MAX_WAITING_ARRIVALS);
         Ok(Listener {
@@ -76,6 +88,9 @@ impl Listener {
             peers: BTreeMap::new(),
             arrivals,
             arrivals_sender,
+            rtc: rtc.map(Arc::new),
+            web_incoming: mpsc::channel(MAX_WAITING_HANDSHAKES),
+            web_peers: JoinSet::new(),
             next_pings_at: Duration::ZERO,
             has_refused: false,
         })
@@ -84,6 +99,23 @@ impl Listener {
     /// With the real port, when 0 was asked for.
     pub fn address(&self) -> SocketAddr {
         self.address
+    }
+
+    /// Serves the page, and takes browsers' connections. Returns the real address.
+    pub fn serve_web(
+        &mut self,
+        address: SocketAddr,
+        options: WebOptions,
+    ) -> io::Result<SocketAddr> {
+        let listener = web::bind(address)?;
+        let address = listener.local_addr()?;
+        tokio::spawn(web::serve(
+            listener,
+            options,
+            self.address.port(),
+            self.web_incoming.0.clone(),
+        ));
+        Ok(address)
     }
 
     /// The time to give the host.
@@ -105,6 +137,7 @@ impl Listener {
             tokio::select! {
                 biased;
                 Some(incoming) = self.endpoint.accept() => self.accept(host, incoming),
+                Some(incoming) = self.web_incoming.1.recv() => self.accept_browser(host, incoming),
                 () = &mut alarm, if due.is_some() => return self.take_arrivals(host),
                 Some((id, arrival)) = self.arrivals.recv() => {
                     self.deliver(host, self.now(), id, arrival);
@@ -119,7 +152,12 @@ impl Listener {
         host.shut_down(self.now(), why);
         self.flush(host);
         self.endpoint.close((DisconnectCode::Shutdown as u32).into(), why.as_bytes());
-        let _ = tokio::time::timeout(GOODBYE_TIMEOUT, self.endpoint.wait_idle()).await;
+        self.arrivals.close();
+        let goodbyes = async {
+            self.endpoint.wait_idle().await;
+            while self.web_peers.join_next().await.is_some() {}
+        };
+        let _ = tokio::time::timeout(GOODBYE_TIMEOUT, goodbyes).await;
     }
 
     fn accept(&mut self, host: &mut Host, incoming: Incoming) {
@@ -131,6 +169,12 @@ impl Listener {
         } else {
             incoming.refuse();
         }
+    }
+
+    fn accept_browser(&mut self, host: &mut Host, incoming: web::Incoming) {
+        while self.web_peers.try_join_next().is_some() {}
+        let id = self.make_room(host, incoming.address);
+        self.web_peers.spawn(incoming.serve(id, self.rtc.clone(), self.arrivals_sender.clone()));
     }
 
     /// Names a connection of any transport that is about to shake hands, if the limits allow it.
@@ -167,6 +211,7 @@ impl Listener {
                 self.peers.insert(id, peer);
                 self.count_at(host, now, id, address);
             }
+            Arrival::Terms(terms) => host.handle_terms(id, terms),
             Arrival::Moved(address) => {
                 host.handle_move(now, id, address);
                 self.count_at(host, now, id, address);

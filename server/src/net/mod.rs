@@ -6,6 +6,7 @@ mod identity;
 mod listener;
 mod metrics;
 mod quic_peer;
+mod web;
 
 use std::net::IpAddr;
 
@@ -13,11 +14,14 @@ use ejecta_shared::transport::{Packet, Transport};
 pub use identity::{Identity, IdentityError};
 pub use listener::{BindError, Listener};
 pub use metrics::Metrics;
+pub use web::WebOptions;
 
 /// What a connection's task tells the listener, whatever its transport. The last is `Closed`, or
 /// `Refused` if it never connected.
 enum Arrival {
     Connected(Box<dyn Transport + Send>, IpAddr),
+    /// Follows `Connected` at once.
+    Terms(crate::host::Terms),
     /// The client's packets now come from this address.
     Moved(IpAddr),
     Packet(Packet),

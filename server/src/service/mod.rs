@@ -14,6 +14,7 @@ mod recording;
 mod scores;
 mod start;
 mod stop;
+mod web;
 
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
@@ -48,6 +49,8 @@ pub(crate) struct Service {
     metrics: Metrics,
     metrics_address: Option<SocketAddr>,
     recording: Recording,
+    web_address: Option<SocketAddr>,
+    public_url: Option<String>,
     scores: Option<Scores>,
     score_reports: watch::Receiver<ScoresUpdate>,
     /// As the pilots were last told.
@@ -68,6 +71,9 @@ pub struct Contact {
     pub address: SocketAddr,
     pub fingerprint: Fingerprint,
     metrics_address: Option<SocketAddr>,
+    /// Where the page is served, if it is.
+    pub web_address: Option<SocketAddr>,
+    pub public_url: Option<String>,
     pub console: Console,
     pub(crate) players: watch::Receiver<usize>,
 }
@@ -77,10 +83,9 @@ impl Contact {
     pub fn banner(&self) -> String {
         let Contact { address, fingerprint, .. } = self;
         let metrics = self.metrics_address.map(|at| format!("metrics on {at}\n"));
-        format!(
-            "listening on {address}\n{}fingerprint {fingerprint}\n",
-            metrics.unwrap_or_default()
-        )
+        let web = self.web_address.map(|at| format!("web on http://{at}/\n"));
+        let (metrics, web) = (metrics.unwrap_or_default(), web.unwrap_or_default());
+        format!("listening on {address}\n{metrics}fingerprint {fingerprint}\n{web}")
     }
 }
 
@@ -90,6 +95,8 @@ impl Service {
             address: self.listener.address(),
             fingerprint: self.fingerprint,
             metrics_address: self.metrics_address,
+            web_address: self.web_address,
+            public_url: self.public_url.clone(),
             console: self.console.clone(),
             players: self.players.subscribe(),
         }

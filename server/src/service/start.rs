@@ -30,6 +30,8 @@ pub enum StartError {
     Bans(#[from] StorageError),
     #[error(transparent)]
     Bind(#[from] BindError),
+    #[error("cannot serve the page on {0}: {1}")]
+    Web(SocketAddr, io::Error),
     #[error("cannot serve metrics on {0}: {1}")]
     Metrics(SocketAddr, io::Error),
     #[error(transparent)]
@@ -46,7 +48,7 @@ impl Service {
         let data_dir = server.data_dir.as_deref();
         let identity = identity(data_dir)?;
         let bans = data_dir.map(Bans::read).transpose()?.flatten().unwrap_or_default();
-        let listener = listen(&server, &identity)?;
+        let mut listener = listen(&server, &identity)?;
         let (address, metrics) = (listener.address(), Metrics::default());
         let metrics_address = match server.metrics {
             Some(at) => {
@@ -56,6 +58,8 @@ impl Service {
         };
 
         let mut host = Host::new(rules.into(), seed, host_options(&server, hides_seed));
+        let web_address =
+            super::web::open(&server, &host.room.options().name, &mut listener).await?;
         host.set_banned(listener.now(), bans.networks());
         let recording = Recording::prepare(&server)?;
         let (publish, ban_updates) = watch::channel(BansUpdate::default());
@@ -83,6 +87,8 @@ impl Service {
             metrics,
             metrics_address,
             recording,
+            web_address,
+            public_url: server.public_url,
             scores,
             score_reports,
             high_scores: Vec::new(),

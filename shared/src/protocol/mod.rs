@@ -16,6 +16,7 @@ mod snapshot;
 #[cfg(test)]
 mod tests;
 mod things;
+pub mod web;
 
 pub use acks::{AckLog, Acks, ShortTick};
 pub use capabilities::Capabilities;

@@ -65,7 +65,7 @@ impl Rules {
 impl Default for Rules {
     fn default() -> Rules {
         Rules {
-            mode: Mode::Waves,
+            mode: Mode::default(),
             difficulty: Difficulty::Normal,
             cheats: false,
             arena: ArenaRules::default(),

@@ -9,11 +9,12 @@ use crate::audio::{Audio, Cue};
 use crate::connection::Connection;
 use crate::input::{Action, Button, Event, InputSampler, Key, Pad};
 use crate::platform::Hosted;
-use crate::profile::{Profile, Setup, SoloRound};
+use crate::profile::{Profile, SoloRound};
 use crate::render::Canvas;
 use crate::screens::{
     GameSource, Invitation, Legend, Overlay, Page, Situation, Toasts, is_watching, next_to_follow,
 };
+use crate::setup::Setup;
 
 /// Something other than the player at the controls of a solo game.
 pub trait ExternalPilot {

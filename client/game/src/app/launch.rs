@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ejecta_room::replay::Replay;
+use ejecta_room::replay::{Replay, ReplayError};
 use ejecta_session::remote::{ConnectError, Join, Status};
 use ejecta_shared::flight::Controls;
 use ejecta_shared::protocol::DisconnectCode;
@@ -44,7 +44,7 @@ impl App {
             Opening::Solo(solo, bot) => self.play_solo(solo, bot),
             Opening::Host(hosted) => self.dial(hosted.join.clone(), Some(hosted)),
             Opening::Join(join) => self.dial(join, None),
-            Opening::Watch(replay) => self.watch(*replay),
+            Opening::Watch(replay) => self.watch(Ok(*replay)),
         }
     }
 
@@ -57,11 +57,9 @@ impl App {
             }
             Request::Retry(remedy) => self.retry(remedy),
             Request::WatchLastGame => {
-                match self.profile.store.open_replay(&self.profile.last_replay()) {
-                    Ok(replay) => self.watch(replay),
-                    Err(error) => self.show_replay_error(&error),
-                }
+                self.watch(self.profile.store.open_replay(&self.profile.last_replay()))
             }
+            Request::PickReplay => self.wants_replay = true,
             Request::Restart => {
                 match &mut self.screen {
                     Screen::Game(game) => game.restart(&mut self.profile),
@@ -198,7 +196,12 @@ impl App {
         self.menus.close_all();
     }
 
-    fn watch(&mut self, replay: Replay) {
+    pub fn watch(&mut self, opened: Result<Replay, ReplayError>) {
+        let replay = match opened {
+            Ok(replay) => replay,
+            Err(error) => return self.show_replay_error(&error),
+        };
+        self.joining = None;
         if replay.is_cut() {
             self.toasts.warn("This replay is cut short, and plays up to the cut");
         }

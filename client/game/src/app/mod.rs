@@ -27,6 +27,7 @@ use crate::connection::Connection;
 use crate::input::{Action, Event, Layout};
 use crate::platform::{Answer, Errand, Network};
 use crate::profile::{Profile, Settings, SoloRound};
+use crate::reach::Reach;
 use crate::render::{Canvas, Hud, Renderer};
 use crate::screens::{Context, GameSource, LanGame, Legend, Menus, Page, Toasts};
 
@@ -67,6 +68,9 @@ pub struct App {
     audio: Audio,
     self_test: Vec<Check>,
     has_replay: bool,
+    reach: Reach,
+    /// For a page to open its file picker.
+    pub wants_replay: bool,
     on_pad: bool,
     unsaved_for: f64,
     /// For the window to hand to its desk.
@@ -81,6 +85,7 @@ pub struct App {
 impl App {
     pub fn new(profile: Profile, network: Rc<dyn Network>, audio: Audio, opening: Opening) -> App {
         let mut app = App {
+            reach: network.reach(),
             profile,
             network,
             screen: Screen::Stars(Box::default()),
@@ -93,6 +98,7 @@ impl App {
             audio,
             self_test: self_test::run(),
             has_replay: false,
+            wants_replay: false,
             on_pad: false,
             unsaved_for: 0.0,
             errands: Vec::new(),
@@ -255,6 +261,7 @@ impl App {
             layout: environment.layout,
             on_pad: self.on_pad,
             has_replay: self.has_replay,
+            reach: &self.reach,
             self_test: &self.self_test,
             lan_games: environment.lan_games,
             own_addresses: environment.own_addresses,

@@ -10,7 +10,7 @@ use std::rc::Rc;
 pub use file::FileError;
 use file::KeptFile;
 pub use scores::{HighScores, SoloRound};
-pub use settings::{Settings, Setup};
+pub use settings::Settings;
 
 use crate::platform::Store;
 

@@ -1,12 +1,11 @@
 //! What a player has chosen in the menus.
 
-use ejecta_shared::rules::{Collisions, Difficulty, Mode, Rules};
 use ejecta_shared::text::clean_name;
-use ejecta_sim::ai::autopilot::Skill;
 use serde::{Deserialize, Serialize};
 
 use crate::input::Bindings;
 use crate::render::EffectSettings;
+use crate::setup::Setup;
 
 const MAX_RECENT_SERVERS: usize = 5;
 
@@ -67,53 +66,6 @@ impl Default for Settings {
     }
 }
 
-/// The game that the solo and host menus start.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Setup {
-    pub mode: Mode,
-    pub difficulty: Difficulty,
-    pub wingmates: u8,
-    pub skill: Skill,
-    pub collisions: Collisions,
-    pub armed_pursuer: bool,
-}
-
-impl Setup {
-    pub fn rules(self) -> Rules {
-        let mut rules = Rules { mode: self.mode, ..Rules::preset(self.difficulty) };
-        rules.rocks.collisions = self.collisions;
-        rules.pursuer.armed = self.armed_pursuer;
-        rules
-    }
-
-    /// Whether the menus can make these rules, which is what lets a score into a table.
-    pub fn could_make(rules: &Rules) -> bool {
-        let setup = Setup {
-            mode: rules.mode,
-            difficulty: rules.difficulty,
-            collisions: rules.rocks.collisions,
-            armed_pursuer: rules.pursuer.armed,
-            ..Setup::default()
-        };
-        rules.mode.info().blurb.is_some()
-            && *rules == Rules { cheats: rules.cheats, ..setup.rules() }
-    }
-}
-
-impl Default for Setup {
-    fn default() -> Setup {
-        Setup {
-            mode: Mode::Waves,
-            difficulty: Difficulty::Normal,
-            wingmates: 0,
-            skill: Skill::Regular,
-            collisions: Collisions::Pass,
-            armed_pursuer: false,
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -129,14 +81,5 @@ mod tests {
     fn mute_silences_and_keeps_the_volume() {
         let loudness = |muted| Settings { volume: 50, muted, ..Settings::default() }.loudness();
         assert_eq!([true, false].map(loudness), [0.0, 0.5]);
-    }
-
-    #[test]
-    fn only_rules_from_the_menus_are_ranked() {
-        let setup = Setup { difficulty: Difficulty::Hard, armed_pursuer: true, ..Setup::default() };
-        let mut rules = Rules { cheats: true, ..setup.rules() };
-        assert!(Setup::could_make(&rules));
-        rules.ship.lives = 99;
-        assert!(!Setup::could_make(&rules));
     }
 }

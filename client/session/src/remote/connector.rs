@@ -58,6 +58,11 @@ pub trait Link: Transport {
     /// That of the server, once the link is open and if its transport has one.
     fn fingerprint(&self) -> Option<Fingerprint>;
 
+    /// What the hello holds for a password, once the link is open. A private link takes it as it is.
+    fn prove(&self, password: &str) -> String {
+        password.to_owned()
+    }
+
     /// The next packet, and how long ago it arrived.
     fn receive(&mut self) -> Option<(Duration, Packet)>;
 }

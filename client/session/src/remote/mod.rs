@@ -145,6 +145,7 @@ impl Remote {
         if !attempt.link.is_open()? {
             return Ok(());
         }
+
         if attempt.lines.is_none() {
             let join = Join { fingerprint: attempt.link.fingerprint(), ..self.join.clone() };
             let key = self.connector.client_key(&join)?;
@@ -152,6 +153,7 @@ impl Remote {
             let line = |stream| DelayLine::new(join.impairment, Rng::new(seed, stream));
             (attempt.lines, self.opened) = (Some([0, 1].map(line)), self.opened + 1);
             let Join { name, password, spectate, .. } = join;
+            let password = attempt.link.prove(&password);
             self.session =
                 Session::new(now, Hello { name: clean_name(&name), password, spectate, key });
         }

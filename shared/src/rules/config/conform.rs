@@ -1,6 +1,6 @@
 //! Holds values to their keys' limits, and gives each in its one plain form.
 
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 
 use serde_json::{Map, Value, json};
 
@@ -56,10 +56,12 @@ fn conform(value: &Value, kind: Kind, path: &str, all: &[Setting]) -> Result<Val
             number(value).filter(|n| (low..=high).contains(n)).map(Value::from)
         }
         Kind::Choice(words) => choice(value, words),
-        Kind::Choices(words) => match value {
-            Value::Array(items) => items.iter().map(|item| choice(item, words)).collect(),
-            one => choice(one, words).map(|word| json!([word])),
-        },
+        Kind::Choices(words) => each(value, |item| choice(item, words)),
+        Kind::IpAddresses => {
+            each(value, |item| Some(parsed::<IpAddr>(item)?.to_canonical().to_string().into()))
+        }
+        Kind::Url => url(value),
+        Kind::Urls => each(value, url),
         Kind::Address => parsed::<SocketAddr>(value).map(|address| address.to_string().into()),
         Kind::Place => {
             pair(value).filter(|pos| pos.abs().max_element() <= MAX_SIDE.into()).map(|v| json!(v))
@@ -67,6 +69,15 @@ fn conform(value: &Value, kind: Kind, path: &str, all: &[Setting]) -> Result<Val
         Kind::Velocity => pair(value).filter(|vel| vel.length() <= MAX_SPEED).map(|v| json!(v)),
     };
     plain.ok_or_else(|| mismatch(path, kind, value))
+}
+
+/// One item will do for a list.
+fn each(value: &Value, read: impl Fn(&Value) -> Option<Value>) -> Option<Value> {
+    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().map(read).collect()
+}
+
+fn url(value: &Value) -> Option<Value> {
+    value.as_str().and_then(crate::text::link).map(Value::from)
 }
 
 fn list(items: &[Value], keys: &[Setting], path: &str, all: &[Setting]) -> Result<Value, Fault> {

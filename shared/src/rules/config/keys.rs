@@ -3,13 +3,14 @@
 
 use super::schema::Kind::{Choice, Choices, Flag, List, Number, Outline, Place, Table, Whole};
 use super::schema::{Kind, MAX_ROCK_RADIUS, MAX_SIDE, MAX_SPEED, MIN_ROCK_RADIUS, Setting, key};
+use crate::mode::Mode;
 use crate::rules::MAX_ROCKS;
 
 const SIDE: Kind = Whole(200, MAX_SIDE as u64);
 const MAX_LIVES: u64 = 1_000_000;
 
 pub const KEYS: &[Setting] = &[
-    key("mode", Choice(&["waves", "classic", "sandbox"]), "The kind of game"),
+    key("mode", Choice(&Mode::NAMES), "The kind of game"),
     key("difficulty", Choice(&["easy", "normal", "hard"]), "A preset for the keys left unset"),
     key("cheats", Flag, "Whether the invincibility key works"),
     key("arena", Table(ARENA), "The torus on which the game is played"),

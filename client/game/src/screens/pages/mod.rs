@@ -28,6 +28,7 @@ use super::{Toasts, style};
 use crate::audio::Cue;
 use crate::input::{Action, Button, Event, Layout};
 use crate::profile::Profile;
+use crate::reach::Reach;
 use crate::render::Canvas;
 
 const NAME: FieldKind =
@@ -51,6 +52,7 @@ pub enum Request {
     /// The join that failed, once more.
     Retry(Remedy),
     WatchLastGame,
+    PickReplay,
     Restart,
     Leave,
     Copy(String),
@@ -68,6 +70,7 @@ pub(crate) struct Context<'a> {
     pub layout: &'a Layout,
     pub on_pad: bool,
     pub has_replay: bool,
+    pub reach: &'a Reach,
     /// The name that a game in progress was begun with.
     pub name_in_game: Option<&'a str>,
     pub self_test: &'a [Check],
@@ -145,7 +148,7 @@ impl Page {
         }
     }
 
-    fn title(&self) -> &str {
+    pub fn title(&self) -> &str {
         match self {
             Page::Title => "Ejecta",
             Page::Solo => "Play solo",

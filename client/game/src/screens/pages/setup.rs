@@ -5,8 +5,8 @@ use ejecta_shared::rules::{Collisions, Difficulty, Mode};
 use ejecta_sim::ai::autopilot::Skill;
 
 use super::{Context, Invitation, PASSWORD, Request, Turn, back_button, unless_empty};
-use crate::profile::Setup;
 use crate::screens::menu::{Alternative, FieldKind, Form};
+use crate::setup::Setup;
 
 pub(super) fn modes() -> Vec<Alternative<Mode>> {
     Mode::ALL

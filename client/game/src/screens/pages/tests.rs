@@ -58,6 +58,7 @@ impl Player {
             layout: &Layout::default(),
             on_pad: false,
             has_replay: false,
+            reach: &Reach::Desktop,
             name_in_game: None,
             self_test: &[],
             lan_games: Some(&self.lan_games),

@@ -5,6 +5,7 @@ use macroquad::color::Color;
 use macroquad::math::{Rect, vec2};
 
 use super::{Context, Page, Request, Turn};
+use crate::reach::Reach;
 use crate::render::{Align, Canvas, draw_logo, grouped, palette};
 use crate::screens::menu::{Form, Menu};
 use crate::screens::style::{self, MARGIN};
@@ -29,15 +30,29 @@ pub(super) fn fill(form: &mut Form, context: &Context) -> Option<Turn> {
             turn = Some(next);
         }
     };
+    if let Reach::Page(Some(address)) = context.reach {
+        let join = |spectate| {
+            Turn::Ask(Request::Join { address: address.clone(), password: None, spectate })
+        };
+        offer("Join the game", join(false));
+        offer("Watch the game", join(true));
+    }
+    let is_desktop = *context.reach == Reach::Desktop;
     offer("Play solo", Turn::Open(Page::Solo));
-    offer("Host a game", Turn::Open(Page::Host(Default::default())));
-    offer("Join a game", Turn::Open(Page::Join(Default::default())));
+    if is_desktop {
+        offer("Host a game", Turn::Open(Page::Host(Default::default())));
+        offer("Join a game", Turn::Open(Page::Join(Default::default())));
+    } else {
+        offer("Open a replay", Turn::Ask(Request::PickReplay));
+    }
     if context.has_replay {
         offer("Watch last game", Turn::Ask(Request::WatchLastGame));
     }
     offer("High scores", Turn::Open(Page::Scores(game.mode, game.difficulty)));
     offer("Settings", Turn::Open(Page::Settings));
-    offer("Quit", Turn::Ask(Request::Quit));
+    if is_desktop {
+        offer("Quit", Turn::Ask(Request::Quit));
+    }
     turn
 }
 

@@ -1,0 +1,134 @@
+//! The page's loop, and what it opens on.
+
+use std::io::Cursor;
+use std::path::Path;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use ejecta_game::app::{App, Opening, Screen};
+use ejecta_game::audio::Audio;
+use ejecta_game::reach::Reach;
+use ejecta_game::profile::Profile;
+use ejecta_game::screens::Request;
+use ejecta_game::window::Window;
+use ejecta_room::replay::{Problem, Replay};
+use ejecta_shared::state::Controller;
+use ejecta_shared::text::{MAX_CHAT_CHARS, MAX_NAME_CHARS, clean_line, clean_name};
+use ejecta_sim::ai::autopilot::Skill;
+use ejecta_sim::episode::Episode;
+use ejecta_sim::game::Game;
+use macroquad::miniquad::conf::Conf;
+use macroquad::window::next_frame;
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::desk::PageDesk;
+use crate::network::PageNetwork;
+use crate::page;
+use crate::sound::PageSound;
+use crate::store::PageStore;
+
+/// What the link says, and where it leads.
+#[derive(Default, Deserialize)]
+struct Invitation {
+    /// Its name. A static host has no server.
+    server: Option<String>,
+    address: String,
+    name: Option<String>,
+    spectate: bool,
+}
+
+pub fn start() {
+    macroquad::Window::from_config(Conf { high_dpi: true, ..Conf::default() }, run());
+}
+
+async fn run() {
+    std::panic::set_hook(Box::new(|panic| _ = page::ask("panic", &panic.to_string(), &[])));
+    let Invitation { server, address, name, spectate } = page::ask_json("opening", "").unwrap_or_default();
+    let server = server.map(|name| clean_line(&name, MAX_CHAT_CHARS));
+    let mut profile = Profile::open(Rc::new(PageStore::default()), Path::new(""), Path::new(""));
+    // A browser goes fullscreen only when it is asked to.
+    profile.settings.fullscreen = false;
+    if let Some(name) = name {
+        profile.settings.name = clean_line(&name, MAX_NAME_CHARS);
+    }
+    if let Some(server) = server.as_ref().filter(|_| profile.settings.name.is_empty()) {
+        page::ask("name.ask", server, &[]);
+        profile.settings.name = typed_name().await;
+    }
+
+    let home = server.map(|_| address.clone());
+    let network = Rc::new(PageNetwork::new(Reach::Page(home.clone())));
+    let sound = PageSound::default();
+    let mut app = App::new(profile, network, Audio::on(Box::new(sound.clone())), Opening::Title);
+    if home.is_some() {
+        app.obey(Request::Join { address, password: None, spectate });
+    }
+
+    let (mut window, mut last_frame) = (Window::new(Box::<PageDesk>::default(), false), page::now());
+    loop {
+        let now = page::now();
+        let seconds = (now - std::mem::replace(&mut last_frame, now)) / 1_000.0;
+        open_chosen_replay(&mut app);
+        if let Err(error) = window.frame(&mut app, seconds) {
+            page::ask("panic", &error.to_string(), &[]);
+            return;
+        }
+        sound.top_up();
+        publish(&app);
+        next_frame().await;
+    }
+}
+
+async fn typed_name() -> String {
+    loop {
+        match page::ask("name.typed", "", &[]) {
+            Some(name) => return clean_name(&String::from_utf8_lossy(&name)),
+            None => next_frame().await,
+        }
+    }
+}
+
+fn open_chosen_replay(app: &mut App) {
+    if std::mem::take(&mut app.wants_replay) {
+        page::ask("replay.pick", "", &[]);
+    }
+    let Some(name) = page::ask("replay.name", "", &[]) else { return };
+    let name = clean_line(&String::from_utf8_lossy(&name), MAX_CHAT_CHARS);
+    let path = Path::new(&name);
+    let bytes = page::try_ask("replay.take", "", &[]).map_err(|cause| Problem::from(std::io::Error::other(cause)).at(path));
+    app.watch(bytes.and_then(|bytes| Replay::new(path, Cursor::new(bytes.unwrap_or_default()))));
+}
+
+/// For the page, and whoever drives it.
+fn publish(app: &App) {
+    let scene = app.screen.scene();
+    let screen = match app.screen {
+        Screen::Game(_) => "game",
+        Screen::Replay(_) => "replay",
+        Screen::Stars(_) | Screen::Attract(_) => "title",
+    };
+    let pilots: Vec<_> = scene.roster.iter().map(|pilot| &*pilot.name).collect();
+    let own = scene.own_pilot().map(|own| json!({ "name": own.name, "score": own.tally.score, "lives": own.tally.lives }));
+    let state = json!({
+        "playing": screen != "title",
+        "screen": screen,
+        "page": app.page().map(|page| page.title()),
+        "tick": scene.world.tick,
+        "wave": scene.world.wave,
+        "pilots": pilots,
+        "you": own,
+    });
+    page::ask("state", &state.to_string(), &[]);
+}
+
+/// That of `ejecta-server sim --bots 1` with this seed and so many ticks: wasm must play the same game.
+#[expect(unsafe_code, reason = "the page calls it by name")]
+#[unsafe(no_mangle)]
+extern "C" fn digest(seed: u32, ticks: u32) -> u64 {
+    let mut game = Game::new(Arc::default(), seed.into(), &[("ace", Controller::Pilot)]);
+    game.engage_autopilot(game.world().ships()[0].id, Skill::default());
+    let mut episode = Episode::new(game, ticks.into());
+    episode.hold(ticks, &[]);
+    episode.summary().digest
+}

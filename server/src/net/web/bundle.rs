@@ -1,0 +1,56 @@
+//! The page's files, which `client/web/bundle` builds and the binary holds.
+
+use http_body_util::Full;
+use hyper::body::Bytes;
+use hyper::header::{self, HeaderMap, HeaderValue};
+use hyper::{Response, StatusCode};
+
+pub const VERSION: &str = include_str!("../../../web/version");
+
+const FILES: [(&str, &str, &[u8]); 5] = [
+    ("/", "text/html; charset=utf-8", include_bytes!("../../../web/index.html")),
+    ("/page.css", "text/css", include_bytes!("../../../web/page.css")),
+    ("/page.js", "text/javascript", include_bytes!("../../../web/page.js")),
+    ("/gl.js", "text/javascript", include_bytes!("../../../web/gl.js")),
+    (
+        "/ejecta.wasm.gzip",
+        "application/octet-stream",
+        include_bytes!("../../../web/ejecta.wasm.gzip"),
+    ),
+];
+
+/// The page asks nothing of any other site.
+const POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src data:";
+
+pub fn file(path: &str, request: &HeaderMap) -> Option<Response<Full<Bytes>>> {
+    let path = if path == "/index.html" { "/" } else { path };
+    let &(_, kind, bytes) = FILES.iter().find(|file| file.0 == path)?;
+    let tag = HeaderValue::try_from(format!("\"{VERSION}\"")).ok()?;
+    let mut response = if request.get(header::IF_NONE_MATCH) == Some(&tag) {
+        respond(StatusCode::NOT_MODIFIED, kind, "")
+    } else {
+        respond(StatusCode::OK, kind, bytes)
+    };
+    response.headers_mut().insert(header::ETAG, tag);
+    Some(response)
+}
+
+/// A browser must ask again each time, or it would keep a page from before an upgrade.
+pub fn respond(
+    status: StatusCode,
+    kind: &'static str,
+    body: impl Into<Bytes>,
+) -> Response<Full<Bytes>> {
+    let mut response = Response::new(Full::new(body.into()));
+    *response.status_mut() = status;
+    let headers = [
+        (header::CONTENT_TYPE, kind),
+        (header::CACHE_CONTROL, "no-cache"),
+        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    ];
+    response
+        .headers_mut()
+        .extend(headers.map(|(name, value)| (name, HeaderValue::from_static(value))));
+    response
+}

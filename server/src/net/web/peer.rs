@@ -1,0 +1,300 @@
+//! One browser's connection: a WebSocket, and a data channel for the datagrams once that opens.
+
+use std::future::pending;
+use std::net::{IpAddr, SocketAddr};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+use bytes::Bytes;
+use ejecta_room::{ClientId, RateLimiter};
+use ejecta_shared::protocol::web::{self, PROBE, Signal};
+use ejecta_shared::protocol::{DisconnectCode, DisconnectReason};
+use ejecta_shared::transport::{Packet, Transport, TransportStats};
+use ejecta_system::quic;
+use futures_util::stream::{SplitSink, SplitStream};
+use futures_util::{SinkExt, StreamExt};
+use hyper::upgrade::{OnUpgrade, Upgraded};
+use hyper_util::rt::TokioIo;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
+use tokio::time::timeout;
+use tokio_tungstenite::WebSocketStream;
+use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
+use tokio_tungstenite::tungstenite::{Error, Message};
+
+use super::bundle::VERSION;
+use super::rtc::{DataChannel, RtcEndpoint};
+use crate::host::Terms;
+use crate::net::Arrival;
+
+/// Holds a WebRTC offer.
+const MAX_MESSAGE_BYTES: usize = 16 * 1_024;
+/// What may wait for a client that does not read.
+const BACKLOG_BYTES: usize = 256 * 1_024;
+/// With more than this waiting, a snapshot would be stale when it came.
+const STALE_BYTES: usize = 4 * 1_024;
+/// Larger snapshots queue behind SCTP's congestion window when packets are lost.
+const SNAPSHOT_BYTES: usize = 500;
+
+const GOODBYE_TIMEOUT: Duration = Duration::from_secs(1);
+
+type Socket = WebSocketStream<TokioIo<Upgraded>>;
+type Queued = (Message, Option<OwnedSemaphorePermit>);
+
+/// A request that is about to become a WebSocket.
+pub(in crate::net) struct Incoming {
+    pub(super) upgrade: OnUpgrade,
+    pub address: IpAddr,
+    pub(super) rtc_address: SocketAddr,
+}
+
+/// Writes to the WebSocket without waiting.
+#[derive(Clone)]
+struct Outbox {
+    queue: mpsc::UnboundedSender<Queued>,
+    room: Arc<Semaphore>,
+}
+
+impl Outbox {
+    fn push(&self, message: Message) -> bool {
+        let room = Arc::clone(&self.room).try_acquire_many_owned(message.len() as u32);
+        // If the connection has ended, the listener is about to hear of it.
+        room.map(|room| _ = self.queue.send((message, Some(room)))).is_ok()
+    }
+
+    fn signal(&self, signal: &Signal) {
+        let _ = self.queue.send((Message::text(serde_json::json!(signal).to_string()), None));
+    }
+
+    fn close(&self, reason: &DisconnectReason) {
+        self.signal(&Signal::Closed(reason.code as u64, reason.text.clone()));
+        let _ = self.queue.send((Message::Close(None), None));
+    }
+}
+
+/// Dropping it ends the connection.
+struct Peer {
+    outbox: Outbox,
+    datagrams: mpsc::Sender<Bytes>,
+    round_trip_micros: Arc<AtomicU64>,
+}
+
+impl Transport for Peer {
+    fn send(&mut self, packet: Packet) -> bool {
+        match packet {
+            Packet::Stream(_) => return self.outbox.push(Message::Binary(web::encode(&packet))),
+            Packet::Datagram(_) => _ = self.datagrams.try_send(web::encode(&packet)),
+        }
+        true
+    }
+
+    fn close(&mut self, reason: &DisconnectReason) {
+        self.outbox.close(reason);
+    }
+
+    fn stats(&self) -> TransportStats {
+        let round_trip = Duration::from_micros(self.round_trip_micros.load(Ordering::Relaxed));
+        TransportStats { round_trip, ..TransportStats::default() }
+    }
+}
+
+impl Incoming {
+    /// Runs a connection to its end. With no `id` there is no room for it, and it is told so.
+    pub async fn serve(
+        self,
+        id: Option<ClientId>,
+        rtc: Option<Arc<RtcEndpoint>>,
+        arrivals: mpsc::Sender<(ClientId, Arrival)>,
+    ) {
+        let tell = async |arrival| {
+            if let Some(id) = id {
+                let _ = arrivals.send((id, arrival)).await;
+            }
+        };
+        let (Ok(upgraded), Some(challenge)) = (self.upgrade.await, challenge()) else {
+            return tell(Arrival::Refused(self.address, "the handshake failed")).await;
+        };
+        let limit = Some(MAX_MESSAGE_BYTES);
+        let config = WebSocketConfig::default()
+            .read_buffer_size(4_096)
+            .max_message_size(limit)
+            .max_frame_size(limit);
+        let (sink, messages) =
+            Socket::from_raw_socket(TokioIo::new(upgraded), Role::Server, Some(config))
+                .await
+                .split();
+        let (queue, queued) = mpsc::unbounded_channel();
+        let outbox = Outbox { queue, room: Arc::new(Semaphore::new(BACKLOG_BYTES)) };
+        let mut writer = tokio::spawn(write(sink, queued));
+
+        let (sender, datagrams) = mpsc::channel(8);
+        let round_trip_micros = Arc::<AtomicU64>::default();
+        let peer = Peer {
+            outbox: outbox.clone(),
+            datagrams: sender,
+            round_trip_micros: round_trip_micros.clone(),
+        };
+        let (bundle, webrtc) = (VERSION.to_owned(), rtc.is_some());
+        let mut connection = Connection {
+            messages,
+            outbox,
+            datagrams,
+            round_trip_micros,
+            rtc,
+            rtc_address: self.rtc_address,
+            channel: None,
+            on_channel: false,
+            opened: Instant::now(),
+            // Above the game's own limits, so that those speak first. It also covers pings and probes.
+            rate: RateLimiter::new(200, 1_000),
+            pings: RateLimiter::new(1, 1),
+        };
+        if id.is_some() {
+            connection.outbox.signal(&Signal::Greeting {
+                bundle,
+                challenge: challenge.clone(),
+                webrtc,
+            });
+            tell(Arrival::Connected(Box::new(peer), self.address)).await;
+            tell(Arrival::Terms(Terms {
+                challenge: Some(challenge),
+                snapshot_bytes: Some(SNAPSHOT_BYTES),
+            }))
+            .await;
+            let why = loop {
+                match connection.next().await {
+                    Ok(Some(packet)) => tell(Arrival::Packet(packet)).await,
+                    Ok(None) => {}
+                    Err(why) => break why,
+                }
+            };
+            tell(Arrival::Closed(why)).await;
+        } else {
+            let text = "the server has too many connections, in all or from this address";
+            connection.outbox.close(&DisconnectReason::new(DisconnectCode::Full, text));
+        }
+        // Closing with something unread would reset the socket, and lose the last words.
+        let drain = async { while let Some(Ok(_)) = connection.messages.next().await {} };
+        let _ = timeout(GOODBYE_TIMEOUT, async { tokio::join!(drain, &mut writer) }).await;
+        writer.abort();
+    }
+}
+
+fn challenge() -> Option<String> {
+    let mut bytes = [0; 16];
+    quic::crypto().secure_random.fill(&mut bytes).ok().map(|()| hex::encode(bytes))
+}
+
+async fn write(mut sink: SplitSink<Socket, Message>, mut queued: mpsc::UnboundedReceiver<Queued>) {
+    while let Some((message, _room)) = queued.recv().await {
+        let is_last = message.is_close();
+        if sink.send(message).await.is_err() || is_last {
+            return;
+        }
+    }
+}
+
+struct Connection {
+    messages: SplitStream<Socket>,
+    outbox: Outbox,
+    datagrams: mpsc::Receiver<Bytes>,
+    round_trip_micros: Arc<AtomicU64>,
+    /// Taken by the one offer that a connection may make.
+    rtc: Option<Arc<RtcEndpoint>>,
+    rtc_address: SocketAddr,
+    channel: Option<DataChannel>,
+    /// Datagrams go back the way that the last one came, so the browser alone chooses.
+    on_channel: bool,
+    opened: Instant,
+    rate: RateLimiter,
+    pings: RateLimiter,
+}
+
+impl Connection {
+    /// Does one piece of work. An error is why the connection has ended.
+    async fn next(&mut self) -> Result<Option<Packet>, &'static str> {
+        let from_channel = async {
+            match &mut self.channel {
+                Some(channel) => channel.receive().await,
+                None => pending().await,
+            }
+        };
+        let (message, by_channel) = tokio::select! {
+            datagram = self.datagrams.recv() => {
+                self.send_datagram(datagram.ok_or("was dropped")?);
+                return Ok(None);
+            }
+            message = from_channel => {
+                let Some(message) = message else {
+                    self.channel = None;
+                    return Ok(None);
+                };
+                (Message::Binary(message), true)
+            }
+            message = self.messages.next() => (message.ok_or("left")?.map_err(|error| describe(&error))?, false),
+        };
+        if !self.rate.spend(self.opened.elapsed()) {
+            return Err("sent too many messages");
+        }
+        self.hear(message, by_channel)
+    }
+
+    fn hear(&mut self, message: Message, by_channel: bool) -> Result<Option<Packet>, &'static str> {
+        match message {
+            Message::Binary(bytes) if bytes == PROBE => {
+                self.channel.iter_mut().for_each(|channel| channel.send(PROBE))
+            }
+            Message::Binary(bytes) => {
+                let packet = web::decode(bytes);
+                match packet {
+                    Some(Packet::Datagram(_)) => self.on_channel = by_channel,
+                    Some(Packet::Stream(_)) if by_channel => {
+                        return Err("sent its stream out of order");
+                    }
+                    _ => {}
+                }
+                return Ok(packet);
+            }
+            Message::Text(text) => {
+                // With no answer, the browser stays on the WebSocket.
+                if let Ok(Signal::Offer(offer)) = serde_json::from_str(&text)
+                    && let Some((channel, answer)) =
+                        self.rtc.take().and_then(|rtc| rtc.accept(&offer, self.rtc_address))
+                {
+                    self.channel = Some(channel);
+                    self.outbox.signal(&Signal::Answer(answer));
+                }
+            }
+            Message::Pong(sent) => {
+                let sent = sent.first_chunk().map_or(0, |&micros| u64::from_le_bytes(micros));
+                self.round_trip_micros.store(self.micros().saturating_sub(sent), Ordering::Relaxed);
+            }
+            Message::Close(_) => return Err("left"),
+            Message::Ping(_) | Message::Frame(_) => {}
+        }
+        Ok(None)
+    }
+
+    fn send_datagram(&mut self, message: Bytes) {
+        if self.pings.spend(self.opened.elapsed()) {
+            self.outbox.push(Message::Ping(self.micros().to_le_bytes().to_vec().into()));
+        }
+        match self.channel.as_mut().filter(|_| self.on_channel) {
+            Some(channel) => channel.send(&message),
+            None if self.outbox.room.available_permits() + STALE_BYTES < BACKLOG_BYTES => {}
+            None => _ = self.outbox.push(Message::Binary(message)),
+        }
+    }
+
+    fn micros(&self) -> u64 {
+        self.opened.elapsed().as_micros() as u64
+    }
+}
+
+fn describe(error: &Error) -> &'static str {
+    match error {
+        Error::Capacity(_) => "sent a message that is too long",
+        Error::Protocol(_) | Error::Utf8(_) => "broke off, or broke the rules of WebSocket",
+        _ => "lost the connection",
+    }
+}
