@@ -134,6 +134,7 @@ impl Service {
 
     fn step(&mut self) {
         let began = Instant::now();
+        self.recording.begin_if_played(self.host.world());
         if self.host.step_if_due(self.listener.now()) {
             self.recording.record(self.host.world());
             self.metrics.count_tick(&self.host, began.elapsed());

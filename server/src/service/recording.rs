@@ -28,8 +28,15 @@ impl Recording {
         Ok(Recording { recorder: Some(Recorder::blank(path, sink)), has_begun: false })
     }
 
+    /// Call it before a step, so that the replay has the state from which the first tick ran.
+    pub fn begin_if_played(&mut self, world: &World) {
+        if !self.has_begun && !world.ships().is_empty() {
+            self.has_begun = true;
+            self.record(world);
+        }
+    }
+
     pub fn record(&mut self, world: &World) {
-        self.has_begun |= !world.ships().is_empty();
         if self.has_begun {
             log(self.recorder.as_mut().map(|recorder| recorder.record(world)));
         }
