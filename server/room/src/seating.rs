@@ -165,8 +165,8 @@ impl Room {
     /// Whether the round is nobody's: what bots have played alone is not a newcomer's to finish.
     fn is_deserted(&self, now: Duration) -> bool {
         let world = self.world();
-        let is_untouched = !world.ships().is_empty() && world.tick() == world.round().started;
-        !is_untouched
+        let has_bots_in_play = self.options.bots > 0 && world.tick() > world.round().started;
+        (world.ships().is_empty() || has_bots_in_play || world.round().wave > 1)
             && self.members.values().all(|member| member.ship.is_none())
             && !self.slots.is_anyone_expected(now)
     }

@@ -80,8 +80,9 @@ impl Caret {
     }
 }
 
+/// After an emoji, where joiners and variation selectors count too.
 fn is_visible(c: char) -> bool {
-    c == ' ' || !clean_line(c.encode_utf8(&mut [0; 4]), 1).is_empty()
+    c == ' ' || clean_line(&format!("\u{2764}{c}"), 2).ends_with(c)
 }
 
 #[cfg(test)]
@@ -99,6 +100,11 @@ mod tests {
         let edits =
             [Edit::Left, Edit::Backspace, Edit::Insert("λ".into()), Edit::Home, Edit::Delete];
         assert_eq!(edited("Жанна", &edits), "анλа");
+    }
+
+    #[test]
+    fn a_typed_joiner_is_kept() {
+        assert_eq!(edited("👩", &[Edit::Insert("\u{200d}🚀".into())]), "👩\u{200d}🚀");
     }
 
     #[test]
