@@ -29,9 +29,18 @@ fn own_score(connection: &Connection) -> u32 {
     own.map_or(0, |pilot| pilot.tally.score)
 }
 
-fn join_and_beat(server: std::net::SocketAddr, name: &str, score: u32) -> Connection {
-    let network = Rc::new(DesktopNetwork::start(None).unwrap());
-    let mut connection = Connection::join(network, Join::new(server.into(), name));
+/// Each has a key of its own, and so is another pilot.
+fn new_client() -> Rc<DesktopNetwork> {
+    Rc::new(DesktopNetwork::start(None).unwrap())
+}
+
+fn join_and_beat(
+    client: Rc<DesktopNetwork>,
+    server: std::net::SocketAddr,
+    name: &str,
+    score: u32,
+) -> Connection {
+    let mut connection = Connection::join(client, Join::new(server.into(), name));
     play_until(&mut connection, keys(0.0, 1.0, true), |it| own_score(it) > score);
     connection
 }
@@ -49,13 +58,15 @@ fn a_stop_saves_those_who_left_those_who_came_back_and_those_who_stayed_once_eac
     let data = tempdir().unwrap();
     let server = serve(&data);
     let contact = server.contact();
-    let score_and_be_kicked = |name, score| {
-        let pilot = join_and_beat(contact.address, name, score);
+    let score_and_be_kicked = |client: Rc<DesktopNetwork>, name: &str| {
+        let pilot = join_and_beat(client, contact.address, name, 0);
         contact.console.ask(&format!("kick {name}")).unwrap();
         own_score(&pilot)
     };
-    let (ada, bob) = (score_and_be_kicked("Ada", 0), score_and_be_kicked("Bob", 0));
-    let _back = join_and_beat(contact.address, "Bob", bob);
+    let bobs_client = new_client();
+    let ada = score_and_be_kicked(new_client(), "Ada");
+    let bob = score_and_be_kicked(bobs_client.clone(), "Bob");
+    let _back = join_and_beat(bobs_client, contact.address, "Bob", bob);
     drop(server);
     let [(first, of_ada), (second, of_bob)]: [(String, u32); 2] = rows(&data).try_into().unwrap();
     assert!(first == "Ada" && of_ada >= ada && second == "Bob" && of_bob > bob);
@@ -66,7 +77,7 @@ fn a_round_that_the_admin_ends_keeps_its_scores() {
     for command in ["restart", "mode classic", "ban Ada"] {
         let data = tempdir().unwrap();
         let server = serve(&data);
-        let ada = join_and_beat(server.contact().address, "Ada", 0);
+        let ada = join_and_beat(new_client(), server.contact().address, "Ada", 0);
         server.contact().console.ask(command).unwrap();
         drop(server);
         assert!(rows(&data).iter().any(|row| row.1 >= own_score(&ada)), "{command}");
@@ -79,7 +90,7 @@ fn a_score_is_saved_while_its_round_goes_on_and_outlasts_a_kill() {
     let rules = ["--mode", "sandbox", "--set", "rocks.count=100", "--set", "ship.lives=99"];
     let folder = ["--data-dir", data.path().to_str().unwrap()];
     let server = Server::start(&[&rules[..], &folder].concat());
-    let mut ada = join_and_beat(server.address, "Ada", 0);
+    let mut ada = join_and_beat(new_client(), server.address, "Ada", 0);
     let score = own_score(&ada);
     play_until(&mut ada, Controls::default(), |_| rows(&data).iter().any(|row| row.1 >= score));
     drop(server);
