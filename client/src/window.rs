@@ -97,11 +97,12 @@ async fn show(app: &mut App) -> Result<(), Failure> {
         let seconds = (now - std::mem::replace(&mut last_frame, now)).as_secs_f64();
 
         window.frame(app, seconds).map_err(Failure::of)?;
-        rescue::check_in(app.unentered_round());
-        next_frame().await;
+        // After the frame's keys, which must not answer a question that has yet to be shown.
         if is_quit_requested() {
             app.close();
         }
+        rescue::check_in(app.unentered_round());
+        next_frame().await;
     }
     Ok(())
 }

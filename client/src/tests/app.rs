@@ -337,7 +337,7 @@ fn a_host_is_asked_before_ending_a_guests_game_and_both_see_the_standings() {
     assert!(matches!(host.app.page(), Some(Page::EndGame { guests: 1, quits: true })));
     assert!(is_in_game(&host.tap(&[Key::Enter]).app) && !host.app.is_over);
     host.app.obey(Request::Leave);
-    host.tap(&[Key::Down, Key::Enter]);
+    host.tap(&[Key::Down, Key::Enter]).until(|app| !is_in_game(app));
     guest.until(|app| remedy(app).is_some());
     match (host.app.page(), guest.app.page()) {
         (Some(Page::Ended { standings, .. }), Some(Page::Error(page))) => {

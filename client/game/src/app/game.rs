@@ -28,6 +28,8 @@ pub struct ActiveGame {
     connection: Connection,
     /// After the connection, which so says goodbye before its server stops.
     hosted: Option<Hosted>,
+    /// Once its host has ended it: whether they meant to quit.
+    pub(super) ending: Option<bool>,
     source: GameSource,
     bot: Option<Box<dyn ExternalPilot>>,
     bot_failure: Option<String>,
@@ -72,6 +74,7 @@ impl ActiveGame {
         ActiveGame {
             connection,
             hosted: None,
+            ending: None,
             source,
             bot: None,
             bot_failure: None,
@@ -115,6 +118,11 @@ impl ActiveGame {
         let scene = self.scene();
         let people = scene.roster.iter().filter(|pilot| pilot.ping_ms.is_some());
         people.filter(|pilot| self.hosted.is_some() && scene.you != Some(pilot.ship)).count()
+    }
+
+    /// The connection stays, to hear the final standings.
+    pub(super) fn stop_hosting(&mut self, quits: bool) {
+        (self.hosted, self.ending) = (None, Some(quits));
     }
 
     /// The keys that are down will be released under a menu, or in another window.

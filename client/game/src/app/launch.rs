@@ -72,9 +72,10 @@ impl App {
             Request::Quit => self.leave(true),
             Request::Copy(text) => self.errands.push(Errand::Copy(text)),
             Request::EndGame { quits } => {
-                let standings = Standings::of(self.screen.scene());
-                self.show_title();
-                self.menus.open(Page::Ended { standings, quits });
+                if let Screen::Game(game) = &mut self.screen {
+                    game.stop_hosting(quits);
+                }
+                self.menus.close_all();
             }
         }
     }
@@ -121,7 +122,11 @@ impl App {
             self.failure.get_or_insert_with(|| failure.to_owned());
             self.is_over |= !has_started;
         }
-        if let Status::Ended(failure) = game.status() {
+        if let Some(quits) = game.ending.filter(|_| game.status() != Status::Playing) {
+            let standings = Standings::of(game.scene());
+            self.show_title();
+            self.menus.open(Page::Ended { standings, quits });
+        } else if let Status::Ended(failure) = game.status() {
             self.show_failure("Disconnected", failure);
         }
     }

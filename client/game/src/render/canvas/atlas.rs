@@ -14,7 +14,7 @@ pub(super) const MAX_PIXELS: f32 = 256.0;
 /// A glyph may start at this many places within a pixel, which keeps small text evenly spaced.
 pub(super) const PHASES: usize = 3;
 /// Light on dark looks thin unless partly covered pixels are lifted.
-const COVERAGE_GAMMA: f32 = 0.8;
+pub(super) const COVERAGE_GAMMA: f32 = 0.8;
 
 static REGULAR: LazyLock<Font> =
     LazyLock::new(|| load(include_bytes!("../../../assets/Play-Regular.ttf")));

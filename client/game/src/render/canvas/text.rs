@@ -251,8 +251,10 @@ mod tests {
         canvas.supply_glyph('漢', Some(square));
         canvas.atlas.take_patches();
         assert_eq!(canvas.text("漢", Vec2::ZERO, BODY), BODY.size);
-        let ink = canvas.atlas.take_patches()[0].coverage.iter().filter(|&&it| it > 140).count();
-        assert_eq!((ink, canvas.take_wanted_glyphs()), (20 * 20, vec![]));
+        let coverage = canvas.atlas.take_patches().remove(0).coverage.into_iter();
+        let area: f32 =
+            coverage.map(|it| (f32::from(it) / 255.0).powf(1.0 / atlas::COVERAGE_GAMMA)).sum();
+        assert_eq!((area.round(), canvas.take_wanted_glyphs()), (20.0 * 20.0, vec![]));
     }
 
     #[test]

@@ -44,7 +44,7 @@ pub(super) fn fill_question(form: &mut Form, guests: usize, quits: bool) -> Opti
         1 => "1 other pilot is".to_owned(),
         _ => format!("{guests} other pilots are"),
     };
-    form.prose(&format!("{who} playing. You are the host, so if you go, it ends for everyone."));
+    form.prose(&format!("{who} playing. If you go, the game ends for everyone."));
     let stay = form.button("Keep playing", "").then_some(Turn::Back);
     stay.or(form.button("End the game", "").then_some(Turn::Ask(Request::EndGame { quits })))
 }
