@@ -290,7 +290,7 @@ fn a_replay_shows_whom_the_pursuer_hunts() {
     let mut player = Player::lose();
     player.app.obey(Request::Leave);
     player.app.obey(Request::WatchLastGame);
-    player.tap(&[Key::F2]).until(|app| !app.screen.scene().ai_debug.goals.is_empty());
+    player.tap(&[Key::F2]).until(|app| !app.screen.scene().ai_debug.paths.is_empty());
 }
 
 #[test]

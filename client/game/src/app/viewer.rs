@@ -159,10 +159,10 @@ fn length_of_play(replay: &mut Replay) -> Result<u64, ReplayError> {
 }
 
 fn targets(scene: &Scene) -> AiDebug {
-    let world = &scene.world;
-    let hunted = world.pursuers.iter().filter_map(|pursuer| world.ship(pursuer.target?));
-    let goals = hunted.map(|ship| ship.pos).collect();
-    AiDebug { goals, ..AiDebug::of_saucers(&scene.rules, world) }
+    let (world, torus) = (&scene.world, scene.rules.torus());
+    let hunts = world.pursuers.iter().filter_map(|it| Some((it.pos, world.ship(it.target?)?.pos)));
+    let paths = hunts.map(|(from, to)| vec![from, from + torus.offset(from, to)]).collect();
+    AiDebug { paths, ..AiDebug::of_saucers(&scene.rules, world) }
 }
 
 fn blips(scene: &Scene) -> Vec<Blip> {

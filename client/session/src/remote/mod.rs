@@ -142,7 +142,12 @@ impl Remote {
         pilot: impl FnMut(&mut Session) -> Controls,
     ) -> Result<(), ConnectError> {
         let Some(attempt) = &mut self.attempt else { return Ok(()) };
-        if !attempt.link.is_open()? {
+        let is_open = attempt.link.is_open();
+        if is_open.is_err() && self.session.predicted_tick().is_some() {
+            // The final standings come just before the close.
+            attempt.deliver(now, &mut self.session)?;
+        }
+        if !is_open? {
             return Ok(());
         }
 
