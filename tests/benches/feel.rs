@@ -18,9 +18,9 @@ fn main() {
     );
     println!("|---|---|---|---|---|---|---|---|");
     for (delay, jitter, loss) in LINKS {
-        let (mut crew, mut lone) = (Feel::default(), Feel::default());
+        let (mut four, mut lone) = (Feel::default(), Feel::default());
         for seed in SEEDS {
-            crew.measure(&[Ace, Regular, Novice, Novice], link(delay, jitter, loss), seed, SECONDS);
+            four.measure(&[Ace, Regular, Novice, Novice], link(delay, jitter, loss), seed, SECONDS);
             lone.measure(
                 &[[Ace, Regular, Novice][seed as usize % 3]],
                 link(delay, jitter, loss),
@@ -30,13 +30,13 @@ fn main() {
         }
         println!(
             "| {delay} ms | {jitter} ms | {loss}% | {:.0} ms | {:.2} | {} | {} | {} in {} frames (worst {:.1}) |",
-            crew.lead_ticks as f64 / crew.frames as f64 * 1_000.0 / 60.0,
-            crew.corrections as f64 * 1_000.0 / crew.ticks as f64,
-            share(crew.unfair_deaths, crew.deaths),
+            four.lead_ticks as f64 / four.frames as f64 * 1_000.0 / 60.0,
+            four.corrections as f64 * 1_000.0 / four.ticks as f64,
+            share(four.unfair_deaths, four.deaths),
             share(lone.breaks_taken_back, lone.predicted_breaks),
-            crew.ship_jumps,
-            crew.ship_frames,
-            crew.worst_jerk,
+            four.ship_jumps,
+            four.ship_frames,
+            four.worst_jerk,
         );
     }
 }

@@ -15,7 +15,7 @@ use crate::clock::RenderTime;
 use crate::field::Field;
 use crate::interpolation::Interpolation;
 use crate::match_info::MatchInfo;
-use crate::prediction::Prediction;
+use crate::prediction::ShipPrediction;
 use crate::pursuers::Pursuers;
 
 /// For a caller that does not draw for a while. The oldest are dropped.
@@ -31,7 +31,7 @@ pub(crate) struct ClientWorld {
     pub focus: Vec2,
     /// The moment last shown, at which a correction must not be seen.
     pub drawn_at: RenderTime,
-    pub own: Prediction,
+    pub own: ShipPrediction,
     pub field: Field,
     pub pursuers: Pursuers,
     pub ships: Interpolation,
@@ -48,7 +48,7 @@ impl ClientWorld {
             you,
             told,
             focus,
-            own: Prediction::new(tick),
+            own: ShipPrediction::new(tick),
             ..ClientWorld::default()
         }
     }

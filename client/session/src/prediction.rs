@@ -16,7 +16,7 @@ const HISTORY_TICKS: usize = 240;
 const CORRECTION_UNITS: f64 = 0.5;
 
 #[derive(Debug, Default)]
-pub(crate) struct Prediction {
+pub(crate) struct ShipPrediction {
     tick: Tick,
     /// The last one led to `tick`. A spectator has them too, since they carry its acknowledgements.
     inputs: VecDeque<Controls>,
@@ -28,9 +28,9 @@ pub(crate) struct Prediction {
     pub corrections: u64,
 }
 
-impl Prediction {
-    pub fn new(tick: Tick) -> Prediction {
-        Prediction { tick, ..Prediction::default() }
+impl ShipPrediction {
+    pub fn new(tick: Tick) -> ShipPrediction {
+        ShipPrediction { tick, ..ShipPrediction::default() }
     }
 
     pub fn tick(&self) -> Tick {

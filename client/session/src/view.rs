@@ -47,7 +47,7 @@ impl ClientWorld {
         into.events.append(&mut self.events);
     }
 
-    /// All of a scene but its world, which is already there, and its ai_debug.
+    /// All of a scene but its world, which is already there, and the AI overlay.
     pub(crate) fn frame(&mut self, info: &MatchInfo, scene: &mut Scene) {
         let followed = self.following.or(self.you);
         let ship =

@@ -26,7 +26,6 @@ const GOODBYE_TIMEOUT: Duration = Duration::from_millis(500);
 pub(super) struct QuicLink {
     shared: Arc<Mutex<Shared>>,
     from_stream: mpsc::Receiver<(Instant, Bytes)>,
-
     to_stream: mpsc::UnboundedSender<Bytes>,
     task: AbortHandle,
 }

@@ -33,8 +33,8 @@ class Env(gymnasium.Env[Observation, Any]):
         return super().np_random
 
     @np_random.setter
-    def np_random(self, dice: np.random.Generator) -> None:
-        self._np_random, self._np_random_seed, self._has_new_dice = dice, -1, True
+    def np_random(self, rng: np.random.Generator) -> None:
+        self._np_random, self._np_random_seed, self._has_new_dice = rng, -1, True
 
     @property
     def world(self) -> World:

@@ -10,12 +10,12 @@ import numpy as np
 from ._arguments import MAX_SEED, whole
 
 
-def draw(dice: np.random.Generator) -> int:
-    return int(dice.integers(MAX_SEED // 2))
+def draw(rng: np.random.Generator) -> int:
+    return int(rng.integers(MAX_SEED // 2))
 
 
 def game_seed(seed: Any) -> int:
-    """Gymnasium's own seeds have 128 bits. One stands for the first game that its dice draw."""
+    """Gymnasium's own seeds have 128 bits. One stands for the first game that its rng draw."""
     if hasattr(seed, "__index__") and operator.index(seed) > MAX_SEED:
         return draw(np.random.default_rng(seed))
     return whole("seed", seed, 0, MAX_SEED)

@@ -36,9 +36,9 @@ class Stage:
             raise ResetNeeded("there is no world before the first reset()")
         return self._world
 
-    def reset(self, seed: int | None, dice: np.random.Generator) -> None:
+    def reset(self, seed: int | None, rng: np.random.Generator) -> None:
         if seed is None:
-            seed = self._world._episode.next_seed if self._world else self.task.first_seed(dice)
+            seed = self._world._episode.next_seed if self._world else self.task.first_seed(rng)
         seed = game_seed(seed)
         episode = _native.Episode(self.task.rules, seed, self.pilots, self.task.max_ticks)
         self._world = World._of(episode, self.task.max_ticks)

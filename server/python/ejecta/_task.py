@@ -114,11 +114,11 @@ class Task:
             return spaces.Discrete(len(DISCRETE_ACTIONS))
         return spaces.Box(-1, 1, (len(CONTROLS),), np.float32)
 
-    def first_seed(self, dice: np.random.Generator) -> int:
+    def first_seed(self, rng: np.random.Generator) -> int:
         """For a first reset that names none."""
         if self.config_seed is not None:
             return self.config_seed
-        return draw(dice)
+        return draw(rng)
 
     def renders(self) -> bool:
         """For a call of `render`."""

@@ -55,8 +55,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, NDArray[Any]]):
         return super().np_random
 
     @np_random.setter
-    def np_random(self, dice: np.random.Generator) -> None:
-        self._np_random, self._np_random_seed, self._has_new_dice = dice, -1, True
+    def np_random(self, rng: np.random.Generator) -> None:
+        self._np_random, self._np_random_seed, self._has_new_dice = rng, -1, True
 
     def reset(
         self,
@@ -73,8 +73,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, NDArray[Any]]):
             seed = self._task.config_seed
         seeds = self._seeds(seed)
         if None in seeds and (is_first or self._has_new_dice):
-            dice = self.np_random
-            first = draw(dice) if self._has_new_dice else self._task.first_seed(dice)
+            rng = self.np_random
+            first = draw(rng) if self._has_new_dice else self._task.first_seed(rng)
             seeds = [nth(first, n) if own is None else own for n, own in enumerate(seeds)]
         if is_first:
             self._launch([own for own in seeds if own is not None])

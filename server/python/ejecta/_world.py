@@ -103,7 +103,7 @@ class World:
         return np.frombuffer(bytearray(pixels), np.uint8).reshape(height, width, 3)
 
     def copy(self) -> Self:
-        """An independent world with the same future, dice and enemies' plans included."""
+        """An independent world with the same future, random numbers and enemies' plans included."""
         return self._of(self._episode.copy(), self._max_ticks, self._steps)
 
     __copy__ = copy

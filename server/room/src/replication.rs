@@ -12,9 +12,9 @@ use ejecta_sim::world::World;
 use crate::changes::{Changes, Tracked};
 use crate::interest::{Interest, LINGER, SURVEY_TICKS};
 
-/// Beyond the laser's range, how far news is repeated in every snapshot until it is acknowledged.
+/// Beyond the laser's range, how far a change is repeated in every snapshot until it is acknowledged.
 const URGENT_MARGIN: f64 = 100.0;
-/// Farther off, news is sent this often, and then again only if all of those were lost.
+/// Farther off, a change is sent this often, and then again only if all of those were lost.
 const FAR_REPEATS: u32 = 2;
 /// A tick of waiting is worth this many units of nearness.
 const URGENCY_PER_TICK: f64 = 25.0;

@@ -37,12 +37,12 @@ pub struct Episode {
     game: Game,
     last_tick: u64,
     smashes: u64,
-    news: Vec<Event>,
+    events: Vec<Event>,
 }
 
 impl Episode {
     pub fn new(game: Game, last_tick: u64) -> Episode {
-        Episode { game, last_tick, smashes: 0, news: Vec::new() }
+        Episode { game, last_tick, smashes: 0, events: Vec::new() }
     }
 
     pub fn game(&self) -> &Game {
@@ -66,7 +66,7 @@ impl Episode {
         controls: &[(Id, Controls)],
         mut watch: impl FnMut(&Game) -> Result<(), E>,
     ) -> Result<(), E> {
-        self.news.clear();
+        self.events.clear();
         for _ in 0..ticks {
             if self.is_over() {
                 break;
@@ -74,7 +74,7 @@ impl Episode {
             self.game.step(controls);
             for event in self.game.world().events() {
                 self.smashes += u64::from(matches!(event, Event::Smash { .. }));
-                self.news.push(event.clone());
+                self.events.push(event.clone());
             }
             watch(&self.game)?;
         }
@@ -89,7 +89,7 @@ impl Episode {
     /// The world, with the events of all the ticks of the last advance.
     pub fn observe(&self, into: &mut Observation) {
         self.game.world().observe(into);
-        into.events.clone_from(&self.news);
+        into.events.clone_from(&self.events);
     }
 
     pub fn summary(&self) -> Summary {

@@ -52,7 +52,7 @@ pub(crate) struct Service {
     web_address: Option<SocketAddr>,
     public_url: Option<String>,
     scores: Option<Scores>,
-    score_reports: watch::Receiver<ScoresUpdate>,
+    score_updates: watch::Receiver<ScoresUpdate>,
     /// As the pilots were last told.
     high_scores: Vec<HighScore>,
     bans: Bans,
@@ -120,7 +120,7 @@ impl Service {
                 biased;
                 why = &mut stop => break why,
                 Some(request) = self.requests.recv() => self.obey(request),
-                Ok(()) = self.score_reports.changed() => self.hear_of_scores(),
+                Ok(()) = self.score_updates.changed() => self.hear_of_scores(),
                 Ok(()) = self.ban_updates.changed() => self.hear_of_bans(),
                 _ = chores.tick() => {
                     self.announce();
@@ -142,7 +142,7 @@ impl Service {
     }
 
     fn hear_of_scores(&mut self) {
-        let report = self.score_reports.borrow_and_update().clone();
+        let report = self.score_updates.borrow_and_update().clone();
         if self.scores.as_ref().is_some_and(|scores| scores.is_covered_by(&report)) {
             self.host.room.handle_round_stored();
         }
@@ -154,7 +154,7 @@ impl Service {
 
     /// Bots that play alone do not keep a disk busy, and a slow disk is not given a backlog.
     fn save_scores_if_due(&mut self) {
-        let is_idle = |scores: &Scores| scores.is_covered_by(&self.score_reports.borrow());
+        let is_idle = |scores: &Scores| scores.is_covered_by(&self.score_updates.borrow());
         if self.host.player_count() > 0 && self.scores.as_ref().is_some_and(is_idle) {
             self.save_scores();
         }
@@ -285,7 +285,7 @@ mod tests {
 
         let is_covered =
             |report: &ScoresUpdate| service.scores.as_ref().unwrap().is_covered_by(report);
-        service.score_reports.wait_for(is_covered).await.unwrap();
+        service.score_updates.wait_for(is_covered).await.unwrap();
         service.hear_of_scores();
         assert_eq!(service.host.room.round_state().outcome, Outcome::Won);
     }

@@ -66,7 +66,7 @@ impl Service {
         let publish = move |update| _ = publish.send(update);
         let ban_keeper =
             data_dir.map(|dir| BanKeeper::start(dir, bans.clone(), publish)).transpose()?;
-        let (publish, score_reports) = watch::channel(ScoresUpdate::default());
+        let (publish, score_updates) = watch::channel(ScoresUpdate::default());
         let publish = move |report| _ = publish.send(report);
         let scores =
             data_dir.map(|dir| Scores::start(dir, category(&host), publish)).transpose()?;
@@ -90,7 +90,7 @@ impl Service {
             web_address,
             public_url: server.public_url,
             scores,
-            score_reports,
+            score_updates,
             high_scores: Vec::new(),
             bans,
             ban_keeper,

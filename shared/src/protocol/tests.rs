@@ -129,3 +129,41 @@ fn a_later_servers_rules_are_read_as_far_as_they_are_known() {
     assert!(matches!(decode(r#"{"arena":{"width":0}}"#), Err(DecodeError::Rules(_))));
     assert!(matches!(decode(&" ".repeat(20_000)), Err(DecodeError::TooLong { .. })));
 }
+
+#[test]
+fn every_kind_of_event_comes_back_from_the_wire() {
+    use crate::pilot::{Aim, Cause, Event};
+
+    struct Everywhere;
+    impl Places for Everywhere {
+        fn own_ship(&self) -> Option<Id> {
+            Some(Id(1))
+        }
+        fn place_of(&self, _: Id) -> Option<Vec2> {
+            Some(Vec2::ONE)
+        }
+        fn radius_of(&self, _: Id) -> Option<f64> {
+            Some(9.0)
+        }
+        fn beam(&self, _: Id, _: Option<Id>) -> Option<[Vec2; 2]> {
+            Some([Vec2::ONE; 2])
+        }
+    }
+    // Each sample leads to the next, so a new kind does not compile until it is in the chain.
+    let ([a, b, c], at) = ([1, 2, 3].map(Id), Vec2::ONE);
+    let next = |event: &Event| match event {
+        Event::Laser { .. } => Some(Event::broke(a, vec![b, c], at, 9.0)),
+        Event::Break { .. } => Some(Event::shot(a, b, Aim::Exact, at)),
+        Event::Shot { .. } => Some(Event::merge([a, b], c)),
+        Event::Merge { .. } => Some(Event::smash(a, b)),
+        Event::Smash { .. } => Some(Event::downed(a, b, at)),
+        Event::Downed { .. } => Some(Event::death(a, Cause::Pursuer, b, at)),
+        Event::Death { .. } => Some(Event::spawn(a)),
+        Event::Spawn { .. } => Some(Event::jump(a, at, at)),
+        Event::Jump { .. } => Some(Event::score(a, 50, at)),
+        Event::Score { .. } | Event::End { .. } => None,
+    };
+    for event in std::iter::successors(Some(Event::laser(a, at, at, Some(b))), next) {
+        assert_eq!(NetEvent::of(&event).unwrap().with_age(2).event(&Everywhere), Some(event));
+    }
+}

@@ -114,12 +114,12 @@ fn another_ship_crosses_a_corner_the_short_way() {
 
 #[test]
 fn the_game_feels_local_on_a_bad_link() {
-    let (mut crew, mut lone) = (Feel::default(), Feel::default());
-    crew.measure(&[Skill::Novice; 4], bad_link(), 1, 240.0);
+    let (mut four, mut lone) = (Feel::default(), Feel::default());
+    four.measure(&[Skill::Novice; 4], bad_link(), 1, 240.0);
     lone.measure(&[Skill::Ace], bad_link(), 2, 180.0);
-    assert!(crew.corrections * 1_000 <= crew.ticks, "{crew:?}");
-    assert!(crew.deaths >= 5 && crew.unfair_deaths <= 1, "{crew:?}");
-    assert!(crew.ship_frames > 10_000 && crew.ship_jumps == 0, "{crew:?}");
+    assert!(four.corrections * 1_000 <= four.ticks, "{four:?}");
+    assert!(four.deaths >= 5 && four.unfair_deaths <= 1, "{four:?}");
+    assert!(four.ship_frames > 10_000 && four.ship_jumps == 0, "{four:?}");
     assert!(
         lone.predicted_breaks > 100 && lone.breaks_taken_back * 50 <= lone.predicted_breaks,
         "{lone:?}"

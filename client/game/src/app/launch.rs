@@ -10,7 +10,7 @@ use ejecta_shared::rules::Rules;
 use ejecta_sim::ai::autopilot::Skill;
 
 use super::game::ActiveGame;
-use super::viewer::Viewer;
+use super::viewer::ReplayViewer;
 use super::{App, ExternalPilot, Screen};
 use crate::connection::Connection;
 use crate::platform::{Errand, Hosted};
@@ -210,7 +210,7 @@ impl App {
         if replay.is_cut() {
             self.toasts.warn("This replay is cut short, and plays up to the cut");
         }
-        self.set_screen(Screen::Replay(Box::new(Viewer::new(replay))));
+        self.set_screen(Screen::Replay(Box::new(ReplayViewer::new(replay))));
         self.menus.close_all();
     }
 

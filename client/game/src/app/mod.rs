@@ -21,7 +21,7 @@ pub use self::icon::icon;
 pub use self::launch::Opening;
 use self::launch::PendingJoin;
 use self::paste::PendingPaste;
-use self::viewer::Viewer;
+use self::viewer::ReplayViewer;
 use crate::audio::Audio;
 use crate::connection::Connection;
 use crate::input::{Action, Event, Layout};
@@ -50,7 +50,7 @@ pub enum Screen {
     /// The autopilot plays behind the title.
     Attract(Box<Connection>),
     Game(Box<ActiveGame>),
-    Replay(Box<Viewer>),
+    Replay(Box<ReplayViewer>),
 }
 
 pub struct App {
@@ -139,8 +139,9 @@ impl App {
         }
         let has_resized = self.settings().fullscreen != was_fullscreen;
         self.resizing_for = if has_resized { RESIZE_SECONDS } else { self.resizing_for - seconds };
-        self.follow_join(seconds);
         let played = self.play(seconds);
+        // After the screen, so that a game which begins here is not given this frame's time twice.
+        self.follow_join(seconds);
         self.keep(seconds);
         self.sound(played);
         self.draw(canvas, environment, seconds, played);
@@ -351,7 +352,7 @@ impl Screen {
 }
 
 fn play_replay(
-    viewer: &mut Viewer,
+    viewer: &mut ReplayViewer,
     renderer: &mut Renderer,
     audio: &mut Audio,
     seconds: f64,

@@ -18,7 +18,7 @@ const AFTERMATH_SECONDS: f64 = 3.5;
 /// What a replay has after this much of a finished round is not played.
 const TAIL_TICKS: u64 = ticks(1.5) as u64;
 
-pub struct Viewer {
+pub struct ReplayViewer {
     replay: Replay,
     playhead: Playhead,
     scene: Scene,
@@ -28,11 +28,11 @@ pub struct Viewer {
     shows_ai_debug: bool,
 }
 
-impl Viewer {
-    pub fn new(mut replay: Replay) -> Viewer {
+impl ReplayViewer {
+    pub fn new(mut replay: Replay) -> ReplayViewer {
         // Playing it meets the same error, and tells of it.
         let length = length_of_play(&mut replay).unwrap_or(replay.length());
-        Viewer {
+        ReplayViewer {
             playhead: Playhead::new(length),
             replay,
             scene: Scene::default(),

@@ -20,7 +20,7 @@ const LIGHT: Vec2 = Vec2::new(-0.6, -0.8);
 /// The size of the flat top, as a share of the rock's.
 const TABLE: f32 = 0.48;
 
-struct RadarMark {
+struct SeenRock {
     rock: RockView,
     /// From 0 when it is new to 1 when it has faded in.
     presence: f32,
@@ -30,38 +30,38 @@ struct RadarMark {
 /// The rocks of the last second, by seed, which a piece keeps when the server confirms it.
 #[derive(Default)]
 pub(super) struct Rocks {
-    sightings: BTreeMap<u32, RadarMark>,
+    seen_rocks: BTreeMap<u32, SeenRock>,
 }
 
 impl Rocks {
     /// After a `cut` to another place or time, whatever is there has been there all along.
     pub fn update(&mut self, rocks: &[RockView], torus: Torus, seconds: f32, cut: bool) {
-        self.sightings.retain(|_, sighting| {
-            sighting.unseen_for += seconds;
-            sighting.presence = (sighting.presence + seconds / FADE_IN_SECONDS).min(1.0);
-            sighting.unseen_for < REMEMBERED_SECONDS && !cut
+        self.seen_rocks.retain(|_, seen_rock| {
+            seen_rock.unseen_for += seconds;
+            seen_rock.presence = (seen_rock.presence + seconds / FADE_IN_SECONDS).min(1.0);
+            seen_rock.unseen_for < REMEMBERED_SECONDS && !cut
         });
         let mut newcomers = Vec::new();
         for rock in rocks {
-            match self.sightings.get_mut(&rock.seed) {
-                Some(sighting) => (sighting.rock, sighting.unseen_for) = (rock.clone(), 0.0),
+            match self.seen_rocks.get_mut(&rock.seed) {
+                Some(seen_rock) => (seen_rock.rock, seen_rock.unseen_for) = (rock.clone(), 0.0),
                 None => newcomers.push(rock),
             }
         }
         for rock in newcomers {
             let presence = if cut || self.replaces_another(rock, torus) { 1.0 } else { 0.0 };
-            let sighting = RadarMark { rock: rock.clone(), presence, unseen_for: 0.0 };
-            self.sightings.insert(rock.seed, sighting);
+            let seen_rock = SeenRock { rock: rock.clone(), presence, unseen_for: 0.0 };
+            self.seen_rocks.insert(rock.seed, seen_rock);
         }
     }
 
     /// A rock as it was last seen, though it may be gone.
     pub fn last_seen(&self, id: Id) -> Option<&RockView> {
-        self.sightings.values().map(|sighting| &sighting.rock).find(|rock| rock.id == id)
+        self.seen_rocks.values().map(|seen_rock| &seen_rock.rock).find(|rock| rock.id == id)
     }
 
     pub fn presence(&self, rock: &RockView) -> f32 {
-        self.sightings.get(&rock.seed).map_or(1.0, |sighting| sighting.presence)
+        self.seen_rocks.get(&rock.seed).map_or(1.0, |seen_rock| seen_rock.presence)
     }
 
     pub fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
@@ -74,7 +74,7 @@ impl Rocks {
 
     /// Whether it is a piece of a rock that has just gone, or two that have merged.
     fn replaces_another(&self, rock: &RockView, torus: Torus) -> bool {
-        self.sightings.values().filter(|old| old.unseen_for > 0.0).any(|old| {
+        self.seen_rocks.values().filter(|old| old.unseen_for > 0.0).any(|old| {
             let would_be_at = old.rock.pos + old.rock.vel * f64::from(old.unseen_for);
             torus.distance(would_be_at, rock.pos) < old.rock.radius + rock.radius
         })

@@ -37,6 +37,8 @@ pub enum Status {
 }
 
 pub struct Remote {
+    /// Before the connector, which waits for its goodbye when it is dropped.
+    attempt: Option<Attempt>,
     join: Join,
     connector: Rc<dyn Connector>,
     /// Of the last update.
@@ -44,7 +46,6 @@ pub struct Remote {
     reconnects: bool,
     /// How many links have opened.
     opened: u32,
-    attempt: Option<Attempt>,
     /// The last one is kept while the next link is made.
     session: Session,
     /// When a game in progress was lost.

@@ -26,7 +26,7 @@ use ejecta_shared::pilot::{Briefing, Event, Input, Observation};
 use ejecta_sim::trace::{Header, json_line};
 pub(super) use launch::DEFAULT_TIMEOUT_SECONDS;
 pub use launch::{BotCommand, TimeoutArgs};
-use pipes::Link;
+use pipes::Pipes;
 use process_group::ProcessGroup;
 use warning::Warning;
 
@@ -84,7 +84,7 @@ impl Launch<'_> {
 /// A running bot. Dropping it ends the process and all that the process started.
 pub struct Program {
     timeout: Duration,
-    link: Arc<Link>,
+    link: Arc<Pipes>,
     questions: Option<Sender<Vec<u8>>>,
     answers: Receiver<Result<Input, Fault>>,
     /// Disconnects when all of its standard error and its warnings have been shown.
@@ -114,7 +114,7 @@ impl Program {
     fn spawn(launch: Launch, show: impl Fn(&str) + Send + Sync + 'static) -> io::Result<Program> {
         let Launch { command, name, timeout, seed, briefing } = launch;
         let (group, (input, output, errors)) = ProcessGroup::start(command.to_command())?;
-        let link = Arc::new(Link {
+        let link = Arc::new(Pipes {
             group,
             name: name.to_owned(),
             command: command.clone(),

@@ -18,7 +18,7 @@ use super::{BotCommand, Fault, GRACE, clock};
 const MAX_REMARK_BYTES: usize = 4096;
 
 /// What a [`Program`](super::Program) and its threads share.
-pub(super) struct Link {
+pub(super) struct Pipes {
     pub(super) group: ProcessGroup,
     pub(super) name: String,
     pub(super) command: BotCommand,
@@ -33,7 +33,7 @@ pub(super) struct Link {
     pub(super) killed: AtomicBool,
 }
 
-impl Link {
+impl Pipes {
     pub(super) fn say(&self, line: &str) {
         let began = Instant::now();
         self.showing().push(began);
@@ -65,7 +65,7 @@ impl Link {
 
 /// Writes each question and reads its answer, until the questions end or the bot fails.
 pub(super) fn converse(
-    link: &Link,
+    link: &Pipes,
     (mut input, output): (impl Write, impl Read),
     header: &[u8],
     questions: &Receiver<Vec<u8>>,

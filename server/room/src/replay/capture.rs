@@ -1,4 +1,4 @@
-//! From the world to the frame that brings a state up to date with it.
+//! From the world to the frame that brings a replay's state up to date with it.
 
 use ejecta_shared::geometry::Vec2;
 use ejecta_shared::rock;

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::event::{Event, Outcome};
 use super::limits::{MAX_BLOCK_BYTES, bounded};
 use super::scale::Pair;
-use super::table::Changes;
+use super::table::TableDelta;
 
 /// bincode's limit counts a number at its size in memory, where it is wider than in a block.
 const MAX_DECODED_BYTES: usize = 2 * MAX_BLOCK_BYTES;
@@ -23,16 +23,16 @@ pub(super) struct Frame {
     /// As JSON, which an older and a later release can both read.
     pub rules: Option<String>,
     pub round: Option<Round>,
-    pub ships: Changes<Ship>,
+    pub ships: TableDelta<Ship>,
     /// Each one's target.
-    pub pursuers: Changes<Option<u64>>,
+    pub pursuers: TableDelta<Option<u64>>,
     /// For each ship and then each pursuer, what [`Body::change_from`] gave.
     #[serde(deserialize_with = "bounded")]
     pub bodies: Vec<Body>,
-    pub rocks: Changes<Rock>,
-    pub shapes: Changes<Shape>,
-    pub saucers: Changes<Saucer>,
-    pub missiles: Changes<Missile>,
+    pub rocks: TableDelta<Rock>,
+    pub shapes: TableDelta<Shape>,
+    pub saucers: TableDelta<Saucer>,
+    pub missiles: TableDelta<Missile>,
     #[serde(deserialize_with = "bounded")]
     pub events: Vec<Event>,
     /// Room for a later release's fields, things and events. This one writes none, and skips them.

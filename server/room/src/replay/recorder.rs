@@ -44,7 +44,6 @@ pub struct Recorder {
     sink: Option<Box<dyn BlockSink>>,
     block: Block,
     state: ReplayState,
-
     /// Those of the last key. `None` when the next frame must be a key.
     rules: Option<Arc<Rules>>,
     bytes_until_key: usize,

@@ -7,7 +7,7 @@ use super::limits::bounded;
 /// Both lists are in the order of ids.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(bound(deserialize = "T: Deserialize<'de>"))]
-pub(super) struct Changes<T> {
+pub(super) struct TableDelta<T> {
     #[serde(deserialize_with = "bounded")]
     gone: Vec<u64>,
     /// New, or different.
@@ -15,9 +15,9 @@ pub(super) struct Changes<T> {
     put: Vec<(u64, T)>,
 }
 
-impl<T> Default for Changes<T> {
+impl<T> Default for TableDelta<T> {
     fn default() -> Self {
-        Changes { gone: Vec::new(), put: Vec::new() }
+        TableDelta { gone: Vec::new(), put: Vec::new() }
     }
 }
 
@@ -53,7 +53,7 @@ impl<T> Table<T> {
         &self,
         now: impl Iterator<Item = (u64, S)>,
         mut revise: impl FnMut(S, Option<&T>) -> Option<T>,
-    ) -> Changes<T> {
+    ) -> TableDelta<T> {
         let (mut gone, mut put) = (Vec::new(), Vec::new());
         let mut before = self.0.iter().peekable();
         for (id, thing) in now {
@@ -64,10 +64,10 @@ impl<T> Table<T> {
             put.extend(revise(thing, old).map(|row| (id, row)));
         }
         gone.extend(before.map(|&(id, _)| id));
-        Changes { gone, put }
+        TableDelta { gone, put }
     }
 
-    pub fn changes(&self, now: impl Iterator<Item = (u64, T)>) -> Changes<T>
+    pub fn changes(&self, now: impl Iterator<Item = (u64, T)>) -> TableDelta<T>
     where
         T: PartialEq,
     {
@@ -75,7 +75,7 @@ impl<T> Table<T> {
     }
 
     /// The table stays in order whatever a file says.
-    pub fn apply(&mut self, Changes { gone, put }: Changes<T>) {
+    pub fn apply(&mut self, TableDelta { gone, put }: TableDelta<T>) {
         if !gone.is_empty() {
             self.0.retain(|(id, _)| gone.binary_search(id).is_err());
         }

@@ -14,8 +14,8 @@ const ROCKS_PER_VIEW: RangeInclusive<u32> = 20..=40;
 pub(super) struct Classic;
 
 impl GameMode for Classic {
-    fn settings(&self, _: &Rules) -> ModeSettings {
-        ModeSettings { lives: 1, points_per_life: None, pursuer_rest: None }
+    fn settings(&self, rules: &Rules) -> ModeSettings {
+        ModeSettings { lives: 1, points_per_life: None, ..ModeSettings::usual(rules) }
     }
 
     fn begin(&mut self, world: &mut World) {

@@ -9,11 +9,12 @@ mod waves;
 use std::fmt::Debug;
 
 use ejecta_shared::rules::{Mode, Rules};
-use ejecta_shared::state::Outcome;
-use ejecta_shared::time::Tick;
+use ejecta_shared::state::{Id, Outcome};
+use ejecta_shared::time::{Tick, ticks};
 
 use crate::world::World;
 
+const RESPAWN_TICKS: u32 = ticks(2.0);
 const POINTS_PER_LIFE: u32 = 10_000;
 
 /// One is made for each round, and holds whatever of that round is its own.
@@ -27,6 +28,11 @@ pub(crate) trait GameMode: Debug + dyn_clone::DynClone + Send + Sync {
 
     /// Asked every tick. A count in the rules beats the answer.
     fn enemies(&self, world: &World) -> Enemies;
+
+    /// What a hit scores, given what it usually does.
+    fn points(&mut self, _ship: Id, usual: u32) -> u32 {
+        usual
+    }
 
     /// Ends each tick of an open round that has a ship in it, and says how the round stands.
     fn update(&mut self, world: &mut World) -> Outcome;
@@ -46,6 +52,7 @@ pub(crate) fn create(mode: Mode) -> Box<dyn GameMode> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ModeSettings {
     pub lives: u32,
+    pub respawn_ticks: u32,
     pub points_per_life: Option<u32>,
     /// For how many ticks a pursuer withdraws after a kill.
     pub pursuer_rest: Option<u32>,
@@ -55,6 +62,7 @@ impl ModeSettings {
     fn usual(rules: &Rules) -> ModeSettings {
         ModeSettings {
             lives: rules.ship.lives,
+            respawn_ticks: RESPAWN_TICKS,
             points_per_life: Some(POINTS_PER_LIFE),
             pursuer_rest: None,
         }

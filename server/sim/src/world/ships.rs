@@ -10,7 +10,6 @@ use ejecta_shared::time::{seconds, ticks};
 
 use super::World;
 
-const RESPAWN_TICKS: u32 = ticks(2.0);
 /// A spawn's place is chosen this long ahead, so that its surroundings reach the pilot first.
 const NOTICE_TICKS: u32 = ticks(0.5);
 
@@ -108,7 +107,7 @@ impl World {
         ship.alive = false;
         ship.tally.lives -= 1;
         ship.tally.deaths = ship.tally.deaths.saturating_add(1);
-        ship.spawn_at = self.tick + 1 + RESPAWN_TICKS;
+        ship.spawn_at = self.tick + 1 + self.settings.respawn_ticks;
         self.events.push(Event::death(ship.id, cause, by, pos));
     }
 
@@ -117,6 +116,7 @@ impl World {
             return;
         }
         let ship = &mut self.ships[index];
+        let points = self.mode.as_mut().map_or(points, |mode| mode.points(ship.id, points));
         let before = ship.tally.score;
         ship.tally.score = before.saturating_add(points);
         ship.tally.hits = ship.tally.hits.saturating_add(1);

@@ -5,10 +5,10 @@
 
 mod danger;
 mod gunnery;
-mod helm;
 mod manoeuvre;
 mod search;
 mod skill;
+mod steering;
 #[cfg(test)]
 mod tests;
 
@@ -86,7 +86,7 @@ impl Autopilot {
         let errand =
             self.search.errand(cockpit, target.map(|it| (it.offset, it.vel)), &mut self.rng);
         self.danger.survey(cockpit, &self.reflexes, &mut self.rng);
-        self.manoeuvre = helm::choose(cockpit, &self.danger, errand, self.manoeuvre);
+        self.manoeuvre = steering::choose(cockpit, &self.danger, errand, self.manoeuvre);
         self.reflexes.uses_hyperspace
             && cockpit.ship.hyperspace_in == 0.0
             && cockpit.briefing.rules.allows_hyperspace()

@@ -6,7 +6,7 @@ use ejecta_shared::rules::VIEW;
 use ejecta_shared::time::{Tick, ticks};
 
 use super::Cockpit;
-use super::helm::Errand;
+use super::steering::Errand;
 
 const SPEED: f64 = 450.0;
 /// A straight line may go round the torus on its own track, so the course bends now and then.

@@ -56,7 +56,7 @@ pub struct Request<'a> {
     pub mark: Mark<'a>,
     pub hazards: &'a [Disc],
     /// The steps to spend on bettering a safe path. Finding one may take all of `pursuer.effort`.
-    pub allowance: u32,
+    pub budget: u32,
 }
 
 pub struct Plan {
@@ -160,7 +160,7 @@ impl Request<'_> {
         rng: &mut Rng,
     ) -> Choice {
         let (mut goal, last) = (self.goal(growth.tree, fork), &self.pursuer.course);
-        let reserve = effort(self.world).saturating_sub(self.allowance);
+        let reserve = effort(self.world).saturating_sub(self.budget);
         let mut search = Search::new(growth, sampler, goal.as_mut(), fork, last);
         search.explore(reserve, rng);
         if search.best().is_none() {
