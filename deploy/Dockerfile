@@ -1,6 +1,6 @@
 # From the top of the repository:
 #   docker build -f deploy/Dockerfile -t ejecta-server:0.1.0 .
-#   docker run -d -p 4747:4747/udp -v ejecta:/var/lib/ejecta ejecta-server:0.1.0 --bots 2
+#   docker run -d -p 4747:4747/udp -p 4747:4747/tcp -v ejecta:/var/lib/ejecta ejecta-server:0.1.0 --bots 2
 # To back up the container NAME:
 #   docker exec NAME ejecta-server admin backup /tmp/ejecta-backup
 #   docker cp NAME:/tmp/ejecta-backup . && docker exec NAME rm -r /tmp/ejecta-backup
@@ -20,5 +20,5 @@ USER 4747
 # Puts the default data directory in the volume, for `docker exec ... ejecta-server admin` too.
 ENV XDG_DATA_HOME=/var/lib
 VOLUME /var/lib/ejecta
-EXPOSE 4747/udp
+EXPOSE 4747/udp 4747/tcp
 ENTRYPOINT ["ejecta-server"]

@@ -12,7 +12,8 @@ spec:
         - name: default
           portPolicy: Dynamic
           containerPort: 4747
-          protocol: UDP
+          # One number for the game and its page.
+          protocol: TCPUDP
       health:
         initialDelaySeconds: 10
         periodSeconds: 5

@@ -102,6 +102,8 @@ async function start() {
     state: () => ({ ...JSON.parse(state), transport: [...server.links.values()][0]?.transport }),
     digest: (seed, ticks) => BigInt.asUintN(64, wasm_exports.digest(seed, ticks)).toString(16).padStart(16, "0"),
   };
+  addEventListener("pagehide", () => wasm_exports.leave());
+  addEventListener("pageshow", (event) => event.persisted && location.reload());
   server.watchForUpgrade(() => JSON.parse(state).playing);
 }
 

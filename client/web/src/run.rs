@@ -1,5 +1,6 @@
 //! The page's loop, and what it opens on.
 
+use std::cell::Cell;
 use std::io::Cursor;
 use std::path::Path;
 use std::rc::Rc;
@@ -9,7 +10,7 @@ use ejecta_game::app::{App, Opening, Screen};
 use ejecta_game::audio::Audio;
 use ejecta_game::reach::Reach;
 use ejecta_game::profile::Profile;
-use ejecta_game::screens::Request;
+use ejecta_game::screens::{Page, Request};
 use ejecta_game::window::Window;
 use ejecta_room::replay::{Problem, Replay};
 use ejecta_shared::state::Controller;
@@ -36,6 +37,10 @@ struct Invitation {
     address: String,
     name: Option<String>,
     spectate: bool,
+}
+
+thread_local! {
+static APP: Cell<Option<App>> = const { Cell::new(None) };
 }
 
 pub fn start() {
@@ -66,8 +71,11 @@ async fn run() {
     }
 
     let (mut window, mut last_frame) = (Window::new(Box::<PageDesk>::default(), false), page::now());
-    loop {
-        let now = page::now();
+    APP.set(Some(app));
+loop {
+// Out of its cell for the frame, since the page may be left from within one.
+let Some(mut app) = APP.take() else { return };
+let now = page::now();
         let seconds = (now - std::mem::replace(&mut last_frame, now)) / 1_000.0;
         open_chosen_replay(&mut app);
         if let Err(error) = window.frame(&mut app, seconds) {
@@ -76,6 +84,7 @@ async fn run() {
         }
         sound.top_up();
         publish(&app);
+APP.set(Some(app));
         next_frame().await;
     }
 }
@@ -114,12 +123,24 @@ fn publish(app: &App) {
         "playing": screen != "title",
         "screen": screen,
         "page": app.page().map(|page| page.title()),
-        "tick": scene.world.tick,
+        "cause": if let Some(Page::Error(error)) = app.page() { Some(&error.cause) } else { None },
+"warning": app.latest_toast(),
+"typing": app.is_chatting(),
+"muted": app.settings().muted,
+"tick": scene.world.tick,
         "wave": scene.world.wave,
         "pilots": pilots,
         "you": own,
     });
     page::ask("state", &state.to_string(), &[]);
+}
+
+/// Saves the settings and the score, as the page is closed.
+#[expect(unsafe_code, reason = "the page calls it by name")]
+#[unsafe(no_mangle)]
+extern "C" fn leave() {
+// There is no screen left to show a failure on.
+let _ = APP.take().map(App::finish);
 }
 
 /// That of `ejecta-server sim --bots 1` with this seed and so many ticks: wasm must play the same game.

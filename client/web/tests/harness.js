@@ -97,3 +97,12 @@ export async function serveStatically(test) {
   await once(host, "listening");
   return `http://${HOST}:${host.address().port}/games/ejecta/`;
 }
+
+/** Spins and fires until the pilot's score has grown, and gives the state. */
+export async function scoreByKeys(page) {
+  const { score } = (await page.state()).you;
+  for (const key of ["Space", "ArrowLeft"]) await page.keyboard.down(key);
+  const state = await page.until((state) => state.you?.score > score);
+  for (const key of ["Space", "ArrowLeft"]) await page.keyboard.up(key);
+  return state;
+}

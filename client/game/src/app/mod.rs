@@ -185,7 +185,11 @@ impl App {
         text.map(Event::Text).into_iter().chain(paste.later_events).collect()
     }
 
-    fn is_chatting(&self) -> bool {
+    pub fn latest_toast(&self) -> Option<&str> {
+        self.toasts.latest()
+    }
+
+    pub fn is_chatting(&self) -> bool {
         matches!(&self.screen, Screen::Game(game) if game.is_typing())
     }
 

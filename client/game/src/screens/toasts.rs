@@ -32,6 +32,10 @@ impl Toasts {
         self.push(Toast { text: text.into(), colour: palette::WARNING, seconds_left: 12.0 });
     }
 
+    pub fn latest(&self) -> Option<&str> {
+        self.0.last().map(|toast| toast.text.as_str())
+    }
+
     pub fn advance(&mut self, seconds: f64) {
         self.0.iter_mut().for_each(|toast| toast.seconds_left -= seconds);
         self.0.retain(|toast| toast.seconds_left > 0.0);
