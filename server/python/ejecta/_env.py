@@ -17,7 +17,7 @@ class Env(gymnasium.Env[Observation, Any]):
     """One ship for one round. `gymnasium.make("Ejecta-v0")` makes it."""
 
     metadata = {"render_modes": RENDER_MODES}
-    _has_new_dice = False
+    _has_new_rng = False
 
     def __init__(self, **options: Unpack[Options]) -> None:
         task = Task(**options)
@@ -34,7 +34,7 @@ class Env(gymnasium.Env[Observation, Any]):
 
     @np_random.setter
     def np_random(self, rng: np.random.Generator) -> None:
-        self._np_random, self._np_random_seed, self._has_new_dice = rng, -1, True
+        self._np_random, self._np_random_seed, self._has_new_rng = rng, -1, True
 
     @property
     def world(self) -> World:
@@ -47,13 +47,13 @@ class Env(gymnasium.Env[Observation, Any]):
         warn_of_options(options)
         config_seed = self._stage.task.config_seed
         if seed is None and not (
-            self._has_new_dice or self._stage.has_begun or config_seed is None
+            self._has_new_rng or self._stage.has_begun or config_seed is None
         ):
             seed = nth(config_seed, place_in_vector(self))
         super().reset(seed=seed)
-        if seed is None and self._has_new_dice:
+        if seed is None and self._has_new_rng:
             seed = draw(self.np_random)
-        self._has_new_dice = False
+        self._has_new_rng = False
         self._stage.reset(seed, self.np_random)
         return self._first_look()
 

@@ -26,7 +26,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, NDArray[Any]]):
     """`gymnasium.make_vec("Ejecta-v0", n)` makes it. An ended world resets on its next step."""
 
     metadata = {"render_modes": RENDER_MODES, "autoreset_mode": AutoresetMode.NEXT_STEP}
-    _has_new_dice = False
+    _has_new_rng = False
 
     def __init__(
         self, num_envs: int = 1, *, max_episode_steps: int | None = None, **options: Unpack[Options]
@@ -56,7 +56,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, NDArray[Any]]):
 
     @np_random.setter
     def np_random(self, rng: np.random.Generator) -> None:
-        self._np_random, self._np_random_seed, self._has_new_dice = rng, -1, True
+        self._np_random, self._np_random_seed, self._has_new_rng = rng, -1, True
 
     def reset(
         self,
@@ -69,19 +69,19 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, NDArray[Any]]):
         mask = (options or {}).get("reset_mask")
         mask = np.ones(self.num_envs, bool) if mask is None else self._masked(mask)
         is_first = self._launched is None and mask.all()
-        if seed is None and is_first and not self._has_new_dice:
+        if seed is None and is_first and not self._has_new_rng:
             seed = self._task.config_seed
         seeds = self._seeds(seed)
-        if None in seeds and (is_first or self._has_new_dice):
+        if None in seeds and (is_first or self._has_new_rng):
             rng = self.np_random
-            first = draw(rng) if self._has_new_dice else self._task.first_seed(rng)
+            first = draw(rng) if self._has_new_rng else self._task.first_seed(rng)
             seeds = [nth(first, n) if own is None else own for n, own in enumerate(seeds)]
         if is_first:
             self._launch([own for own in seeds if own is not None])
         else:
             for index in np.flatnonzero(mask).tolist():
                 self._fleet.restart(index, seeds[index])
-        self._has_new_dice = False
+        self._has_new_rng = False
         self._history.restart(mask)
         return self._read(mask)
 

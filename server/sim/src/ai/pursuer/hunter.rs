@@ -146,7 +146,7 @@ impl Hunter {
             planner: if rams { Planner::Straight } else { rules.planner },
             mark,
             hazards: &hazards::near(world, pos, own_mark, workshop.budget),
-            allowance: plan::effort(world) * waited as u32 / EFFORT_TICKS,
+            budget: plan::effort(world) * waited as u32 / EFFORT_TICKS,
         };
         let plan = request.plan(workshop, &mut self.tree, rng);
 

@@ -66,7 +66,7 @@ fn largest_pack_shares_out_a_thousand_ships_with_bounded_work() {
 }
 
 #[test]
-fn pack_shares_one_allowance_of_steps() {
+fn pack_shares_one_budget_of_steps() {
     let config = "pursuer = { count = 256, effort = 100000, planner = 'classic' }\n";
     let effort =
         play_within(1, 1, &(config.to_owned() + &placed("ship", 1, IMMUNE))).game.ai().effort();
