@@ -7,7 +7,7 @@ use std::time::Duration;
 use ejecta_session::remote::{Connector, Join, Remote, Status};
 use ejecta_session::scene::Scene;
 use ejecta_session::{NetStats, Notice, ServerInfo, Session};
-use ejecta_shared::flight::Controls;
+use ejecta_shared::flight::{Controls, Heading};
 use ejecta_shared::pilot::{Briefing, Id, Observation};
 
 use crate::platform::Store;
@@ -41,13 +41,18 @@ impl Connection {
 
     /// Call it once a frame, with the `seconds` since the last. It asks for `controls` once for each tick that has come due.
     pub fn update(&mut self, seconds: f64, mut controls: impl FnMut() -> Controls) {
+        self.steer(seconds, |_| controls());
+    }
+
+    /// The same, for controls that depend on the heading that the ship has before each tick.
+    pub fn steer(&mut self, seconds: f64, mut controls: impl FnMut(Heading) -> Controls) {
         let elapsed = Duration::from_secs_f64(seconds);
         self.now += elapsed;
         self.scene.world.events.clear();
         match &mut self.source {
             Source::Local(game) => {
                 if !self.paused {
-                    game.update(elapsed, |_| controls());
+                    game.update(elapsed, |session| controls(session.predicted_heading()));
                 }
                 game.session.draw(&mut self.scene, self.shows_ai_debug);
                 if self.shows_ai_debug {
@@ -55,7 +60,7 @@ impl Connection {
                 }
             }
             Source::Remote(remote) => {
-                remote.update(self.now, |_| controls());
+                remote.update(self.now, |session| controls(session.predicted_heading()));
                 remote.session_mut().draw(&mut self.scene, self.shows_ai_debug);
             }
         }

@@ -101,6 +101,15 @@ impl GlyphImage {
     pub const EM: f32 = 72.0;
 }
 
+/// A line of text that is wanted of a player who has no keys.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+pub struct Prompt {
+    pub label: String,
+    pub text: String,
+    pub max_chars: usize,
+    pub secret: bool,
+}
+
 /// What is round the window.
 pub trait Desk {
     /// The answer comes from a later [`Desk::poll_answer`].
@@ -111,6 +120,19 @@ pub trait Desk {
     fn set_fullscreen(&mut self, fullscreen: bool);
 
     fn poll_gamepads(&mut self) -> Vec<Event>;
+
+    /// What comes from outside the window: a prompt's text, and a browser's Back.
+    fn poll_events(&mut self) -> Vec<Event> {
+        Vec::new()
+    }
+
+    /// Opens or closes the keyboard on the screen.
+    fn set_prompt(&mut self, _: Option<&Prompt>) {}
+
+    /// The fewest pixels to a canvas's unit at which its text can be read.
+    fn least_scale(&self) -> f32 {
+        0.0
+    }
 
     /// Where the window system reports letters, and not places on the keyboard.
     fn keyboard_probe(&self) -> Option<Box<dyn Probe>>;

@@ -16,6 +16,7 @@ pub struct Window {
     canvas: Canvas,
     fullscreen: bool,
     pointer: bool,
+    prompts: bool,
     /// While a page shows them.
     own_addresses: Option<Vec<IpAddr>>,
 }
@@ -23,13 +24,21 @@ pub struct Window {
 impl Window {
     pub fn new(desk: Box<dyn Desk>, fullscreen: bool) -> Window {
         let (source, canvas) = (EventSource::new(desk.keyboard_probe()), Canvas::new());
-        Window { desk, source, canvas, fullscreen, pointer: true, own_addresses: None }
+        Window {
+            desk,
+            source,
+            canvas,
+            fullscreen,
+            pointer: true,
+            prompts: false,
+            own_addresses: None,
+        }
     }
 
     /// `seconds` have passed since the last.
     pub fn frame(&mut self, app: &mut App, seconds: f64) -> Result<(), GraphicsError> {
         let Window { desk, source, canvas, own_addresses, .. } = self;
-        canvas.begin(window_pixels());
+        canvas.begin_legibly(window_pixels(), desk.least_scale());
         while let Some(answer) = desk.poll_answer() {
             app.hear_answer(answer, canvas);
         }
@@ -47,6 +56,8 @@ impl Window {
 
         on_change(&mut self.fullscreen, app.settings().fullscreen, |on| desk.set_fullscreen(on));
         on_change(&mut self.pointer, app.wants_pointer(), show_mouse);
+        let prompt = app.prompt();
+        on_change(&mut self.prompts, prompt.is_some(), |_| desk.set_prompt(prompt.as_ref()));
         app.errands.drain(..).for_each(|errand| desk.ask(errand));
         Ok(())
     }

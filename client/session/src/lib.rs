@@ -27,7 +27,7 @@ use std::time::Duration;
 
 use client_world::ClientWorld;
 use clock::Clock;
-use ejecta_shared::flight::Controls;
+use ejecta_shared::flight::{Controls, Heading};
 use ejecta_shared::pilot::{Briefing, Id, Observation};
 use ejecta_shared::protocol::{
     Capabilities, DecodeError, FrameReader, Hello, MAX_TO_CLIENT_BYTES, Snapshot, ToClient,
@@ -193,6 +193,11 @@ impl Session {
 
     pub fn take_notices(&mut self) -> Vec<Notice> {
         self.info.take_notices()
+    }
+
+    /// The pilot's own, at the newest predicted tick.
+    pub fn predicted_heading(&self) -> Heading {
+        self.playing.as_ref().map(|(_, world)| world.own.flight().heading).unwrap_or_default()
     }
 
     /// `None` until the first snapshot.

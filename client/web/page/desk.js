@@ -1,4 +1,4 @@
-// The clipboard, fullscreen and the system's fonts.
+// The clipboard, fullscreen, gamepads and the system's fonts.
 
 let pasted = "";
 addEventListener("paste", (event) => {
@@ -24,6 +24,25 @@ export function copy(text) {
 // An iPhone has no fullscreen, and any browser may refuse.
 export const enterFullscreen = () => void document.documentElement.requestFullscreen?.().catch(() => {});
 export const leaveFullscreen = () => void (document.fullscreenElement && document.exitFullscreen());
+
+const DEAD_ZONE = 0.1;
+
+/** Every gamepad as one: the buttons that are down, and then the left stick and the triggers. */
+export function gamepads() {
+  const pads = (navigator.getGamepads?.() ?? []).filter((pad) => pad !== null);
+  if (!pads.length) return undefined;
+  /** @param {(pad: Gamepad) => number} read */
+  const axis = (read) => pads.map(read).find((value) => Math.abs(value) > DEAD_ZONE) ?? 0;
+  return {
+    pressed: pads.flatMap((pad) => pad.buttons.flatMap((button, number) => (button.pressed ? [number] : []))),
+    axes: [
+      axis((pad) => pad.axes[0]),
+      axis((pad) => -pad.axes[1]),
+      axis((pad) => pad.buttons[6]?.value),
+      axis((pad) => pad.buttons[7]?.value),
+    ],
+  };
+}
 
 /**
  * Its advance, its offset from the pen and its width, as floats, and then its coverage.

@@ -2,6 +2,7 @@
 
 import { bridge } from "./bridge.js";
 import * as desk from "./desk.js";
+import * as phone from "./phone.js";
 import * as replays from "./replays.js";
 import * as server from "./server.js";
 import * as sound from "./sound.js";
@@ -68,6 +69,11 @@ function handlers(home) {
     glyph: (character, em) => desk.glyph(character, new Float32Array(em.buffer)[0]),
     "fullscreen.enter": desk.enterFullscreen,
     "fullscreen.leave": desk.leaveFullscreen,
+    gamepads: desk.gamepads,
+    events: phone.takeEvents,
+    prompt: (json) => phone.prompt(JSON.parse(json)),
+    "is.phone": phone.isPhone,
+    "pixel.ratio": phone.pixelRatio,
     "replay.pick": replays.pick,
     "replay.name": replays.name,
     "replay.take": replays.take,
@@ -104,6 +110,7 @@ async function start() {
   };
   addEventListener("pagehide", () => wasm_exports.leave());
   addEventListener("pageshow", (event) => event.persisted && location.reload());
+  phone.catchBack(() => JSON.parse(state).page === "Ejecta" && !JSON.parse(state).playing);
   server.watchForUpgrade(() => JSON.parse(state).playing);
 }
 

@@ -1,17 +1,45 @@
-//! The clipboard, fullscreen and fonts, as a browser has them.
+//! The clipboard, fullscreen, fonts, gamepads and a phone's keyboard, as a browser has them.
 
 use std::collections::VecDeque;
 use std::net::IpAddr;
 
-use ejecta_game::input::{Event, Probe};
-use ejecta_game::platform::{Answer, Desk, Errand, GlyphImage};
+use ejecta_game::input::{Action, Button, Event, Pad, PadAxis, PadState, Probe};
+use ejecta_game::platform::{Answer, Desk, Errand, GlyphImage, Prompt};
 use ejecta_game::screens::LanGame;
+use serde::Deserialize;
 
 use crate::page;
+
+/// In CSS pixels: the screens' body text is then 16 high.
+const LEAST_UNIT: f32 = 0.8;
+/// By their numbers in the standard mapping.
+#[rustfmt::skip]
+const PAD_BUTTONS: [(usize, Pad); 12] = [
+    (0, Pad::A), (1, Pad::B), (2, Pad::X), (3, Pad::Y), (4, Pad::LeftBumper), (5, Pad::RightBumper),
+    (8, Pad::Select), (9, Pad::Start), (12, Pad::Up), (13, Pad::Down), (14, Pad::Left), (15, Pad::Right),
+];
+const PAD_AXES: [PadAxis; 4] = [PadAxis::StickX, PadAxis::StickY, PadAxis::LeftTrigger, PadAxis::RightTrigger];
+
+/// Every gamepad as one.
+#[derive(Default, Deserialize)]
+struct PadReading {
+    pressed: Vec<usize>,
+    axes: [f32; 4],
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum PageEvent {
+    Line(String),
+    Done,
+    Back,
+}
 
 #[derive(Default)]
 pub struct PageDesk {
     answers: VecDeque<Answer>,
+    reading: PadReading,
+    pad: PadState,
 }
 
 impl Desk for PageDesk {
@@ -35,7 +63,42 @@ impl Desk for PageDesk {
     }
 
     fn poll_gamepads(&mut self) -> Vec<Event> {
-        Vec::new()
+        let now: PadReading = page::ask_json("gamepads", "").unwrap_or_default();
+        let mut events = Vec::new();
+        for (number, pad) in PAD_BUTTONS {
+            match [&self.reading, &now].map(|reading| reading.pressed.contains(&number)) {
+                [false, true] => events.push(Event::Press(Button::Pad(pad))),
+                [true, false] => events.push(Event::Release(Button::Pad(pad))),
+                _ => {}
+            }
+        }
+        for (index, axis) in PAD_AXES.into_iter().enumerate() {
+            if now.axes[index] != self.reading.axes[index] {
+                self.pad.set(axis, now.axes[index], &mut events);
+            }
+        }
+        self.reading = now;
+        events
+    }
+
+    fn poll_events(&mut self) -> Vec<Event> {
+        let mut events = Vec::new();
+        for event in page::ask_json::<Vec<_>>("events", "").unwrap_or_default() {
+            match event {
+                PageEvent::Line(text) => events.push(Event::Line(text)),
+                PageEvent::Done => events.push(Event::LineDone),
+                PageEvent::Back => events.extend([Event::Press, Event::Release].map(|event| event(Button::Touch(Action::Menu)))),
+            }
+        }
+        events
+    }
+
+    fn set_prompt(&mut self, prompt: Option<&Prompt>) {
+        page::ask("prompt", &serde_json::json!(prompt).to_string(), &[]);
+    }
+
+    fn least_scale(&self) -> f32 {
+        LEAST_UNIT * page::ask_json("pixel.ratio", "").unwrap_or(1.0)
     }
 
     fn keyboard_probe(&self) -> Option<Box<dyn Probe>> {

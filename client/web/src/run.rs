@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use ejecta_game::app::{App, Opening, Screen};
 use ejecta_game::audio::Audio;
+use ejecta_game::input::Device;
 use ejecta_game::reach::Reach;
 use ejecta_game::profile::Profile;
 use ejecta_game::screens::{Page, Request};
@@ -66,6 +67,9 @@ async fn run() {
     let network = Rc::new(PageNetwork::new(Reach::Page(home.clone())));
     let sound = PageSound::default();
     let mut app = App::new(profile, network, Audio::on(Box::new(sound.clone())), Opening::Title);
+    if page::ask_json("is.phone", "") == Some(true) {
+        app.device = Device::Touch;
+    }
     if home.is_some() {
         app.obey(Request::Join { address, password: None, spectate });
     }
@@ -131,6 +135,7 @@ fn publish(app: &App) {
         "wave": scene.world.wave,
         "pilots": pilots,
         "you": own,
+        "targets": app.targets().into_iter().map(|(label, at)| (label.to_owned(), json!([at.x, at.y]))).collect::<serde_json::Map<_, _>>(),
     });
     page::ask("state", &state.to_string(), &[]);
 }

@@ -8,11 +8,12 @@ use ejecta_shared::pilot::Outcome;
 use crate::audio::{Audio, Cue};
 use crate::connection::Connection;
 use crate::input::{Action, Button, Event, InputSampler, Key, Pad};
-use crate::platform::Hosted;
+use crate::platform::{Hosted, Prompt};
 use crate::profile::{Profile, SoloRound};
 use crate::render::Canvas;
 use crate::screens::{
-    GameSource, Invitation, Legend, Overlay, Page, Situation, Toasts, is_watching, next_to_follow,
+    GameSource, Invitation, Legend, Overlay, Page, Situation, Thumbs, Toasts, is_watching,
+    next_to_follow,
 };
 use crate::setup::Setup;
 
@@ -107,6 +108,14 @@ impl ActiveGame {
         self.overlay.is_typing()
     }
 
+    pub(super) fn prompt(&self) -> Option<Prompt> {
+        self.overlay.prompt()
+    }
+
+    pub(super) fn thumbs(&self) -> Thumbs {
+        self.overlay.thumbs(self.scene(), &self.source)
+    }
+
     pub fn teach(&mut self) {
         if self.bot.is_none() {
             self.overlay.start_teaching();
@@ -148,7 +157,16 @@ impl ActiveGame {
             Event::FocusLost if is_solo && !self.has_ended() && self.bot.is_none() => {
                 return Some(self.open_menu());
             }
+            Event::Click(_) if self.overlay.shows_help => Action::Help,
             Event::Click(_) if is_over => Action::Menu,
+            Event::Aim(aim) => {
+                self.overlay.notice_aim((*aim)?, self.connection.scene());
+                return None;
+            }
+            Event::Press(Button::Touch(Action::Scoreboard)) => {
+                self.overlay.pins_scoreboard ^= true;
+                return None;
+            }
             Event::Press(Button::Key(Key::Enter | Key::KpEnter) | Button::Pad(Pad::A))
                 if is_solo && is_over =>
             {
@@ -196,7 +214,11 @@ impl ActiveGame {
                     bot.fly(&mut self.connection, seconds).err().inspect(|it| toasts.warn(it));
             }
             None => {
-                self.connection.update(seconds, || self.sampler.tick(profile.settings.fine_aim))
+                let turn_rate = self.scene().rules.ship.turn_rate;
+                self.connection.steer(seconds, |heading| {
+                    let controls = self.sampler.tick(profile.settings.fine_aim);
+                    self.sampler.steer(controls, heading, turn_rate)
+                })
             }
         }
         if is_paused {

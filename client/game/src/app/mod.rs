@@ -4,6 +4,7 @@ mod game;
 mod icon;
 mod launch;
 mod paste;
+mod touch;
 mod viewer;
 
 use std::net::IpAddr;
@@ -14,6 +15,7 @@ use ejecta_session::remote::Join;
 use ejecta_session::scene::Scene;
 use ejecta_shared::flight::Controls;
 use ejecta_sim::self_test::{self, Check};
+use macroquad::math::Vec2;
 
 use self::game::ActiveGame;
 pub use self::game::ExternalPilot;
@@ -24,7 +26,7 @@ use self::paste::PendingPaste;
 use self::viewer::ReplayViewer;
 use crate::audio::Audio;
 use crate::connection::Connection;
-use crate::input::{Action, Event, Layout};
+use crate::input::{Action, Button, Device, Event, Fingers, Layout};
 use crate::platform::{Answer, Errand, Network};
 use crate::profile::{Profile, Settings, SoloRound};
 use crate::reach::Reach;
@@ -71,7 +73,10 @@ pub struct App {
     reach: Reach,
     /// For a page to open its file picker.
     pub wants_replay: bool,
-    on_pad: bool,
+    pub device: Device,
+    fingers: Fingers,
+    /// Of the last frame's canvas.
+    size: Vec2,
     unsaved_for: f64,
     /// For the window to hand to its desk.
     pub errands: Vec<Errand>,
@@ -99,7 +104,9 @@ impl App {
             self_test: self_test::run(),
             has_replay: false,
             wants_replay: false,
-            on_pad: false,
+            device: Device::Keys,
+            fingers: Fingers::default(),
+            size: Vec2::ONE,
             unsaved_for: 0.0,
             errands: Vec::new(),
             pasting: None,
@@ -201,8 +208,11 @@ impl App {
             self.pasting = Some(PendingPaste::default());
             return self.errands.push(Errand::Paste);
         }
-        if let Event::Press(button) = event {
-            self.on_pad = button.is_pad();
+        match *event {
+            Event::Touch(touch) => return self.handle_touch(touch, environment),
+            Event::Press(Button::Key(_)) => self.device = Device::Keys,
+            Event::Press(Button::Pad(_)) => self.device = Device::Pad,
+            _ => {}
         }
         if self.toggle_setting(event) {
             return;
@@ -264,7 +274,7 @@ impl App {
             profile: &mut self.profile,
             toasts: &mut self.toasts,
             layout: environment.layout,
-            on_pad: self.on_pad,
+            device: self.device,
             has_replay: self.has_replay,
             reach: &self.reach,
             self_test: &self.self_test,
@@ -331,12 +341,16 @@ impl App {
         let hud = if in_game { Hud::Shown } else { Hud::Hidden };
         self.renderer.draw(canvas, self.screen.scene(), played as f32, &settings.effects, hud);
         let legend =
-            Legend { bindings: &settings.keys, layout: environment.layout, on_pad: self.on_pad };
+            Legend { bindings: &settings.keys, layout: environment.layout, device: self.device };
         match &mut self.screen {
             _ if self.menus.page().is_some() => {}
             Screen::Game(game) => game.draw(canvas, legend, settings.key_hints),
             Screen::Replay(viewer) => viewer.draw(canvas, legend),
             Screen::Stars(_) | Screen::Attract(_) => {}
+        }
+        self.size = canvas.size();
+        if self.device == Device::Touch {
+            self.thumbs().draw(canvas, &self.fingers, self.screen.scene());
         }
         let (menus, mut context) = self.menus_in(environment);
         menus.draw(canvas, &mut context, seconds as f32);

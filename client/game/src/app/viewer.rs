@@ -9,7 +9,9 @@ use ejecta_shared::time::ticks;
 
 use crate::input::{Action, Bindings, Event, InputSampler};
 use crate::render::Canvas;
-use crate::screens::{GameSource, Legend, Overlay, Playhead, Situation, Toasts, next_to_follow};
+use crate::screens::{
+    GameSource, Legend, Overlay, Playhead, Situation, Thumbs, Toasts, next_to_follow,
+};
 
 /// A stalled window carries on from where it was.
 const MAX_FRAME_SECONDS: f64 = 0.25;
@@ -54,6 +56,7 @@ impl ReplayViewer {
     pub(super) fn handle(&mut self, event: &Event, bindings: &Bindings, toasts: &mut Toasts) {
         self.sampler.handle(event, bindings);
         self.playhead.handle(event, bindings);
+        self.overlay.shows_help &= !matches!(event, Event::Click(_));
         match event.pressed(bindings) {
             Some(Action::Follow) => self.scene.followed = next_to_follow(&self.scene, false),
             Some(Action::Menu) => self.sampler.let_go(),
@@ -69,6 +72,10 @@ impl ReplayViewer {
             }
             _ => {}
         }
+    }
+
+    pub(super) fn thumbs(&self) -> Thumbs {
+        self.playhead.thumbs()
     }
 
     /// Says whether the keys were shown.

@@ -77,6 +77,9 @@ pub struct Bindings(BTreeMap<Action, Vec<Button>>);
 
 impl Bindings {
     pub fn action(&self, button: Button) -> Option<Action> {
+        if let Button::Touch(action) = button {
+            return Some(action);
+        }
         if button == Button::Key(Key::Escape) {
             // Whatever else is rebound, there is a way to the menu.
             return Some(Action::Menu);

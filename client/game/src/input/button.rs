@@ -4,11 +4,15 @@
 pub use macroquad::input::KeyCode as Key;
 use serde::{Deserialize, Serialize};
 
+use super::Action;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub enum Button {
     Key(Key),
     Pad(Pad),
+    /// On the screen, or a browser's Back. It cannot be rebound.
+    Touch(Action),
 }
 
 /// A gamepad's button, named as on an Xbox pad.
@@ -88,6 +92,7 @@ impl Button {
         match self {
             Button::Key(key) => us_letter(key).map(String::from).or(name_in(&KEY_NAMES, key)),
             Button::Pad(pad) => name_in(&PAD_NAMES, pad),
+            Button::Touch(_) => None,
         }
     }
 

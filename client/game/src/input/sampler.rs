@@ -1,8 +1,10 @@
 //! From buttons and sticks, which move at any time, to one set of controls for each tick.
 
-use ejecta_shared::flight::{Axis, Controls};
+use ejecta_shared::flight::{Axis, Controls, Heading};
+use ejecta_shared::geometry::turn_between;
+use ejecta_shared::time::TICK_SECONDS;
 
-use super::{Action, Bindings, Button, Event, Sticks};
+use super::{Action, Aim, Bindings, Button, Event, Sticks};
 
 /// The share of the full rate of turn in each of a key's first ticks. A tap of up to five ticks
 /// turns the default ship by under 3°, less than the smallest rock spans at the laser's range.
@@ -14,6 +16,7 @@ pub(crate) struct InputSampler {
     /// Pressed since the last tick, even if already released.
     tapped: Vec<Action>,
     sticks: Sticks,
+    aim: Option<Aim>,
     /// The way that the keys turned in the last tick, and for how many ticks they have.
     turning: (f64, usize),
     invincible: bool,
@@ -29,6 +32,7 @@ impl InputSampler {
             }
             Event::Release(button) => self.held.retain(|&(held, _)| held != button),
             Event::Sticks(sticks) => self.sticks = sticks,
+            Event::Aim(aim) => self.aim = aim,
             Event::FocusLost => self.let_go(),
             _ => {}
         }
@@ -66,6 +70,17 @@ impl InputSampler {
         };
         self.tapped.clear();
         controls
+    }
+
+    /// Turns a ship toward where a thumb points, and no farther. `turn_rate` is in degrees a second.
+    pub fn steer(&self, controls: Controls, heading: Heading, turn_rate: f64) -> Controls {
+        let Some(aim) = self.aim else { return controls };
+        let error = turn_between(heading.radians(), aim.heading);
+        // Toward zero, so that the last step falls short by less than it could overshoot.
+        let turn = (100.0 * error.to_degrees() / (turn_rate * TICK_SECONDS)) as i8;
+        // A ship that has yet to come round would be pushed the wrong way.
+        let thrust = aim.thrust * error.cos().max(0.0).powi(2);
+        Controls { turn: Axis::from_hundredths(turn), thrust: Axis::new(thrust), ..controls }
     }
 
     fn press(&mut self, button: Button, action: Action) {

@@ -1,12 +1,12 @@
 //! Gathers a frame's events from the window and the gamepads.
 
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
-use macroquad::input::{MouseButton, clear_input_queue};
+use macroquad::input::{MouseButton, clear_input_queue, simulate_mouse_with_touch};
 use macroquad::math::{Vec2, vec2};
-use macroquad::miniquad::{EventHandler, KeyMods};
+use macroquad::miniquad::{EventHandler, KeyMods, TouchPhase};
 
 use super::keyboard::{Keyboard, Probe};
-use super::{Event, Key, Layout};
+use super::{Event, Key, Layout, Touch};
 use crate::platform::Desk;
 
 /// Linux reports a letter and then its key; the others report the key first.
@@ -32,6 +32,7 @@ struct Stroke {
 impl EventSource {
     /// Needs an open window.
     pub fn new(probe: Option<Box<dyn Probe>>) -> EventSource {
+        simulate_mouse_with_touch(false);
         EventSource {
             subscriber: register_input_subscriber(),
             keyboard: Keyboard::new(probe),
@@ -53,8 +54,9 @@ impl EventSource {
         // Nothing reads macroquad's own queue of letters, which would grow for ever.
         clear_input_queue();
         self.events.extend(desk.poll_gamepads().into_iter().filter(|_| self.focused));
+        self.events.extend(desk.poll_events());
         for event in &mut self.events {
-            if let Event::Pointer(at) | Event::Click(at) = event {
+            if let Event::Pointer(at) | Event::Click(at) | Event::Touch(Touch { at, .. }) = event {
                 *at = from_pixels(*at);
             }
         }
@@ -113,6 +115,10 @@ impl EventHandler for EventSource {
         if button == MouseButton::Left {
             self.events.push(Event::Click(vec2(x, y)));
         }
+    }
+
+    fn touch_event(&mut self, phase: TouchPhase, id: u64, x: f32, y: f32) {
+        self.events.push(Event::Touch(Touch { id, phase: phase.into(), at: vec2(x, y) }));
     }
 
     fn mouse_wheel_event(&mut self, _x: f32, y: f32) {

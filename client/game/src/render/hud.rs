@@ -71,7 +71,8 @@ impl Dashboard {
         }
         let progress = self.wave_seconds / ANNOUNCEMENT_SECONDS;
         let at = canvas.size() * vec2(0.5, 0.25);
-        let style = TextStyle::new(48.0, palette::TEXT.with_alpha(opacity)).bold();
+        let size = (canvas.size().x / 15.0).min(48.0);
+        let style = TextStyle::new(size, palette::TEXT.with_alpha(opacity)).bold();
         let width =
             canvas.text(&headline, at, style.align(Align::Centre).spaced(0.2 + 0.1 * progress));
         let rule = Stroke::new(palette::ACCENT, 1.5).glow(8.0).faded(opacity);
@@ -117,7 +118,7 @@ fn draw_charge(canvas: &mut Canvas, charge: f32, ready_colour: Color) {
     let bar = Rect::new(MARGIN, ROWS[2] - CHARGE_BAR.y / 2.0, CHARGE_BAR.x, CHARGE_BAR.y);
     canvas.fill(bar, palette::DIM.with_alpha(0.25));
     canvas.fill(Rect { w: bar.w * charge.clamp(0.0, 1.0), ..bar }, colour);
-    let style = TextStyle { size: 11.0, colour, ..LABEL };
+    let style = TextStyle { size: if canvas.is_compact() { 13.0 } else { 11.0 }, colour, ..LABEL };
     canvas.text("HYPERSPACE", vec2(bar.right() + 9.0, ROWS[2]), style);
 }
 
@@ -135,7 +136,8 @@ fn draw_progress(canvas: &mut Canvas, scene: &Scene) {
 
 /// It has no panel, which would hide a part of the arena.
 fn draw_warning(canvas: &mut Canvas, frame: &Frame, seconds: f64) {
-    let (at, pulse) = (vec2(canvas.size().x / 2.0, ROWS[0] + 12.0), frame.pulse(2.0));
+    let y = if canvas.is_narrow() { ROWS[2] + 40.0 } else { ROWS[0] + 12.0 };
+    let (at, pulse) = (vec2(canvas.size().x / 2.0, y), frame.pulse(2.0));
     let colour = palette::mix(palette::PURSUER, palette::TEXT, 0.15 + 0.3 * pulse);
     let style = TextStyle::new(24.0, colour).bold().spaced(0.15).align(Align::Centre);
     canvas.text(&format!("PURSUER IN {}", seconds.ceil().max(1.0)), at, style);

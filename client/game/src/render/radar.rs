@@ -12,6 +12,8 @@ use super::threats::{SAUCER_HULL, SAW_HERTZ};
 use super::{Align, Canvas, Stroke, TextStyle, palette, ships};
 
 const MAX_RADAR: Vec2 = vec2(196.0, 126.0);
+/// Below the pilot's figures, where no thumb covers it.
+const COMPACT_RADAR: Rect = Rect { x: MARGIN, y: 100.0, w: 130.0, h: 84.0 };
 /// A long thin arena is stretched to this on the radar, to leave its blips room.
 const MIN_RADAR_SIDE: f32 = 36.0;
 const MARKER_INSET: f32 = 16.0;
@@ -30,8 +32,10 @@ pub(super) fn draw(canvas: &mut Canvas, frame: &Frame) {
         return;
     }
     let arena = flipped(frame.camera.view.torus.size()).abs();
-    let size = (arena * (MAX_RADAR / arena).min_element()).max(Vec2::splat(MIN_RADAR_SIDE));
-    let corner = canvas.size() - size - MARGIN;
+    let most = if canvas.is_compact() { COMPACT_RADAR.size() } else { MAX_RADAR };
+    let size = (arena * (most / arena).min_element()).max(Vec2::splat(MIN_RADAR_SIDE));
+    let corner =
+        if canvas.is_compact() { COMPACT_RADAR.point() } else { canvas.size() - size - MARGIN };
     let radar = Rect::new(corner.x, corner.y, size.x, size.y);
     draw_radar(canvas, frame, radar, size / arena);
     let mut taken = hud::areas(canvas.size(), frame.scene);

@@ -9,6 +9,7 @@ use crate::render::{Canvas, Stroke, TextStyle, palette};
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Edit {
     Insert(String),
+    Replace(String),
     Backspace,
     Delete,
     Left,
@@ -21,6 +22,7 @@ impl Edit {
     pub fn of(event: &Event) -> Option<Edit> {
         match event {
             Event::Text(text) => Some(Edit::Insert(text.clone())),
+            Event::Line(text) => Some(Edit::Replace(text.clone())),
             Event::Press(Button::Key(key)) | Event::Repeat(Button::Key(key)) => match key {
                 Key::Backspace => Some(Edit::Backspace),
                 Key::Delete => Some(Edit::Delete),
@@ -48,6 +50,10 @@ impl Caret {
             Edit::Insert(typed) => {
                 let room = max_chars.saturating_sub(text.chars().count());
                 before.extend(typed.chars().filter(|&c| is_visible(c)).take(room));
+            }
+            Edit::Replace(typed) => {
+                before = typed.chars().filter(|&c| is_visible(c)).take(max_chars).collect();
+                after.clear();
             }
             Edit::Backspace => drop(before.pop()),
             Edit::Delete => after = after.chars().skip(1).collect(),

@@ -4,7 +4,7 @@ use macroquad::color::Color;
 use macroquad::math::{Rect, Vec2, vec2};
 
 use super::style;
-use crate::input::{Action, Bindings, Button, Key, Layout};
+use crate::input::{Action, Bindings, Button, Device, Key, Layout};
 use crate::render::{Align, Canvas, Stroke, TextStyle, palette};
 
 /// Names the player's own buttons.
@@ -12,8 +12,8 @@ use crate::render::{Align, Canvas, Stroke, TextStyle, palette};
 pub(crate) struct Legend<'a> {
     pub bindings: &'a Bindings,
     pub layout: &'a Layout,
-    /// The last button pressed was a gamepad's.
-    pub on_pad: bool,
+    /// A touch screen's buttons say what they do, so it has no hints.
+    pub device: Device,
 }
 
 impl Legend<'_> {
@@ -31,15 +31,21 @@ impl Legend<'_> {
 
     /// For buttons that cannot be rebound.
     pub(super) fn fixed(self, keys: &[&str], pad: &[&str], text: &str) -> Hint {
-        let labels = if self.on_pad { pad } else { keys };
+        let labels = match self.device {
+            Device::Keys => keys,
+            Device::Pad => pad,
+            Device::Touch => &[],
+        };
         Hint::new(labels.iter().map(|&label| label.to_owned()).collect(), text)
     }
 
     fn first(self, action: Action) -> Option<String> {
         let mut buttons = self.bindings.buttons(action).iter();
-        match (action, self.on_pad) {
-            (Action::Menu, false) => Button::Key(Key::Escape).name(),
-            _ => buttons.find(|b| b.is_pad() == self.on_pad).map(|&b| self.layout.label(b)),
+        let on_pad = self.device == Device::Pad;
+        match (action, self.device) {
+            (_, Device::Touch) => None,
+            (Action::Menu, Device::Keys) => Button::Key(Key::Escape).name(),
+            _ => buttons.find(|b| b.is_pad() == on_pad).map(|&b| self.layout.label(b)),
         }
     }
 }

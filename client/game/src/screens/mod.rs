@@ -9,6 +9,7 @@ mod overlay;
 mod pages;
 mod playback;
 mod style;
+mod thumbs;
 mod toasts;
 
 pub(crate) use keycaps::Legend;
@@ -16,4 +17,5 @@ pub(crate) use overlay::{Overlay, Situation, is_watching, next_to_follow};
 pub(crate) use pages::{Context, Menus};
 pub use pages::{ErrorPage, GameSource, Invitation, LanGame, Page, Remedy, Request, Standings};
 pub(crate) use playback::Playhead;
+pub(crate) use thumbs::Thumbs;
 pub(crate) use toasts::Toasts;

@@ -8,7 +8,8 @@ use macroquad::math::Rect;
 use super::keycaps::{self, Legend, Look};
 use super::overlay::followed_name;
 use super::style::{self, MARGIN};
-use crate::input::{Action, Bindings, Event};
+use super::thumbs::{self, Thumbs};
+use crate::input::{Action, Bindings, Device, Event};
 use crate::render::{Canvas, palette};
 
 const SPEEDS: [f64; 7] = [0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
@@ -63,7 +64,7 @@ impl Playhead {
         let (action, is_repeat) = match *event {
             Event::Press(button) => (bindings.action(button), false),
             Event::Repeat(button) => (bindings.action(button), true),
-            Event::Click(at) if self.bar.contains(at) => {
+            Event::Click(at) | Event::Slide(at) if self.bar.contains(at) => {
                 return self.go_to(f64::from((at.x - self.bar.x) / self.bar.w) * self.length);
             }
             _ => return,
@@ -86,9 +87,24 @@ impl Playhead {
         }
     }
 
+    pub fn thumbs(&self) -> Thumbs {
+        let buttons = vec![
+            (Action::Fire, if self.paused || self.is_at_end() { "Play" } else { "Pause" }),
+            (Action::Reverse, "Slower"),
+            (Action::Thrust, "Faster"),
+            (Action::Follow, "Follow"),
+        ];
+        Thumbs { icons: vec![Action::Menu], buttons, ..Thumbs::default() }
+    }
+
     pub fn draw(&mut self, canvas: &mut Canvas, scene: &Scene, legend: Legend) {
         let size = canvas.size();
-        self.bar = Rect::new((size.x - BAR_WIDTH) / 2.0, size.y - 72.0, BAR_WIDTH, 24.0);
+        let width = BAR_WIDTH.min(size.x - 2.0 * MARGIN);
+        let (raise, height) = match legend.device {
+            Device::Touch => (thumbs::FOOT + 48.0, 48.0),
+            Device::Keys | Device::Pad => (72.0, 24.0),
+        };
+        self.bar = Rect::new((size.x - width) / 2.0, size.y - raise, width, height);
         style::track(
             canvas,
             self.bar,
@@ -176,7 +192,11 @@ mod tests {
         let (mut playhead, mut canvas) = (Playhead::new(400), Canvas::new());
         canvas.begin(vec2(1280.0, 720.0));
         let (bindings, layout) = (&Bindings::default(), &Default::default());
-        playhead.draw(&mut canvas, &Scene::default(), Legend { bindings, layout, on_pad: false });
+        playhead.draw(
+            &mut canvas,
+            &Scene::default(),
+            Legend { bindings, layout, device: Device::Keys },
+        );
         playhead.handle(&Event::Click(playhead.bar.center()), bindings);
         assert_eq!(playhead.position(), 200.0);
     }

@@ -9,6 +9,7 @@ use crate::render::{Align, Canvas, Stroke, TextStyle, palette};
 
 /// From the window's edge to what stands beside it.
 pub(super) const MARGIN: f32 = 24.0;
+pub(super) const COMPACT_MARGIN: f32 = 8.0;
 /// Clear of the score, the wave and the pursuer's warning.
 pub(super) const BELOW_HUD: f32 = 100.0;
 const GAP: f32 = 20.0;
@@ -37,9 +38,20 @@ pub(super) fn rule() -> Stroke {
     Stroke::new(palette::DIM.with_alpha(0.35), 1.0)
 }
 
+/// No wider than the window.
 pub(super) fn centred(canvas: &Canvas, size: Vec2) -> Rect {
+    let size = size.with_x(fitted(canvas, size.x));
     let corner = (canvas.size() - size) / 2.0;
     Rect::new(corner.x, corner.y, size.x, size.y)
+}
+
+pub(super) fn fitted(canvas: &Canvas, width: f32) -> f32 {
+    width.min(canvas.size().x - 2.0 * COMPACT_MARGIN)
+}
+
+/// Smaller, if the text would otherwise be wider than `width`.
+pub(super) fn shrunk(canvas: &Canvas, text: &str, style: TextStyle, width: f32) -> TextStyle {
+    TextStyle { size: style.size * (width / canvas.measure(text, style)).min(1.0), ..style }
 }
 
 pub(super) fn inset(rect: Rect, by: f32) -> Rect {

@@ -46,7 +46,7 @@ impl Toasts {
         let middle = canvas.size().x / 2.0;
         let mut top = if in_menu { PADDING } else { style::BELOW_HUD };
         for toast in &self.0 {
-            let lines = canvas.wrap(&toast.text, text, MAX_WIDTH);
+            let lines = canvas.wrap(&toast.text, text, MAX_WIDTH.min(2.0 * middle - 5.0 * PADDING));
             let widest = lines.iter().map(|line| canvas.measure(line, text)).fold(0.0, f32::max);
             let (width, height) =
                 (widest + 4.0 * PADDING, lines.len() as f32 * LINE + 2.0 * PADDING);

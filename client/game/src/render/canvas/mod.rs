@@ -21,8 +21,12 @@ pub(crate) use text::{Align, TextStyle};
 use super::palette;
 use crate::platform::GlyphImage;
 
-/// Every window is at least this many units wide and high.
+/// A window is at least this many units wide and high, unless that would make its text too small.
 const LEAST_SIZE: Vec2 = vec2(800.0, 720.0);
+/// The least that it is even then.
+const LEAST_COMPACT_SIZE: Vec2 = vec2(460.0, 380.0);
+/// A canvas that is smaller either way is compact.
+const ROOMY: Vec2 = vec2(790.0, 660.0);
 const PANEL_CORNER: f32 = 12.0;
 /// The shape of a stroke so wide that it covers whatever it is drawn on.
 const SOLID: Vec4 = Vec4::new(0.0, 1.0, 0.0, 0.0);
@@ -51,8 +55,14 @@ impl Canvas {
 
     /// Starts an empty frame for a window of this many physical pixels.
     pub fn begin(&mut self, pixels: Vec2) {
+        self.begin_legibly(pixels, 0.0);
+    }
+
+    /// The same, with fewer units in a window that is too small to give each `least_scale` pixels.
+    pub fn begin_legibly(&mut self, pixels: Vec2, least_scale: f32) {
         let pixels = pixels.max(Vec2::ONE);
-        self.scale = (pixels / LEAST_SIZE).min_element();
+        let fit = |units: Vec2| (pixels / units).min_element();
+        self.scale = least_scale.clamp(fit(LEAST_SIZE), fit(LEAST_COMPACT_SIZE));
         self.size = pixels / self.scale;
         self.batches.clear();
         self.atlas.make_room();
@@ -80,6 +90,16 @@ impl Canvas {
 
     pub(crate) fn size(&self) -> Vec2 {
         self.size
+    }
+
+    /// As a phone's is.
+    pub(crate) fn is_compact(&self) -> bool {
+        self.size.cmplt(ROOMY).any()
+    }
+
+    /// As an upright phone's is.
+    pub(crate) fn is_narrow(&self) -> bool {
+        self.size.x < 0.85 * ROOMY.x
     }
 
     pub(crate) fn to_units(&self, pixels: Vec2) -> Vec2 {

@@ -29,7 +29,7 @@ pub(in crate::screens) enum Control {
     Slider(u8),
     Field {
         shown: String,
-        placeholder: &'static str,
+        kind: FieldKind,
     },
     Keys(Vec<String>),
     Heading,
@@ -51,7 +51,7 @@ impl Row {
 /// One value that a choice can take: the value, its name, and a line that explains it.
 pub(in crate::screens) type Alternative<T> = (T, &'static str, &'static str);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::screens) struct FieldKind {
     pub max_chars: usize,
     pub placeholder: &'static str,
@@ -109,8 +109,7 @@ impl Form<'_> {
     /// Says whether Enter was pressed in it.
     pub fn field(&mut self, label: &str, text: &mut String, kind: FieldKind, hint: &str) -> bool {
         let shown = if kind.secret { "•".repeat(text.chars().count()) } else { text.clone() };
-        let gesture =
-            self.push(label, Control::Field { shown, placeholder: kind.placeholder }, hint);
+        let gesture = self.push(label, Control::Field { shown, kind }, hint);
         if let Some(Gesture::Edit(edit)) = &gesture {
             self.caret.edit(text, edit, kind.max_chars);
         }

@@ -1,4 +1,4 @@
-//! A list of rows, worked by keyboard, mouse or gamepad.
+//! A list of rows, worked by keyboard, mouse, gamepad or touch.
 
 mod form;
 mod rows;
@@ -8,7 +8,8 @@ pub(super) use form::{Alternative, Control, FieldKind, Form, Row};
 use macroquad::math::{Rect, Vec2};
 
 use super::field::{Caret, Edit};
-use crate::input::{Button, Event, Key, Pad};
+use crate::input::{Action, Button, Event, Key, Pad};
+use crate::platform::Prompt;
 
 /// What an event means to a menu.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,6 +36,12 @@ pub(super) struct Menu {
     first_shown: usize,
     /// Where each row in view was last drawn.
     places: Vec<(usize, Rect)>,
+    /// Where the arrow that leads back was last drawn. Only a touch screen has one.
+    back: Option<Rect>,
+    /// How far a finger has dragged the list beyond `first_shown`.
+    dragged: f32,
+    /// The selected field has been clicked, which on a touch screen opens the keyboard.
+    prompting: bool,
 }
 
 impl Menu {
@@ -44,6 +51,26 @@ impl Menu {
 
     pub fn is_listening(&self) -> bool {
         self.listening
+    }
+
+    pub fn prompt(&self) -> Option<Prompt> {
+        let row = self.selected_row().filter(|_| self.prompting)?;
+        let Control::Field { shown, kind } = &row.control else { return None };
+        let text = if kind.secret { String::new() } else { shown.clone() };
+        Some(Prompt {
+            label: row.label.clone(),
+            text,
+            max_chars: kind.max_chars,
+            secret: kind.secret,
+        })
+    }
+
+    /// What can be pressed, by its label.
+    pub fn targets(&self) -> impl Iterator<Item = (&str, Rect)> {
+        let rows = self.places.iter().filter_map(|&(index, place)| {
+            self.rows.get(index).filter(|row| row.is_selectable()).map(|row| (&*row.label, place))
+        });
+        rows.chain(self.back.map(|place| ("Back", place)))
     }
 
     /// Whatever a player binds to these buttons, the menu can still be worked.
@@ -69,12 +96,26 @@ impl Menu {
         if let Some(edit) = Edit::of(event).filter(|_| self.is_typing()) {
             return Some(Gesture::Edit(edit));
         }
+        if matches!(event, Event::Click(_) | Event::LineDone | Event::Press(Button::Touch(_)))
+            && std::mem::take(&mut self.prompting)
+            && !matches!(event, Event::Click(_))
+        {
+            return None;
+        }
         match *event {
             Event::Press(button) => self.press(button, false),
             Event::Repeat(button) => self.press(button, true),
             // A nudge of the mouse must not take the keyboard away from a field.
             Event::Pointer(at) if !self.is_typing() => self.select(self.row_at(at)?.0),
+            Event::Click(at) if self.back.is_some_and(|back| back.contains(at)) => {
+                Some(Gesture::Back)
+            }
             Event::Click(at) => self.click(at),
+            Event::Slide(at) => self.slide(at),
+            Event::Scroll(down) => {
+                self.dragged -= down;
+                None
+            }
             Event::Wheel(away) => self.select(self.neighbour(away < 0.0)?),
             _ => None,
         }
@@ -101,9 +142,9 @@ impl Menu {
 
     fn listen(&mut self, event: &Event) -> Option<Gesture> {
         let gesture = match *event {
-            Event::Press(Button::Key(Key::Escape)) | Event::Click(_) | Event::FocusLost => {
-                Gesture::Move
-            }
+            Event::Press(Button::Key(Key::Escape) | Button::Touch(_))
+            | Event::Click(_)
+            | Event::FocusLost => Gesture::Move,
             Event::Press(button) if button.name().is_some() => Gesture::Bind(button),
             _ => return None,
         };
@@ -142,6 +183,7 @@ impl Menu {
         self.select(index);
         let value = rows::value_place(place);
         let across = (at.x - value.x) / value.w;
+        self.prompting = self.is_typing();
         match self.control()? {
             Control::Field { .. } => Some(Gesture::Move),
             Control::Choice(_) if (0.0..0.3).contains(&across) => Some(Gesture::Step(-1)),
@@ -150,6 +192,12 @@ impl Menu {
             }
             _ => self.accept(),
         }
+    }
+
+    /// Only a slider follows a finger, and it is silent until its value changes.
+    fn slide(&mut self, at: Vec2) -> Option<Gesture> {
+        let Control::Slider(percent) = self.rows[self.row_at(at)?.0].control else { return None };
+        self.click(at).filter(|gesture| matches!(*gesture, Gesture::Slide(to) if to != percent))
     }
 
     fn row_at(&self, at: Vec2) -> Option<(usize, Rect)> {
@@ -189,7 +237,7 @@ fn meaning(button: Button) -> Option<Key> {
         Button::Key(Key::Left | Key::A) | Button::Pad(Pad::Left) => Key::Left,
         Button::Key(Key::Right | Key::D) | Button::Pad(Pad::Right) => Key::Right,
         Button::Key(Key::Enter | Key::KpEnter) | Button::Pad(Pad::A) => Key::Enter,
-        Button::Key(Key::Escape) | Button::Pad(Pad::B) => Key::Escape,
+        Button::Key(Key::Escape) | Button::Pad(Pad::B) | Button::Touch(Action::Menu) => Key::Escape,
         Button::Key(Key::Delete | Key::Backspace) | Button::Pad(Pad::X) => Key::Delete,
         _ => return None,
     })

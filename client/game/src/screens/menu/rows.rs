@@ -9,6 +9,8 @@ use crate::screens::field::Caret;
 use crate::screens::{keycaps, style};
 
 const HEIGHT: f32 = 38.0;
+/// For a fingertip.
+const COMPACT_HEIGHT: f32 = 52.0;
 const FACT_HEIGHT: f32 = 28.0;
 const PROSE_LINE: f32 = 25.0;
 const PROSE_GAP: f32 = 14.0;
@@ -27,6 +29,7 @@ pub(super) fn height(canvas: &Canvas, row: &Row, width: f32) -> f32 {
     match row.control {
         Control::Fact(_) | Control::Ranked(..) => FACT_HEIGHT,
         Control::Prose => prose_lines(canvas, row, width).len() as f32 * PROSE_LINE + PROSE_GAP,
+        _ if canvas.is_compact() && row.is_selectable() => COMPACT_HEIGHT,
         _ => HEIGHT,
     }
 }
@@ -64,8 +67,8 @@ pub(super) fn draw(canvas: &mut Canvas, row: &Row, place: Rect, focus: Option<Fo
         Control::Slider(percent) => {
             style::track(canvas, value, f32::from(*percent) / 100.0, colour)
         }
-        Control::Field { shown, placeholder } => {
-            draw_field(canvas, shown, placeholder, value, focus.map(|focus| focus.caret));
+        Control::Field { shown, kind } => {
+            draw_field(canvas, shown, kind.placeholder, value, focus.map(|focus| focus.caret));
         }
         Control::Keys(labels) => {
             draw_keys(canvas, labels, value, focus.is_some_and(|focus| focus.listening));

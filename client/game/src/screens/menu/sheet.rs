@@ -3,6 +3,7 @@
 use macroquad::math::{Rect, vec2};
 
 use super::{Control, Menu, rows};
+use crate::input::Device;
 use crate::render::{Align, Canvas, Stroke, palette};
 use crate::screens::style;
 
@@ -17,35 +18,58 @@ const HINT_HEIGHT: f32 = 52.0;
 const HINT_LINE: f32 = 21.0;
 /// Kept free above and below the panel, together.
 const MARGINS: f32 = 96.0;
+const COMPACT_TITLE_HEIGHT: f32 = 56.0;
+const COMPACT_HINT_HEIGHT: f32 = 42.0;
+const BACK_WIDTH: f32 = 64.0;
 
 impl Menu {
     /// In a panel of its own, in the middle of the window.
-    pub fn draw_sheet(&mut self, canvas: &mut Canvas, title: &str) {
+    pub fn draw_sheet(&mut self, canvas: &mut Canvas, title: &str, device: Device) {
+        let [title_height, hint_height] = match (canvas.is_compact(), canvas.is_narrow()) {
+            (true, false) => [COMPACT_TITLE_HEIGHT, COMPACT_HINT_HEIGHT],
+            _ => [TITLE_HEIGHT, HINT_HEIGHT],
+        };
+        let on_touch = device == Device::Touch;
+        let margins = if on_touch { 2.0 * style::COMPACT_MARGIN } else { MARGINS };
         let has_hints = self.rows.iter().any(|row| !row.hint.is_empty());
         let is_plain = !has_hints && self.rows.iter().all(|row| row.control == Control::Button);
-        let width = if is_plain { NARROW_WIDTH } else { WIDTH };
+        let width = style::fitted(canvas, if is_plain { NARROW_WIDTH } else { WIDTH });
         let inner_width = width - 2.0 * PADDING;
-        let below = if has_hints { HINT_HEIGHT + PADDING / 2.0 } else { PADDING };
+        let below = if has_hints { hint_height + PADDING / 2.0 } else { PADDING };
         let wanted = self.list_height(canvas, inner_width);
-        let height = wanted.min(canvas.size().y - MARGINS - TITLE_HEIGHT - below);
-        let panel = style::centred(canvas, vec2(width, TITLE_HEIGHT + height + below));
+        let height = wanted.min(canvas.size().y - margins - title_height - below);
+        let panel = style::centred(canvas, vec2(width, title_height + height + below));
         canvas.panel(panel, palette::ACCENT);
-        let title_style = style::title(palette::TEXT);
-        let title = canvas.elide(&title.to_uppercase(), title_style, inner_width);
-        canvas.text(&title, vec2(panel.center().x, panel.y + TITLE_HEIGHT * 0.55), title_style);
-        let list = Rect::new(panel.x + PADDING, panel.y + TITLE_HEIGHT, inner_width, height);
-        self.draw_list(canvas, list);
+        self.back = on_touch.then_some(Rect { w: BACK_WIDTH, h: title_height, ..panel });
+        if let Some(back) = self.back {
+            let tip = vec2(back.center().x - 6.0, back.y + title_height * 0.55);
+            let arrow = [tip + vec2(11.0, -11.0), tip, tip + vec2(11.0, 11.0)];
+            canvas.path(&arrow, Stroke::new(palette::ACCENT, 2.5).glow(5.0));
+        }
+        let mut title_style = style::title(palette::TEXT);
+        if canvas.is_compact() {
+            title_style.size *= 0.8;
+        }
+        let room = if on_touch { width - 2.0 * BACK_WIDTH } else { inner_width };
+        let title = canvas.elide(&title.to_uppercase(), title_style, room);
+        canvas.text(&title, vec2(panel.center().x, panel.y + title_height * 0.55), title_style);
+        let list = Rect::new(panel.x + PADDING, panel.y + title_height, inner_width, height);
+        self.draw_list(canvas, list, device);
         if has_hints {
             self.draw_hint(
                 canvas,
-                Rect { y: list.bottom() + PADDING / 2.0, h: HINT_HEIGHT, ..list },
+                Rect { y: list.bottom() + PADDING / 2.0, h: hint_height, ..list },
             );
         }
     }
 
-    pub fn draw_list(&mut self, canvas: &mut Canvas, list: Rect) {
+    pub fn draw_list(&mut self, canvas: &mut Canvas, list: Rect, device: Device) {
         let heights = self.heights(canvas, list.w);
-        self.scroll(&heights, list.h);
+        let starts_there = self.selected_row().is_some_and(|row| row.is_first_choice);
+        if device != Device::Touch || (starts_there && self.places.is_empty()) {
+            self.scroll(&heights, list.h);
+        }
+        self.follow_finger(&heights, list.h);
         self.places.clear();
         let mut top = list.y;
         for (index, &height) in heights.iter().enumerate().skip(self.first_shown) {
@@ -87,6 +111,25 @@ impl Menu {
         }
         while self.first_shown > 0 && fits(self.first_shown - 1, heights.len()) {
             self.first_shown -= 1;
+        }
+    }
+
+    /// A row at a time, once it has been dragged by more than half its height.
+    fn follow_finger(&mut self, heights: &[f32], room: f32) {
+        let fits = |first: usize| heights[first..].iter().sum::<f32>() <= room + 0.5;
+        let last = (0..heights.len()).find(|&first| fits(first)).unwrap_or(self.selected);
+        let (first, dragged) = (&mut self.first_shown, &mut self.dragged);
+        *first = last.min(*first);
+        while *first < last && *dragged > heights[*first] / 2.0 {
+            *dragged -= heights[*first];
+            *first += 1;
+        }
+        while *first > 0 && *dragged < -heights[*first - 1] / 2.0 {
+            *first -= 1;
+            *dragged += heights[*first];
+        }
+        if (*first == 0 && *dragged < 0.0) || (*first == last && *dragged > 0.0) {
+            *dragged = 0.0;
         }
     }
 

@@ -3,7 +3,7 @@
 use ejecta_session::scene::Scene;
 use macroquad::math::{Rect, vec2};
 
-use crate::input::Action;
+use crate::input::{Action, Device};
 use crate::render::{Canvas, palette};
 use crate::screens::keycaps::{Hint, Legend, Look};
 use crate::screens::style;
@@ -14,6 +14,14 @@ const LESSONS: [(&[Action], &str); 5] = [
     (&[Action::Thrust], "Thrust. Nothing in space will slow you down…"),
     (&[Action::Reverse], "…so use reverse thrust to brake."),
     (&[Action::Hyperspace], "Cornered? Jump to a random place."),
+];
+/// The same lessons, for a touch screen.
+const THUMB_LESSONS: [(&str, &str); 5] = [
+    ("Left thumb", "Drag, and the ship points that way."),
+    ("Right thumb", "Hold to fire, as far as the mark."),
+    ("Left thumb", "Drag beyond the ring to thrust."),
+    ("Left thumb", "Thrust the other way to brake."),
+    ("Jump", "Cornered? Jump to a random place."),
 ];
 /// A lesson stays long enough to be read, and gives up on a player who ignores it.
 const LESSON_SECONDS: std::ops::Range<f64> = 2.5..12.0;
@@ -53,8 +61,16 @@ impl Coach {
         let key = if self.has_tried(actions) { palette::GOOD } else { palette::ACCENT };
         let opacity = (self.seconds as f32 * 3.0).min(1.0);
         let [key, text_colour] = [key, palette::TEXT].map(|colour| colour.with_alpha(opacity));
-        let look = Look { size: 24.0, key, text: text_colour };
-        let hint = flight_hint(legend, actions, text);
+        let mut look = Look { size: 24.0, key, text: text_colour };
+        let (thumb, deed) = THUMB_LESSONS[self.lesson];
+        let on_touch = legend.device == Device::Touch;
+        let hint = if on_touch {
+            Hint::new(vec![thumb.to_owned()], deed)
+        } else {
+            flight_hint(legend, actions, text)
+        };
+        let width = hint.width(canvas, look);
+        look.size *= style::fitted(canvas, width + style::MARGIN) / (width + style::MARGIN);
         if hint.has_keys() {
             let line = style::centred(canvas, vec2(hint.width(canvas, look), look.size));
             let line = Rect { y: canvas.size().y * 0.72, ..line };
@@ -77,7 +93,7 @@ pub(super) fn flight_hint(legend: Legend, actions: &[Action], text: &str) -> Hin
         [Action::Reverse] => &["LT"],
         _ => &[],
     };
-    if legend.on_pad && !analogue.is_empty() {
+    if legend.device == Device::Pad && !analogue.is_empty() {
         legend.fixed(&[], analogue, text)
     } else {
         legend.hint(actions, text)

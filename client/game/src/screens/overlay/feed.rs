@@ -8,6 +8,7 @@ use ejecta_shared::text::{MAX_CHAT_CHARS, clean_line};
 use macroquad::color::Color;
 use macroquad::math::{Rect, vec2};
 
+use crate::platform::Prompt;
 use crate::render::{Canvas, Stroke, TextStyle, palette};
 use crate::screens::field::{Caret, Edit};
 use crate::screens::style::{self, MARGIN};
@@ -66,9 +67,12 @@ impl Feed {
 
     /// With a draft, older chat comes back to be answered.
     pub(super) fn draw(&self, canvas: &mut Canvas, draft: Option<&Draft>) {
-        let mut y = canvas.size().y - RAISE;
+        let width = WIDTH.min(canvas.size().x - 2.0 * MARGIN);
+        // Above the thumbs, where an upright phone has room.
+        let raise = if canvas.is_narrow() { 3.0 * RAISE } else { RAISE };
+        let mut y = canvas.size().y - raise;
         if let Some(draft) = draft {
-            draft.draw(canvas, Rect::new(MARGIN, y - 18.0, WIDTH, 32.0));
+            draft.draw(canvas, Rect::new(MARGIN, y - 18.0, width, 32.0));
             y -= 38.0;
         }
         let mut room = ROWS[usize::from(draft.is_some())];
@@ -78,7 +82,7 @@ impl Feed {
             if opacity <= 0.0 || room == 0 {
                 continue;
             }
-            let rows = canvas.wrap(&(line.name.clone() + &line.text), line.style(1.0), WIDTH);
+            let rows = canvas.wrap(&(line.name.clone() + &line.text), line.style(1.0), width);
             room = room.saturating_sub(rows.len());
             y -= LINE * rows.len() as f32;
             line.draw(canvas, &rows, y + LINE, opacity);
@@ -151,6 +155,11 @@ pub(super) struct Draft {
 impl Draft {
     pub fn edit(&mut self, edit: &Edit) {
         self.caret.edit(&mut self.text, edit, MAX_CHAT_CHARS);
+    }
+
+    pub fn prompt(&self) -> Prompt {
+        let (label, text) = ("Say".to_owned(), self.text.clone());
+        Prompt { label, text, max_chars: MAX_CHAT_CHARS, secret: false }
     }
 
     pub fn finish(self) -> Option<String> {

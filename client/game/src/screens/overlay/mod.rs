@@ -11,6 +11,7 @@ mod tests;
 
 use ejecta_session::NetStats;
 use ejecta_session::scene::{BlipKind, Scene};
+use ejecta_shared::geometry::direction;
 use ejecta_shared::pilot::{Id, Outcome};
 use ejecta_shared::protocol::HighScore;
 use macroquad::math::vec2;
@@ -21,8 +22,9 @@ use self::restart::RestartHold;
 pub(super) use self::scoreboard::ranking;
 use super::field::Edit;
 use super::keycaps::{self, Hint, Legend, Look};
-use super::{GameSource, style};
-use crate::input::{Action, Button, Event, Key};
+use super::{GameSource, Thumbs, style};
+use crate::input::{Action, Aim, Button, Device, Event, Key};
+use crate::platform::Prompt;
 use crate::render::{Align, Canvas, grouped, palette};
 
 /// The last explosion plays out, and a finger leaves the trigger, before the figures come.
@@ -70,6 +72,8 @@ impl<'a> Situation<'a> {
 pub(crate) struct Overlay {
     pub feed: Feed,
     pub shows_help: bool,
+    /// A thumb cannot be spared to hold its button.
+    pub pins_scoreboard: bool,
     pub restart: RestartHold,
     draft: Option<Draft>,
     /// Only in a first game.
@@ -90,6 +94,41 @@ impl Overlay {
         self.coach.iter_mut().for_each(|coach| coach.notice(action));
     }
 
+    pub fn notice_aim(&mut self, aim: Aim, scene: &Scene) {
+        self.notice(Action::Left);
+        if aim.thrust > 0.0 {
+            let ship = scene.you.and_then(|you| scene.world.ship(you));
+            let brakes = ship.is_some_and(|ship| ship.vel.dot(direction(aim.heading)) < 0.0);
+            self.notice(if brakes { Action::Reverse } else { Action::Thrust });
+        }
+    }
+
+    pub fn prompt(&self) -> Option<Prompt> {
+        self.draft.as_ref().map(Draft::prompt)
+    }
+
+    pub fn thumbs(&self, scene: &Scene, source: &GameSource) -> Thumbs {
+        if self.shows_help || self.is_typing() {
+            return Thumbs::default();
+        }
+        let mut thumbs = Thumbs { icons: vec![Action::Menu], ..Thumbs::default() };
+        if source.server_name().is_some() {
+            thumbs.icons.extend([Action::Chat, Action::Scoreboard]);
+        } else if scene.roster.len() > 1 {
+            thumbs.icons.push(Action::Scoreboard);
+        }
+        if self.shows_summary() {
+            thumbs
+                .buttons
+                .extend((*source == GameSource::Solo).then_some((Action::Restart, "Play again")));
+        } else if is_watching(scene) {
+            thumbs.buttons.push((Action::Follow, "Follow another"));
+        } else {
+            (thumbs.flies, thumbs.jumps) = (true, scene.rules.allows_hyperspace());
+        }
+        thumbs
+    }
+
     pub fn open_chat(&mut self) {
         self.draft = Some(Draft::default());
     }
@@ -101,10 +140,12 @@ impl Overlay {
     /// Returns the line when it is sent.
     pub fn type_chat(&mut self, event: &Event) -> Option<String> {
         match event {
-            Event::Press(Button::Key(Key::Enter | Key::KpEnter)) => {
+            Event::Press(Button::Key(Key::Enter | Key::KpEnter)) | Event::LineDone => {
                 return self.draft.take()?.finish();
             }
-            Event::Press(Button::Key(Key::Escape) | Button::Pad(_)) => self.draft = None,
+            Event::Press(Button::Key(Key::Escape) | Button::Pad(_) | Button::Touch(_)) => {
+                self.draft = None
+            }
             _ => self.draft.as_mut()?.edit(&Edit::of(event)?),
         }
         None
@@ -134,8 +175,11 @@ impl Overlay {
             draw_reconnecting(canvas, legend);
         } else if self.shows_help {
             coach::draw_help(canvas, legend);
-        } else if situation.shows_scoreboard {
-            scoreboard::draw(canvas, scene, situation.source.server_name());
+        } else if situation.shows_scoreboard || self.pins_scoreboard {
+            // Above a replay's bar, which is raised for a finger.
+            let has_bar = *situation.source == GameSource::Replay && legend.device == Device::Touch;
+            let foot = if has_bar { 130.0 } else { 0.0 };
+            scoreboard::draw(canvas, scene, situation.source.server_name(), foot);
         } else if self.shows_summary() {
             summary::draw(canvas, scene, &remark(situation), &closing_hints(situation));
             return;
@@ -258,11 +302,10 @@ fn draw_reconnecting(canvas: &mut Canvas, legend: Legend) {
     canvas.panel(panel, palette::WARNING);
     let centre = panel.center();
     canvas.text("RECONNECTING", centre - vec2(0.0, 40.0), style::title(palette::WARNING));
-    canvas.text(
-        "The server has gone quiet. It keeps your score for a minute.",
-        centre,
-        style::prose(),
-    );
+    let text = "The server has gone quiet. It keeps your score for a minute.";
+    for (index, line) in canvas.wrap(text, style::prose(), panel.w - 20.0).iter().enumerate() {
+        canvas.text(line, centre + vec2(0.0, 24.0 * index as f32), style::prose());
+    }
     keycaps::draw_line(
         canvas,
         &[legend.hint(&[Action::Menu], "menu")],

@@ -14,16 +14,25 @@ const MOST_ROWS: usize = 14;
 /// Each heading, and where its column ends, as a share of the width.
 const COLUMNS: [(&str, f32); 5] =
     [("SCORE", 0.52), ("LIVES", 0.63), ("DEATHS", 0.76), ("HITS", 0.87), ("PING", 1.0)];
+const NARROW_ENDS: [Option<f32>; 5] = [Some(0.63), Some(0.8), None, None, Some(1.0)];
 
-pub(super) fn draw(canvas: &mut Canvas, scene: &Scene, server: Option<&str>) {
-    let panel = style::centred(canvas, vec2(WIDTH, height(scene, MOST_ROWS) + 96.0));
+/// It keeps clear of so much of the window's `foot`.
+pub(super) fn draw(canvas: &mut Canvas, scene: &Scene, server: Option<&str>, foot: f32) {
+    let rows = rows_beside(canvas, 96.0 + foot).min(MOST_ROWS);
+    let panel = style::centred(canvas, vec2(WIDTH, height(scene, rows) + 96.0));
+    let panel = Rect { y: panel.y - foot / 2.0, ..panel };
     canvas.panel(panel, palette::ACCENT);
     let line = Rect { y: panel.y + 20.0, h: 44.0, ..style::inset(panel, PADDING) };
     let game = style::game_name(scene.rules.mode, scene.rules.difficulty);
     let about = format!("{game} · {}", style::clock(scene.round.seconds));
     let styles = [style::body(palette::TEXT).bold(), style::small(palette::DIM)];
     style::pair(canvas, [server.unwrap_or("Scoreboard"), &about], line, styles);
-    draw_table(canvas, scene, Rect { y: line.bottom() + 8.0, ..panel }, MOST_ROWS);
+    draw_table(canvas, scene, Rect { y: line.bottom() + 8.0, ..panel }, rows);
+}
+
+/// How many pilots fit in the window with `taken` of its height gone.
+pub(super) fn rows_beside(canvas: &Canvas, taken: f32) -> usize {
+    ((canvas.size().y - 2.0 * style::COMPACT_MARGIN - taken) / LINE - 1.0).max(1.0) as usize
 }
 
 pub(super) fn height(scene: &Scene, most_rows: usize) -> f32 {
@@ -69,7 +78,8 @@ fn cells(pilot: &RosterEntry) -> [String; 5] {
 }
 
 fn draw_cells(canvas: &mut Canvas, cells: [String; 5], line: Rect, text: TextStyle) {
-    for (cell, (_, end)) in cells.iter().zip(COLUMNS) {
+    let ends = if canvas.is_narrow() { NARROW_ENDS } else { COLUMNS.map(|(_, end)| Some(end)) };
+    for (cell, end) in cells.iter().zip(ends).filter_map(|(cell, end)| Some((cell, end?))) {
         canvas.text(cell, vec2(line.x + line.w * end, line.center().y), text.align(Align::Right));
     }
 }

@@ -20,26 +20,38 @@ pub(super) fn draw(canvas: &mut Canvas, scene: &Scene, remark: &str, hints: &[Hi
         _ => ("ROUND LOST", palette::DANGER),
     };
     let has_table = scene.roster.len() > 1;
-    let table = if has_table { scoreboard::height(scene, MOST_ROWS) + 12.0 } else { 0.0 };
-    let panel = style::centred(canvas, vec2(scoreboard::WIDTH, FIGURES_END + table + FOOT));
+    let rows = scoreboard::rows_beside(canvas, FIGURES_END + 12.0 + FOOT).min(MOST_ROWS);
+    let table = if has_table { scoreboard::height(scene, rows) + 12.0 } else { 0.0 };
+    let mut panel = style::centred(canvas, vec2(scoreboard::WIDTH, FIGURES_END + table + FOOT));
+    let has_foot = hints.iter().any(Hint::has_keys);
+    if !has_foot {
+        panel.h -= FOOT;
+    }
     canvas.panel(panel, colour);
     let middle = panel.center().x;
     let headline = TextStyle::new(44.0, colour).bold().spaced(0.15).align(Align::Centre);
     canvas.text(verdict, vec2(middle, panel.y + 54.0), headline);
     let remark_style = style::body(palette::WARNING).align(Align::Centre);
+    let remark_style = style::shrunk(canvas, remark, remark_style, panel.w - 24.0);
     canvas.text(remark, vec2(middle, panel.y + 102.0), remark_style);
 
     let figures = figures(scene);
     let inside = style::inset(panel, 28.0);
     for (index, (label, value)) in figures.iter().enumerate() {
         let x = inside.x + inside.w * (index as f32 + 0.5) / figures.len() as f32;
-        let value_style = TextStyle::new(30.0, palette::TEXT).bold().align(Align::Centre);
+        let value_style =
+            TextStyle::new(if canvas.is_narrow() { 22.0 } else { 30.0 }, palette::TEXT)
+                .bold()
+                .align(Align::Centre);
         canvas.text(value, vec2(x, panel.y + 152.0), value_style);
         canvas.text(label, vec2(x, panel.y + 184.0), style::heading().align(Align::Centre));
     }
     if has_table {
         let below = Rect { y: panel.y + FIGURES_END, ..panel };
-        scoreboard::draw_table(canvas, scene, below, MOST_ROWS);
+        scoreboard::draw_table(canvas, scene, below, rows);
+    }
+    if !has_foot {
+        return;
     }
     let y = panel.bottom() - FOOT;
     canvas.line(vec2(inside.x, y), vec2(inside.right(), y), style::rule());

@@ -19,6 +19,7 @@ use ejecta_shared::text::{MAX_NAME_CHARS, MAX_PASSWORD_CHARS};
 use ejecta_sim::self_test::Check;
 pub use error::{ErrorPage, Remedy};
 pub use join::LanGame;
+use macroquad::math::Rect;
 pub use pause::{GameSource, Invitation};
 pub use standings::Standings;
 
@@ -26,7 +27,8 @@ use super::keycaps::{self, Legend, Look};
 use super::menu::{Control, FieldKind, Form, Gesture, Menu};
 use super::{Toasts, style};
 use crate::audio::Cue;
-use crate::input::{Action, Button, Event, Layout};
+use crate::input::{Action, Button, Device, Event, Layout};
+use crate::platform::Prompt;
 use crate::profile::Profile;
 use crate::reach::Reach;
 use crate::render::Canvas;
@@ -68,7 +70,7 @@ pub(crate) struct Context<'a> {
     pub profile: &'a mut Profile,
     pub toasts: &'a mut Toasts,
     pub layout: &'a Layout,
-    pub on_pad: bool,
+    pub device: Device,
     pub has_replay: bool,
     pub reach: &'a Reach,
     /// The name that a game in progress was begun with.
@@ -81,7 +83,7 @@ pub(crate) struct Context<'a> {
 
 impl Context<'_> {
     fn legend(&self) -> Legend<'_> {
-        Legend { bindings: &self.profile.settings.keys, layout: self.layout, on_pad: self.on_pad }
+        Legend { bindings: &self.profile.settings.keys, layout: self.layout, device: self.device }
     }
 
     fn name_field(&mut self, form: &mut Form) -> bool {
@@ -139,8 +141,8 @@ impl Page {
             Page::ServerScores(lines) => scores::fill_table(form, lines),
             Page::Settings => settings::fill(form, context),
             Page::Controls => settings::fill_controls(form, context),
-            Page::Pause(source) => source.fill(form),
-            Page::GameOver => pause::fill_game_over(form),
+            Page::Pause(source) => source.fill(form, context.reach),
+            Page::GameOver => pause::fill_game_over(form, context.reach),
             Page::EndGame { guests, quits } => standings::fill_question(form, *guests, *quits),
             Page::Ended { standings, quits } => standings.fill_page(form, *quits),
             Page::Connecting(address) => error::fill_connecting(form, address),
@@ -216,6 +218,14 @@ impl Menus {
         self.stack.last().is_some_and(|(_, menu)| menu.is_typing())
     }
 
+    pub fn prompt(&self) -> Option<Prompt> {
+        self.stack.last()?.1.prompt()
+    }
+
+    pub fn targets(&self) -> impl Iterator<Item = (&str, Rect)> {
+        self.stack.last().into_iter().flat_map(|(_, menu)| menu.targets())
+    }
+
     pub fn is_listening(&self) -> bool {
         self.stack.last().is_some_and(|(_, menu)| menu.is_listening())
     }
@@ -263,7 +273,7 @@ impl Menus {
             self.title_seconds += seconds;
             title::draw(canvas, menu, context, self.title_seconds);
         } else {
-            menu.draw_sheet(canvas, page.title());
+            menu.draw_sheet(canvas, page.title(), context.device);
             draw_legend(canvas, menu, context.legend());
         }
     }

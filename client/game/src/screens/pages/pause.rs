@@ -5,6 +5,7 @@ use std::net::{IpAddr, SocketAddr};
 use ejecta_shared::protocol::{DEFAULT_PORT, Fingerprint, HighScore};
 
 use super::{Page, Request, Turn};
+use crate::reach::Reach;
 use crate::screens::menu::Form;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -63,7 +64,7 @@ impl GameSource {
         }
     }
 
-    pub(super) fn fill(&self, form: &mut Form) -> Option<Turn> {
+    pub(super) fn fill(&self, form: &mut Form, reach: &Reach) -> Option<Turn> {
         let mut turns = Vec::new();
         let mut leaving = "";
         if let GameSource::Server { greeting, scores, invitation, .. } = self {
@@ -85,7 +86,7 @@ impl GameSource {
             turns.push(form.button("Resume", "").then_some(Turn::Back));
             turns.push(form.button("Restart", "").then_some(Turn::Ask(Request::Restart)));
         }
-        turns.push(fill_ways_out(form, leaving));
+        turns.push(fill_ways_out(form, leaving, reach));
         if let GameSource::Server { invitation: Some(invitation), .. } = self {
             invitation.fill(form);
         }
@@ -93,13 +94,14 @@ impl GameSource {
     }
 }
 
-pub(super) fn fill_game_over(form: &mut Form) -> Option<Turn> {
+pub(super) fn fill_game_over(form: &mut Form, reach: &Reach) -> Option<Turn> {
     let again = form.button("Play again", "").then_some(Turn::Ask(Request::Restart));
-    again.or(fill_ways_out(form, ""))
+    again.or(fill_ways_out(form, "", reach))
 }
 
-fn fill_ways_out(form: &mut Form, leaving: &str) -> Option<Turn> {
+fn fill_ways_out(form: &mut Form, leaving: &str, reach: &Reach) -> Option<Turn> {
     let settings = form.button("Settings", "").then_some(Turn::Open(Page::Settings));
     let leave = form.button("Main menu", leaving).then_some(Turn::Ask(Request::Leave));
-    settings.or(leave).or(form.button("Quit", leaving).then_some(Turn::Ask(Request::Quit)))
+    let quits = *reach == Reach::Desktop && form.button("Quit", leaving);
+    settings.or(leave).or(quits.then_some(Turn::Ask(Request::Quit)))
 }

@@ -1,7 +1,8 @@
 //! The settings, and the keys.
 
 use super::{Context, Page, Turn, back_button};
-use crate::input::{Action, Bindings};
+use crate::input::{Action, Bindings, Device};
+use crate::reach::Reach;
 use crate::render::Quality;
 use crate::screens::menu::{Alternative, Form};
 
@@ -18,19 +19,29 @@ const FRAME_LIMITS: [Alternative<u16>; 4] = [
 ];
 
 pub(super) fn fill(form: &mut Form, context: &mut Context) -> Option<Turn> {
-    let controls = form.button("Controls", "See and change every key and gamepad button.");
+    let has_keys = context.device != Device::Touch;
+    let controls =
+        has_keys && form.button("Controls", "See and change every key and gamepad button.");
     context.name_field(form);
     let settings = &mut context.profile.settings;
     form.slider("Volume", &mut settings.volume, "How loud the game is.");
     form.toggle("Mute", &mut settings.muted, "Silences the game, and keeps the volume.");
     form.toggle("Fullscreen", &mut settings.fullscreen, "Fills the screen.");
     form.choice("Effects", &mut settings.effects.quality, &QUALITIES);
-    form.choice("Frame limit", &mut settings.frame_limit, &FRAME_LIMITS);
+    if *context.reach == Reach::Desktop {
+        form.choice("Frame limit", &mut settings.frame_limit, &FRAME_LIMITS);
+    }
     form.toggle("Screen shake", &mut settings.effects.shake, "Explosions jolt the view.");
     form.toggle("Flashes", &mut settings.effects.flashes, "Explosions flash, and warnings blink.");
-    let hint = "A turn by key starts gently, so that a tap moves your aim a little.";
-    form.toggle("Fine aim", &mut settings.fine_aim, hint);
-    form.toggle("Key hints", &mut settings.key_hints, "The main keys, along the foot of a game.");
+    if has_keys {
+        let hint = "A turn by key starts gently, so that a tap moves your aim a little.";
+        form.toggle("Fine aim", &mut settings.fine_aim, hint);
+        form.toggle(
+            "Key hints",
+            &mut settings.key_hints,
+            "The main keys, along the foot of a game.",
+        );
+    }
     back_button(form).or(controls.then_some(Turn::Open(Page::Controls)))
 }
 

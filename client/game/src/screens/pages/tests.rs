@@ -56,7 +56,7 @@ impl Player {
             profile: &mut self.profile,
             toasts: &mut Toasts::default(),
             layout: &Layout::default(),
-            on_pad: false,
+            device: Device::Keys,
             has_replay: false,
             reach: &Reach::Desktop,
             name_in_game: None,

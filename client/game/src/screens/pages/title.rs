@@ -8,7 +8,7 @@ use super::{Context, Page, Request, Turn};
 use crate::reach::Reach;
 use crate::render::{Align, Canvas, draw_logo, grouped, palette};
 use crate::screens::menu::{Form, Menu};
-use crate::screens::style::{self, MARGIN};
+use crate::screens::style::{self, COMPACT_MARGIN, MARGIN};
 
 const STORY: [&str; 3] = [
     "An impact on Mars has thrown a cloud of rock toward Earth. Fly out and break it up.",
@@ -57,6 +57,9 @@ pub(super) fn fill(form: &mut Form, context: &Context) -> Option<Turn> {
 }
 
 pub(super) fn draw(canvas: &mut Canvas, menu: &mut Menu, context: &Context, seconds: f32) {
+    if canvas.is_compact() {
+        return draw_compact(canvas, menu, context, seconds);
+    }
     let size = canvas.size();
     let (middle, top) = (size.x / 2.0, (size.y - HEIGHT) / 2.0);
     draw_logo(canvas, vec2(middle, top + 118.0), 560.0, seconds);
@@ -72,13 +75,42 @@ pub(super) fn draw(canvas: &mut Canvas, menu: &mut Menu, context: &Context, seco
     let height = menu.list_height(canvas, PANEL_WIDTH) + 2.0 * PADDING;
     let left = Rect::new(middle - PANEL_WIDTH - PADDING, top + PANEL_TOP, PANEL_WIDTH, height);
     canvas.panel(left, palette::ACCENT);
-    menu.draw_list(canvas, style::inset(left, PADDING));
+    menu.draw_list(canvas, style::inset(left, PADDING), context.device);
     draw_scores(canvas, Rect { x: middle + PADDING, ..left }, context);
 
     let (verdict, colour) = verdict(context.self_test);
     let version = concat!("v", env!("CARGO_PKG_VERSION"));
     let foot = Rect::new(MARGIN, size.y - 2.0 * MARGIN, size.x - 2.0 * MARGIN, 2.0 * MARGIN);
     style::pair(canvas, [&verdict, version], foot, [colour, palette::DIM].map(style::small));
+}
+
+/// The name and the story are beside the menu, or above it. The high scores have their own page.
+fn draw_compact(canvas: &mut Canvas, menu: &mut Menu, context: &Context, seconds: f32) {
+    let whole = style::centred(canvas, vec2(900.0, canvas.size().y - 2.0 * COMPACT_MARGIN));
+    let (banner, rest) = if canvas.size().x < canvas.size().y {
+        let h = whole.h * 0.45;
+        (Rect { h, ..whole }, Rect { y: whole.y + h, h: whole.h - h, ..whole })
+    } else {
+        let w = whole.w - PANEL_WIDTH - PADDING;
+        (Rect { w, ..whole }, Rect { x: whole.x + w, w: whole.w - w, ..whole })
+    };
+    let (centre, width) = (banner.center(), banner.w - 2.0 * MARGIN);
+    draw_logo(canvas, centre - vec2(0.0, 100.0), 0.85 * width, seconds);
+    let lines = canvas.wrap(&STORY.join(" "), style::prose(), width);
+    let story = Rect::new(banner.x + MARGIN, centre.y - 10.0, width, 25.0 * lines.len() as f32);
+    style::shade(canvas, story);
+    for (index, line) in lines.iter().enumerate() {
+        canvas.text(line, vec2(centre.x, story.y + 25.0 * (index as f32 + 0.5)), style::prose());
+    }
+    let (verdict, colour) = verdict(context.self_test);
+    let foot = vec2(centre.x, whole.bottom() - PADDING);
+    canvas.text(&verdict, foot, style::small(colour).align(Align::Centre));
+
+    let height = rest.h.min(menu.list_height(canvas, PANEL_WIDTH) + 2.0 * PADDING);
+    let corner = rest.center() - vec2(PANEL_WIDTH, height) / 2.0;
+    let panel = Rect::new(corner.x, corner.y, PANEL_WIDTH, height);
+    canvas.panel(panel, palette::ACCENT);
+    menu.draw_list(canvas, style::inset(panel, PADDING), context.device);
 }
 
 fn draw_scores(canvas: &mut Canvas, panel: Rect, context: &Context) {
