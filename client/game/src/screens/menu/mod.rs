@@ -34,6 +34,8 @@ pub(super) struct Menu {
     /// The next button pressed is to be bound.
     listening: bool,
     first_shown: usize,
+    /// The height that the list last had.
+    room: f32,
     /// Where each row in view was last drawn.
     places: Vec<(usize, Rect)>,
     /// Where the arrow that leads back was last drawn. Only a touch screen has one.

@@ -74,7 +74,8 @@ pub(super) fn draw(canvas: &mut Canvas, row: &Row, place: Rect, focus: Option<Fo
             draw_keys(canvas, labels, value, focus.is_some_and(|focus| focus.listening));
         }
     }
-    canvas.text(&row.label, vec2(inside.x, inside.center().y), style::body(colour));
+    let text = style::shrunk(canvas, &row.label, style::body(colour), value.x - inside.x - 6.0);
+    canvas.text(&row.label, vec2(inside.x, inside.center().y), text);
 }
 
 fn draw_button(canvas: &mut Canvas, label: &str, place: Rect, colour: Color) {

@@ -66,7 +66,9 @@ impl Menu {
     pub fn draw_list(&mut self, canvas: &mut Canvas, list: Rect, device: Device) {
         let heights = self.heights(canvas, list.w);
         let starts_there = self.selected_row().is_some_and(|row| row.is_first_choice);
-        if device != Device::Touch || (starts_there && self.places.is_empty()) {
+        let has_resized = std::mem::replace(&mut self.room, list.h) != list.h;
+        // A finger scrolls where it likes, and leaves the selection behind.
+        if device != Device::Touch || (starts_there && has_resized) {
             self.scroll(&heights, list.h);
         }
         self.follow_finger(&heights, list.h);

@@ -39,14 +39,21 @@ struct Player {
     profile: Profile,
     lan_games: Vec<LanGame>,
     requests: Vec<Request>,
+    device: Device,
 }
 
 impl Player {
     fn at(page: Page) -> Player {
         let profile = Profile::open(Rc::new(NoFiles), Path::new(""), Path::new(""));
-        let (menus, lan_games, requests) = Default::default();
-        let mut player = Player { menus, profile, lan_games, requests };
+        let (menus, lan_games, requests, device) = Default::default();
+        let mut player = Player { menus, profile, lan_games, requests, device };
         player.menus.open(page);
+        player.send(Event::FocusLost);
+        player
+    }
+
+    fn on_a_phone(page: Page) -> Player {
+        let mut player = Player { device: Device::Touch, ..Player::at(page) };
         player.send(Event::FocusLost);
         player
     }
@@ -56,7 +63,7 @@ impl Player {
             profile: &mut self.profile,
             toasts: &mut Toasts::default(),
             layout: &Layout::default(),
-            device: Device::Keys,
+            device: self.device,
             has_replay: false,
             reach: &Reach::Desktop,
             name_in_game: None,
@@ -66,7 +73,10 @@ impl Player {
         };
         self.requests.extend(self.menus.handle(&event, &mut context).1);
         let mut canvas = Canvas::new();
-        canvas.begin(vec2(1280.0, 720.0));
+        match self.device {
+            Device::Touch => canvas.begin_legibly(vec2(740.0, 360.0), 0.8),
+            _ => canvas.begin(vec2(1280.0, 720.0)),
+        }
         self.menus.draw(&mut canvas, &mut context, 0.0);
         self
     }
@@ -253,4 +263,36 @@ fn a_failed_self_test_is_named() {
         [Check { name: "targeting", passed: true }, Check { name: "chase", passed: false }];
     assert_eq!(title::verdict(&checks).0, "Self-test FAILED: chase");
     assert_eq!(title::verdict(&checks[..1]).0, "Self-test: all 1 checks passed");
+}
+
+#[test]
+fn a_finger_scrolls_to_both_ends_of_a_page_and_changes_nothing() {
+    let mut player = Player::on_a_phone(Page::Settings);
+    let settings = player.profile.settings.clone();
+    let shown =
+        |player: &Player| ["Your name", "Back"].map(|it| player.menu().place_of(it).is_some());
+    assert_eq!(shown(&player), [true, false]);
+    assert_eq!(shown(player.send(Event::Scroll(-2_000.0))), [false, true]);
+    assert_eq!(shown(player.send(Event::Scroll(300.0))), [true, false]);
+    assert!(player.profile.settings == settings);
+}
+
+#[test]
+fn a_phone_shows_the_first_choice_and_an_arrow_that_leads_back() {
+    let mut player = Player::on_a_phone(Page::Solo);
+    assert!(player.menu().place_of("Launch").is_some_and(|row| row.h * 0.8 > 40.0));
+    assert_eq!(player.menu().place_of("Back"), None);
+    let (_, arrow) = player.menus.targets().find(|(label, _)| *label == "Back").unwrap();
+    assert!(player.send(Event::Click(arrow.center())).menus.page().is_none());
+}
+
+#[test]
+fn a_tapped_field_prompts_for_a_line_and_back_closes_only_the_prompt() {
+    let mut player = Player::on_a_phone(Page::Settings);
+    assert_eq!(player.menus.prompt(), None);
+    player.click("Your name", 0.8).send(Event::Line("A".into())).send(Event::Line("Ada\n".into()));
+    assert_eq!(player.menus.prompt().map(|prompt| prompt.text).as_deref(), Some("Ada"));
+    player.send(Event::Press(Button::Touch(Action::Menu)));
+    assert!(player.menus.prompt().is_none() && player.menus.page().is_some());
+    assert_eq!(player.profile.settings.name, "Ada");
 }
