@@ -68,8 +68,13 @@ impl Feed {
     /// With a draft, older chat comes back to be answered.
     pub(super) fn draw(&self, canvas: &mut Canvas, draft: Option<&Draft>) {
         let width = WIDTH.min(canvas.size().x - 2.0 * MARGIN);
-        // Above the thumbs, where an upright phone has room.
-        let raise = if canvas.is_narrow() { 3.0 * RAISE } else { RAISE };
+        // Above the buttons of a phone, and above its thumbs if it is upright.
+        let raise = RAISE
+            * match (canvas.is_narrow(), canvas.is_compact()) {
+                (true, _) => 3.0,
+                (_, true) => 1.3,
+                _ => 1.0,
+            };
         let mut y = canvas.size().y - raise;
         if let Some(draft) = draft {
             draft.draw(canvas, Rect::new(MARGIN, y - 18.0, width, 32.0));
