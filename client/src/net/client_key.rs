@@ -6,6 +6,9 @@
 use std::cell::OnceCell;
 use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
 
 use ejecta_session::remote::{ConnectError, Join};
 use ejecta_system::storage::JsonFile;
@@ -16,6 +19,8 @@ use serde::{Deserialize, Serialize};
 const FILE_NAME: &str = "client_key.json";
 const FORMAT: u32 = 1;
 const MAX_PROGRAMS: u32 = 64;
+/// A frame waits for the secret, once.
+const DISK_PATIENCE: Duration = Duration::from_secs(2);
 
 pub(super) struct ClientKeys {
     folder: Option<PathBuf>,
@@ -46,8 +51,11 @@ impl ClientKeys {
             .expose();
         let kind = if join.bot.is_some() { "bots" } else { "window" };
         let Instance { secret, number, .. } = self.instance.get_or_init(|| {
-            let kept =
-                self.folder.as_deref().and_then(|folder| Instance::kept(folder, kind, fresh));
+            let ((answer, answered), folder) = (mpsc::channel(), self.folder.clone());
+            let read =
+                move || answer.send(folder.and_then(|folder| Instance::kept(&folder, kind, fresh)));
+            let _ = thread::Builder::new().name("key".into()).spawn(read);
+            let kept = answered.recv_timeout(DISK_PATIENCE).ok().flatten();
             kept.unwrap_or(Instance { secret: fresh, number: 0, _lock: None })
         });
         let server = join.fingerprint.map_or_else(|| join.address.to_string(), |it| it.to_string());

@@ -84,7 +84,11 @@ impl RulesArgs {
             pile.cover(Layer::from_pair("mode", mode, &keys)?);
         }
         for pair in &self.set {
-            let not_a_pair = || ConfigError::NotAPair(clean_line(pair, MAX_CHAT_CHARS));
+            let not_a_pair = || {
+                // What follows the key may be a password.
+                let key = pair.trim().split([' ', ':']).next().unwrap_or_default();
+                ConfigError::NotAPair(clean_line(key, MAX_CHAT_CHARS))
+            };
             let (key, value) = pair.split_once('=').ok_or_else(not_a_pair)?;
             pile.cover(Layer::from_pair(key, value, &keys)?);
         }

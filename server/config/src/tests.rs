@@ -270,3 +270,10 @@ fn each_server_key_has_a_flag_that_beats_it() {
     let file = load("[server]\nbots = 7\npassword = 'other'").unwrap().server;
     assert_eq!(args.over(file), load(SAMPLE).unwrap().server);
 }
+
+#[test]
+fn a_setting_with_no_equals_sign_does_not_quote_its_value() {
+    let args = RulesArgs { set: vec!["server.password hunter2".into()], ..RulesArgs::default() };
+    let message = args.load().unwrap_err().to_string();
+    assert!(message.contains("server.password") && !message.contains("hunter2"), "{message}");
+}

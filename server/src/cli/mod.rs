@@ -12,7 +12,7 @@ use admin::AdminArgs;
 use clap::{CommandFactory, Parser, Subcommand};
 use ejecta_arena::{SimArgs, TournamentArgs};
 use ejecta_config::{Config, RulesArgs};
-use ejecta_system::exit::{Failure, print, print_completions};
+use ejecta_system::exit::{Failure, print, print_completions, printable};
 use serve::ServeArgs;
 
 const EXAMPLES: &str = "\
@@ -78,5 +78,5 @@ impl Cli {
 
 fn check_config(file: PathBuf) -> Result<(), Failure> {
     RulesArgs { config: Some(file.clone()), ..RulesArgs::default() }.load()?;
-    print(format_args!("{}: ok\n", file.display()))
+    print(format_args!("{}: ok\n", printable(&file.to_string_lossy())))
 }

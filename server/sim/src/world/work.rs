@@ -1,7 +1,8 @@
 //! Counts the work of searching the field, so that a tick can stop at a budget. It counts rocks
 //! and not time, so a seed still gives one game.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// The units that one phase of a tick may spend. Passing over a rock is one: a few nanoseconds.
 pub(crate) const PHASE_WORK: u64 = 4_000_000;
