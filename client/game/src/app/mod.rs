@@ -210,6 +210,7 @@ impl App {
         }
         match *event {
             Event::Touch(touch) => return self.handle_touch(touch, environment),
+            Event::FocusLost => self.fingers = Fingers::default(),
             Event::Press(Button::Key(_)) => self.device = Device::Keys,
             Event::Press(Button::Pad(_)) => self.device = Device::Pad,
             _ => {}

@@ -14,7 +14,7 @@ use crate::render::{Align, Canvas, Stroke, TextStyle, palette};
 
 /// What a row of buttons takes of the window's foot.
 pub(super) const FOOT: f32 = 64.0;
-const WIDEST_IN_FOOT: f32 = 190.0;
+const WIDEST_IN_FOOT: f32 = 210.0;
 const ICON_SIDE: f32 = 54.0;
 /// Below the wave and its rocks.
 const ICONS_TOP: f32 = 72.0;
@@ -31,6 +31,8 @@ const LABEL: TextStyle =
 pub(crate) struct Thumbs {
     pub flies: bool,
     pub jumps: bool,
+    /// The controls of flight still work under the scoreboard, and are not drawn over it.
+    pub is_covered: bool,
     /// Down the right edge.
     pub icons: Vec<Action>,
     /// Along the foot.
@@ -73,6 +75,8 @@ impl Thumbs {
                 let colour = if is_held { palette::TEXT } else { palette::ACCENT };
                 canvas.panel(style::inset(place, 7.0), colour);
                 canvas.text(&label, place.center(), LABEL);
+            } else if self.is_covered {
+                continue;
             } else if action == Action::Fire {
                 draw_round(canvas, &label, place, palette::DANGER, 1.0, is_held);
             } else {
@@ -82,11 +86,12 @@ impl Thumbs {
                 draw_round(canvas, &label, place, colour, 1.0 - wait as f32, is_held);
             }
         }
-        if self.flies {
-            draw_stick(canvas, fingers.stick());
+        if !self.flies || self.is_covered {
+            return;
         }
+        draw_stick(canvas, fingers.stick());
         let size = canvas.size();
-        if self.flies && size.y > 1.5 * size.x {
+        if size.y > 1.5 * size.x {
             let text = style::small(palette::DIM).align(Align::Centre);
             canvas.text("Turn the phone for a larger view", size * vec2(0.5, 0.3), text);
         }

@@ -61,7 +61,8 @@ impl Coach {
         let key = if self.has_tried(actions) { palette::GOOD } else { palette::ACCENT };
         let opacity = (self.seconds as f32 * 3.0).min(1.0);
         let [key, text_colour] = [key, palette::TEXT].map(|colour| colour.with_alpha(opacity));
-        let mut look = Look { size: 24.0, key, text: text_colour };
+        let mut look =
+            Look { size: if canvas.is_compact() { 20.0 } else { 24.0 }, key, text: text_colour };
         let (thumb, deed) = THUMB_LESSONS[self.lesson];
         let on_touch = legend.device == Device::Touch;
         let hint = if on_touch {
@@ -72,8 +73,13 @@ impl Coach {
         let width = hint.width(canvas, look);
         look.size *= style::fitted(canvas, width + style::MARGIN) / (width + style::MARGIN);
         if hint.has_keys() {
+            let depth = match (on_touch && canvas.is_compact(), canvas.is_narrow()) {
+                (true, false) => 0.9,
+                (true, true) => 0.66,
+                _ => 0.72,
+            };
             let line = style::centred(canvas, vec2(hint.width(canvas, look), look.size));
-            let line = Rect { y: canvas.size().y * 0.72, ..line };
+            let line = Rect { y: canvas.size().y * depth, ..line };
             style::shade(canvas, line);
             hint.draw(canvas, vec2(line.x, line.center().y), look);
         }

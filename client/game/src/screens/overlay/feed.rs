@@ -6,7 +6,7 @@ use ejecta_session::scene::Scene;
 use ejecta_shared::pilot::{Cause, Event};
 use ejecta_shared::text::{MAX_CHAT_CHARS, clean_line};
 use macroquad::color::Color;
-use macroquad::math::{Rect, vec2};
+use macroquad::math::{Rect, Vec2, vec2};
 
 use crate::platform::Prompt;
 use crate::render::{Canvas, Stroke, TextStyle, palette};
@@ -22,6 +22,7 @@ const LINE: f32 = 23.0;
 const ROWS: [usize; 2] = [6, 12];
 /// Above the window's foot, which has the key hints.
 const RAISE: f32 = 62.0;
+const BESIDE_STICK: f32 = 180.0;
 
 #[derive(Debug)]
 struct Line {
@@ -67,20 +68,19 @@ impl Feed {
 
     /// With a draft, older chat comes back to be answered.
     pub(super) fn draw(&self, canvas: &mut Canvas, draft: Option<&Draft>) {
-        let width = WIDTH.min(canvas.size().x - 2.0 * MARGIN);
-        // Above the buttons of a phone, and above its thumbs if it is upright.
-        let raise = RAISE
-            * match (canvas.is_narrow(), canvas.is_compact()) {
-                (true, _) => 3.0,
-                (_, true) => 1.3,
-                _ => 1.0,
-            };
+        // On a phone it is above the thumbs, or between them and above the buttons.
+        let (left, raise) = match (canvas.is_narrow(), canvas.is_compact()) {
+            (true, _) => (MARGIN, 3.0 * RAISE),
+            (_, true) => (BESIDE_STICK, 1.3 * RAISE),
+            _ => (MARGIN, RAISE),
+        };
+        let width = WIDTH.min(canvas.size().x - left - MARGIN);
         let mut y = canvas.size().y - raise;
         if let Some(draft) = draft {
-            draft.draw(canvas, Rect::new(MARGIN, y - 18.0, width, 32.0));
+            draft.draw(canvas, Rect::new(left, y - 18.0, width, 32.0));
             y -= 38.0;
         }
-        let mut room = ROWS[usize::from(draft.is_some())];
+        let mut room = ROWS[usize::from(draft.is_some())] / if canvas.is_compact() { 2 } else { 1 };
         for line in self.lines.iter().rev() {
             let recalled = draft.is_some() && line.is_chat;
             let opacity = if recalled { 1.0 } else { line.seconds_left.min(1.0) as f32 };
@@ -90,7 +90,7 @@ impl Feed {
             let rows = canvas.wrap(&(line.name.clone() + &line.text), line.style(1.0), width);
             room = room.saturating_sub(rows.len());
             y -= LINE * rows.len() as f32;
-            line.draw(canvas, &rows, y + LINE, opacity);
+            line.draw(canvas, &rows, vec2(left, y + LINE), opacity);
         }
     }
 
@@ -124,9 +124,9 @@ impl Line {
         TextStyle::new(17.0, colour.with_alpha(opacity))
     }
 
-    fn draw(&self, canvas: &mut Canvas, rows: &[String], top: f32, opacity: f32) {
+    fn draw(&self, canvas: &mut Canvas, rows: &[String], start: Vec2, opacity: f32) {
         for (index, row) in rows.iter().enumerate() {
-            let mut at = vec2(MARGIN, top + LINE * index as f32);
+            let mut at = start + Vec2::Y * LINE * index as f32;
             let rest = row.strip_prefix(&self.name).filter(|_| index == 0);
             if rest.is_some() {
                 at.x += canvas.text(

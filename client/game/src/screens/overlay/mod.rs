@@ -111,7 +111,11 @@ impl Overlay {
         if self.shows_help || self.is_typing() {
             return Thumbs::default();
         }
-        let mut thumbs = Thumbs { icons: vec![Action::Menu], ..Thumbs::default() };
+        let mut thumbs = Thumbs {
+            icons: vec![Action::Menu],
+            is_covered: self.pins_scoreboard,
+            ..Thumbs::default()
+        };
         if source.server_name().is_some() {
             thumbs.icons.extend([Action::Chat, Action::Scoreboard]);
         } else if scene.roster.len() > 1 {
@@ -290,8 +294,13 @@ fn draw_watching(canvas: &mut Canvas, situation: Situation) {
         (_, true) => format!("{watching}. You are back next wave."),
         _ => format!("{watching}. You are out of lives."),
     };
-    let at = canvas.size() * vec2(0.5, 0.76);
-    canvas.text(&text, at, style::body(palette::TEXT).align(Align::Centre));
+    let at = canvas.size() * vec2(0.5, if canvas.is_compact() { 0.18 } else { 0.76 });
+    let body = style::body(palette::TEXT).align(Align::Centre);
+    canvas.text(
+        &text,
+        at,
+        style::shrunk(canvas, &text, body, canvas.size().x - 2.0 * style::MARGIN),
+    );
     let hint = situation.legend.hint(&[Action::Follow], "follow another");
     keycaps::draw_line(canvas, &[hint], at.y + 34.0, Look::PLAIN);
 }
