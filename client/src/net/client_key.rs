@@ -11,7 +11,7 @@ use std::thread;
 use std::time::Duration;
 
 use ejecta_session::remote::{ConnectError, Join};
-use ejecta_system::storage::JsonFile;
+use ejecta_system::storage::{JsonFile, StorageFault};
 use ring::hmac;
 use ring::rand::{SystemRandom, generate};
 use serde::{Deserialize, Serialize};
@@ -24,7 +24,7 @@ const DISK_PATIENCE: Duration = Duration::from_secs(2);
 
 pub(super) struct ClientKeys {
     folder: Option<PathBuf>,
-    instance: OnceCell<Instance>,
+    instance: OnceCell<Result<Instance, ConnectError>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -44,38 +44,46 @@ impl ClientKeys {
         ClientKeys { folder: folder.map(Path::to_owned), instance: OnceCell::new() }
     }
 
-    /// A secret that cannot be read or kept is left alone, and one that lasts for this run is used.
+    /// A damaged secret is an error. One that cannot be read or kept gives way to one for this run.
     pub fn key_for(&self, join: &Join) -> Result<[u8; 16], ConnectError> {
         let fresh = generate(&SystemRandom::new())
             .map_err(|_| ConnectError::Local("the system gives no random numbers".into()))?
             .expose();
         let kind = if join.bot.is_some() { "bots" } else { "window" };
-        let Instance { secret, number, .. } = self.instance.get_or_init(|| {
+        let instance = self.instance.get_or_init(|| {
             let ((answer, answered), folder) = (mpsc::channel(), self.folder.clone());
             let read =
                 move || answer.send(folder.and_then(|folder| Instance::kept(&folder, kind, fresh)));
             let _ = thread::Builder::new().name("key".into()).spawn(read);
             let kept = answered.recv_timeout(DISK_PATIENCE).ok().flatten();
-            kept.unwrap_or(Instance { secret: fresh, number: 0, _lock: None })
+            kept.unwrap_or(Ok(Instance { secret: fresh, number: 0, _lock: None }))
         });
+        let Instance { secret, number, .. } = instance.as_ref().map_err(Clone::clone)?;
         let server = join.fingerprint.map_or_else(|| join.address.to_string(), |it| it.to_string());
-        let purpose = format!("{kind} {number} {} {server}", join.bot.unwrap_or(0));
+        // A bot under another name is another program, which must not inherit a score.
+        let bot = join.bot.map_or("0".to_owned(), |bot| format!("{bot} {}", join.name));
+        let purpose = format!("{kind} {number} {bot} {server}");
         let tag = hmac::sign(&hmac::Key::new(hmac::HMAC_SHA256, secret), purpose.as_bytes());
         Ok(std::array::from_fn(|index| tag.as_ref()[index]))
     }
 }
 
 impl Instance {
-    fn kept(folder: &Path, kind: &str, fresh: [u8; 32]) -> Option<Instance> {
+    fn kept(folder: &Path, kind: &str, fresh: [u8; 32]) -> Option<Result<Instance, ConnectError>> {
         let file = JsonFile { path: folder.join(FILE_NAME), format: FORMAT };
         if !file.path.exists() {
             file.create(&Secret { secret: fresh }).ok()?;
         }
-        let Secret { secret } = file.read().ok()??;
+        let Secret { secret } = match file.read() {
+            Err(error) if matches!(error.fault, StorageFault::Damaged(_)) => {
+                return Some(Err(ConnectError::Local(error.to_string())));
+            }
+            read => read.ok()??,
+        };
         for number in 0..MAX_PROGRAMS {
             let lock = File::create(folder.join(format!("{kind}-{number}.lock"))).ok()?;
             match lock.try_lock() {
-                Ok(()) => return Some(Instance { secret, number, _lock: Some(lock) }),
+                Ok(()) => return Some(Ok(Instance { secret, number, _lock: Some(lock) })),
                 Err(TryLockError::WouldBlock) => {}
                 Err(TryLockError::Error(_)) => break,
             }
@@ -130,6 +138,21 @@ mod tests {
         let keys = [(0, None), (1, None), (2, Some(0)), (2, Some(1)), (3, Some(0))]
             .map(|(program, bot)| programs[program].key_for(&join("a", 1, bot)).unwrap());
         assert_eq!(std::collections::BTreeSet::from(keys).len(), keys.len());
+    }
+
+    #[test]
+    fn a_bot_under_another_name_is_another_pilot() {
+        let keys = ClientKeys::in_folder(None);
+        assert_ne!(keys.key_for(&join("a", 1, Some(0))), keys.key_for(&join("b", 1, Some(0))));
+    }
+
+    #[test]
+    fn a_damaged_secret_is_named() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join(FILE_NAME), "").unwrap();
+        let error =
+            ClientKeys::in_folder(Some(folder.path())).key_for(&join("a", 1, None)).unwrap_err();
+        assert!(error.to_string().contains("client_key.json is damaged"), "{error}");
     }
 
     #[test]

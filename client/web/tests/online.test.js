@@ -133,7 +133,7 @@ test("it works behind nginx with TLS, as the manual sets that up", async (t) => 
   const keys = ["-keyout", `${folder}/privkey.pem`, "-out", `${folder}/fullchain.pem`];
   execFileSync("openssl", ["req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-subj", "/CN=rocks.example", ...keys], { stdio: "ignore" });
   writeFileSync(`${folder}/nginx.conf`, `daemon off; master_process off; pid nginx.pid; events {} http { access_log off; ${site} }`);
-  const nginx = spawn("nginx", ["-p", folder, "-c", "nginx.conf", "-e", "stderr"], { stdio: "inherit" });
+  const nginx = spawn("nginx", ["-p", folder, "-c", "nginx.conf", "-e", "stderr"], { stdio: "ignore" });
   t.after(() => nginx.kill());
   await until("nginx", () => execFileSync("ss", ["-ltn"]).includes(":443 "));
 

@@ -27,10 +27,14 @@ pub(crate) struct ReconnectSlot {
 
 impl ReconnectSlot {
     /// Leaving is no escape: a crash that was about to happen is counted.
-    pub fn ship_on_return(&self) -> SavedShip {
+    pub fn ship_on_return(&self, wave: u32) -> SavedShip {
         let mut ship = self.ship;
         if ship.was_about_to_crash || self.returns >= FREE_RETURNS_IN_A_ROUND {
             ship.forfeit_life();
+        }
+        // A new wave brings back those who are out, wherever they have waited.
+        if wave > self.wave {
+            ship.tally.lives = ship.tally.lives.max(1);
         }
         ship
     }

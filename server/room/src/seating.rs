@@ -154,7 +154,7 @@ impl Room {
         if is_deserted {
             self.restart();
         } else if let Some(slot) = self.slots.claim(newcomer.pilot) {
-            self.game.reinstate(ship, slot.ship_on_return());
+            self.game.reinstate(ship, slot.ship_on_return(self.world().round().wave));
             return (ship, slot.returns + 1);
         } else if self.hangs_on_latecomers() {
             self.game.reinstate(ship, SavedShip::default());
@@ -177,7 +177,8 @@ impl Room {
         let pilots = || self.members.values().filter(|member| member.ship.is_some());
         let first_out = pilots().filter_map(|pilot| pilot.out_since).min();
         first_out.is_some_and(|first_out| {
-            pilots().all(|pilot| pilot.out_since.is_some() || pilot.joined_at >= first_out)
+            let mut flying = pilots().filter(|pilot| pilot.out_since.is_none()).peekable();
+            flying.peek().is_some() && flying.all(|pilot| pilot.joined_at >= first_out)
         })
     }
 }

@@ -66,9 +66,29 @@ fn a_pilot_who_is_out_stays_out_under_any_name_and_after_watching() {
         pilot = join_as(&mut table, 1, &format!("Alias {number}"), false);
         assert_eq!(table.true_ship(pilot).tally.lives, 0);
     }
-    table.leave(pilot);
     let other = join_as(&mut table, 2, "Ada", false);
     assert_eq!(table.true_ship(other).tally.lives, 1);
+}
+
+#[test]
+fn a_pilot_who_is_out_and_away_comes_back_with_the_next_wave() {
+    let mut table = Table::new(
+        rules("ship.lives = 1\nrocks.count = 4\nsaucer.count = 0\npursuer.count = 0"),
+        1,
+    );
+    table.join_autopilot(Skill::Ace, perfect_link());
+    let mut pilot = join_as(&mut table, 9, "Ada", false);
+    // Returns beyond the free ones cost a life.
+    while table.true_ship(pilot).tally.lives > 0 {
+        table.leave(pilot);
+        pilot = join_as(&mut table, 9, "Ada", false);
+        run_until(&mut table, pilot, |_, ship| ship.alive || ship.tally.lives == 0);
+    }
+    let wave = table.host.world().round().wave;
+    table.leave(pilot);
+    run_until(&mut table, 0, |table, _| table.host.world().round().wave > wave);
+    let back = join_as(&mut table, 9, "Ada", false);
+    assert_eq!(table.true_ship(back).tally.lives, 1);
 }
 
 #[test]

@@ -71,9 +71,9 @@ impl Table {
             FORMAT => {}
             later => return Err(TableError::TooNew(later)),
         }
-        // With no write-ahead log, the one file holds every score, wherever it is moved.
-        // An earlier release's file keeps its log for as long as another program has it open.
-        let _ = db.pragma_update(None, "journal_mode", "DELETE");
+        // With a write-ahead log a reader holds up no save, and the last to close the file moves the
+        // log into it. The switch fails while another server makes it, and the next open tries again.
+        let _ = db.pragma_update(None, "journal_mode", "WAL");
         db.pragma_update(None, "synchronous", "EXTRA")?;
         Ok(Table(db))
     }

@@ -180,3 +180,27 @@ fn a_report_covers_a_round_only_once_the_disk_has_been_tried() {
     assert!(!scores.is_covered_by(&before) && scores.is_covered_by(&after));
     assert_eq!(names(&after.best), ["Ada"]);
 }
+
+#[test]
+fn a_program_that_is_reading_the_scores_holds_up_no_save() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join(FILE_NAME);
+    drop(super::table::Table::open(&path).unwrap());
+    let reader = rusqlite::Connection::open(&path).unwrap();
+    reader.execute_batch("BEGIN").unwrap();
+    reader.query_row("SELECT count(*) FROM scores", [], |_| Ok(())).unwrap();
+
+    let [mode, difficulty, outcome, name] = ["waves", "normal", "left", "Ada"].map(String::from);
+    let row = super::table::Row {
+        finished: 1,
+        mode,
+        difficulty,
+        outcome,
+        wave: 1,
+        name,
+        bot: false,
+        score: 20,
+        deaths: 0,
+    };
+    super::table::Table::open(&path).unwrap().replace([(None, &row)].into_iter()).unwrap();
+}
