@@ -1,6 +1,5 @@
 //! The four things that the game asks of where it runs. No call may keep a frame waiting.
 
-use std::any::Any;
 use std::fmt::Debug;
 use std::io;
 use std::net::IpAddr;
@@ -34,9 +33,16 @@ pub trait Network: Connector {
 pub struct Hosted {
     /// How its host joins it.
     pub join: Join,
-    pub invitation: Invitation,
-    /// It runs until this is dropped.
-    pub server: Box<dyn Any>,
+    pub server: Box<dyn HostedServer>,
+}
+
+/// It runs until it is dropped.
+pub trait HostedServer {
+    /// As it stands now.
+    fn invitation(&self) -> Invitation;
+
+    /// Asks the router to forward its port, or to stop.
+    fn open_to_internet(&self, open: bool);
 }
 
 /// Files that outlive the program. A path need be no more than a key. What fails with

@@ -106,6 +106,9 @@ pub(super) struct HostArgs {
     /// Where to listen [default: UDP port 4747 of every address]
     #[arg(long, value_name = "ADDR")]
     bind: Option<SocketAddr>,
+    /// Ask the router to forward the port from the internet, by PCP, NAT-PMP or UPnP
+    #[arg(long)]
+    map_port: bool,
     #[command(flatten)]
     name: NameArg,
     #[command(flatten)]
@@ -121,6 +124,7 @@ impl HostArgs {
         let (mut config, name) = (self.rules.load()?, self.name.or_kept(profile));
         let server = &mut config.server;
         server.bind = self.bind.or(server.bind);
+        server.map_port |= self.map_port;
         server.bots = self.wingmates.bots.map_or(server.bots, usize::from);
         server.password = self.password.checked()?.or(server.password.take());
         Ok((config, name))
@@ -140,10 +144,11 @@ impl HostArgs {
 #[command(after_help = "\
 Examples:
   ejecta join 192.168.1.20
+  ejecta join http://192.168.1.20:4747/
   ejecta join mars.example:5000 --name Ada --password secret
   ejecta join localhost --delay 150 --jitter 10 --loss 5")]
 pub(super) struct JoinArgs {
-    /// The server's name or address. The port is 4747 unless one is given
+    /// The server's name, address or link. The port is 4747 unless one is given
     #[arg(value_name = "HOST[:PORT]")]
     address: Address,
     #[command(flatten)]
@@ -192,6 +197,7 @@ mod tests {
         std::fs::write(&file, "server.password = 'sesame'").unwrap();
         let args = HostArgs {
             bind: None,
+            map_port: false,
             name: NameArg { name: None },
             wingmates: WingmatesArg { bots: None },
             password: PasswordArg { password: Some(String::new()) },

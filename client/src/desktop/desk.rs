@@ -9,7 +9,7 @@ use ejecta_game::platform::{Answer, Desk, Errand};
 use ejecta_game::screens::LanGame;
 use macroquad::miniquad::window;
 
-use super::lan::{self, Search};
+use super::lan::Search;
 use super::{clipboard, fonts};
 
 pub struct DesktopDesk {
@@ -86,6 +86,6 @@ impl Desk for DesktopDesk {
     }
 
     fn own_addresses(&self) -> Vec<IpAddr> {
-        lan::own_addresses()
+        ejecta_server::net::lan::own_addresses()
     }
 }

@@ -1,9 +1,10 @@
-//! The local network: the games announced on it, and this computer's addresses there.
+//! The local network: the games announced on it.
 
 use std::collections::BTreeMap;
-use std::net::{IpAddr, SocketAddr};
+use std::net::SocketAddr;
 
 use ejecta_game::screens::LanGame;
+use ejecta_server::net::lan::{is_usable, rank};
 use ejecta_shared::protocol::SERVICE_TYPE;
 use ejecta_shared::text::clean_line;
 use mdns_sd::{Receiver, ResolvedService, ServiceDaemon, ServiceEvent};
@@ -11,9 +12,6 @@ use mdns_sd::{Receiver, ResolvedService, ServiceDaemon, ServiceEvent};
 const MOST_GAMES: usize = 32;
 const MAX_NAME_CHARS: usize = 40;
 const MAX_DETAIL_CHARS: usize = 10;
-/// Networks for containers, virtual machines and tunnels, on which no friend sits.
-const VIRTUAL_PREFIXES: [&str; 9] =
-    ["docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "vEthernet", "tun", "utun"];
 
 pub(super) struct Search {
     daemon: ServiceDaemon,
@@ -65,33 +63,6 @@ fn describe(service: &ResolvedService) -> Option<LanGame> {
     let name = Some(text("name", MAX_NAME_CHARS)).filter(|name| !name.is_empty());
     let details = format!("{mode} · {players} of {max}{lock}");
     Some(LanGame { name: name.unwrap_or_else(|| address.clone()), address, details })
-}
-
-/// The likeliest to be of use to a friend first.
-pub(super) fn own_addresses() -> Vec<IpAddr> {
-    let mut interfaces = if_addrs::get_if_addrs().unwrap_or_default();
-    interfaces.retain(|interface| !interface.is_loopback() && is_usable(interface.ip()));
-    interfaces.sort_by_key(|interface| {
-        let is_virtual = VIRTUAL_PREFIXES.iter().any(|prefix| interface.name.starts_with(prefix));
-        (!interface.is_oper_up(), is_virtual, rank(interface.ip()))
-    });
-    interfaces.iter().map(if_addrs::Interface::ip).collect()
-}
-
-/// An IPv6 link-local address means nothing without its interface.
-fn is_usable(ip: IpAddr) -> bool {
-    !matches!(ip, IpAddr::V6(ip) if ip.is_unicast_link_local())
-}
-
-/// Lower is likelier to be on a home or office network.
-fn rank(ip: IpAddr) -> u8 {
-    match ip {
-        _ if ip.is_loopback() => 4,
-        IpAddr::V4(ip) if matches!(ip.octets(), [192, 168, ..]) => 0,
-        IpAddr::V4(ip) if matches!(ip.octets(), [10, ..]) => 1,
-        IpAddr::V4(_) => 2,
-        IpAddr::V6(_) => 3,
-    }
 }
 
 #[cfg(test)]

@@ -1,20 +1,20 @@
 //! The window's network: a thread for its connections, and a server of its own.
 
 use std::io;
-use std::net::Ipv6Addr;
+use std::net::{IpAddr, Ipv6Addr};
 use std::time::Duration;
 
 use ejecta_config::Config;
-use ejecta_game::platform::{Hosted, Network};
+use ejecta_game::platform::{Hosted, HostedServer, Network};
 use ejecta_game::reach::Reach;
-use ejecta_game::screens::Invitation;
+use ejecta_game::screens::{Forwarding, Invitation};
 use ejecta_game::setup::Setup;
+use ejecta_server::net::MapStatus;
 use ejecta_server::service::{Contact, StartError};
 use ejecta_session::remote::{ConnectError, Connector, Join, Link};
 use ejecta_system::storage::default_data_dir;
 use tokio::runtime::{Builder, Runtime};
 
-use super::lan;
 use super::servers::Server;
 use crate::net::{KnownHosts, QuicConnector};
 
@@ -89,16 +89,41 @@ pub fn host(mut config: Config, name: &str) -> Result<(Hosted, Contact), StartEr
     let password = config.server.password.clone().unwrap_or_default();
     let (server, contact) = Server::start(config)?;
 
-    let (ip, port, fingerprint) =
-        (contact.address.ip(), contact.address.port(), Some(contact.fingerprint));
-    let mut addresses = if ip.is_unspecified() { lan::own_addresses() } else { vec![ip] };
-    addresses.retain(|address| address.is_ipv4() || ip.is_ipv6());
     let join = Join {
         password,
-        fingerprint,
+        fingerprint: Some(contact.fingerprint),
         is_own_server: true,
         ..Join::new(contact.address.into(), name)
     };
-    let invitation = Invitation { addresses, port, fingerprint };
-    Ok((Hosted { join, invitation, server: Box::new(server) }, contact))
+    let server =
+        OwnServer { local_ip: contact.local_ip(), contact: contact.clone(), _running: server };
+    Ok((Hosted { join, server: Box::new(server) }, contact))
+}
+
+struct OwnServer {
+    contact: Contact,
+    local_ip: IpAddr,
+    _running: Server,
+}
+
+impl HostedServer for OwnServer {
+    fn invitation(&self) -> Invitation {
+        let (public_link, forwarding) = match self.contact.port_map.status() {
+            MapStatus::Closed => (None, Forwarding::Off),
+            MapStatus::Asking => (None, Forwarding::Asking),
+            MapStatus::Open(ip) => (Some(self.contact.link_at(ip)), Forwarding::On),
+            MapStatus::Failed(why) => (None, Forwarding::Failed(why)),
+        };
+        Invitation {
+            local_link: self.contact.link_at(self.local_ip),
+            is_loopback: self.local_ip.is_loopback(),
+            public_link: self.contact.public_url.clone().or(public_link),
+            forwarding,
+            fingerprint: self.contact.fingerprint,
+        }
+    }
+
+    fn open_to_internet(&self, open: bool) {
+        self.contact.port_map.set_open(open);
+    }
 }

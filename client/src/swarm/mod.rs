@@ -33,7 +33,7 @@ const BOTS_BETWEEN_YIELDS: usize = 32;
 
 #[derive(Debug, clap::Args)]
 pub struct BotArgs {
-    /// The server
+    /// The server's name, address or link
     #[arg(value_name = "HOST[:PORT]")]
     address: Address,
     /// How many ships to fly

@@ -39,6 +39,7 @@ pub(super) const KEYS: &[Setting] = &[
     key("web_proxies", IpAddresses, "Whose X-Forwarded-For is believed"),
     key("metrics", Address, "Serves /metrics and /healthz").such_as("\"127.0.0.1:9747\""),
     key("announce", Flag, "Whether games on the local network list it"),
+    key("map_port", Flag, "Whether it asks the router to forward its port from the internet"),
     key("agones", Flag, "Whether it reports to an Agones sidecar"),
     key("log_format", Choice(&["text", "json"]), "The form of a line of its log"),
 ];
@@ -70,6 +71,7 @@ pub struct ServerConfig {
     pub web_origins: Vec<String>,
     pub web_proxies: Vec<IpAddr>,
     pub announce: bool,
+    pub map_port: bool,
     pub agones: bool,
     pub log_format: LogFormat,
 }
@@ -94,6 +96,7 @@ impl Default for ServerConfig {
             web_origins: Vec::new(),
             web_proxies: Vec::new(),
             announce: true,
+            map_port: false,
             agones: false,
             log_format: LogFormat::Text,
         }
@@ -163,6 +166,9 @@ pub struct ServerArgs {
     /// Stay off the list of games on the local network
     #[arg(long)]
     no_announce: bool,
+    /// Ask the router to forward the port from the internet, by PCP, NAT-PMP or UPnP
+    #[arg(long)]
+    map_port: bool,
     /// Report to an Agones sidecar, and end when the game has emptied
     #[arg(long)]
     agones: bool,
@@ -192,6 +198,7 @@ impl ServerArgs {
             web_origins: [file.web_origins, self.web_origin].concat(),
             web_proxies: [file.web_proxies, self.web_proxy].concat(),
             announce: file.announce && !self.no_announce,
+            map_port: file.map_port || self.map_port,
             agones: file.agones || self.agones,
             log_format: self.log_format.unwrap_or(file.log_format),
         }

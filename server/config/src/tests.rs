@@ -277,3 +277,14 @@ fn a_setting_with_no_equals_sign_does_not_quote_its_value() {
     let message = args.load().unwrap_err().to_string();
     assert!(message.contains("server.password") && !message.contains("hunter2"), "{message}");
 }
+
+#[test]
+fn the_router_is_asked_only_if_the_flag_or_the_file_says_so() {
+    let maps = |line: &str, file| {
+        let args = ServerArgs::from_arg_matches(&server_flags().get_matches_from(line.split(' ')));
+        args.unwrap().over(load(file).unwrap().server).map_port
+    };
+    assert!(!maps("server", ""));
+    assert!(maps("server --map-port", "server.map_port = false"));
+    assert!(maps("server", "server.map_port = true"));
+}

@@ -1,9 +1,9 @@
 //! The `ejecta-server` command.
 
 mod admin;
+mod invitation;
 mod log;
 mod serve;
-
 mod terminal;
 
 use std::path::PathBuf;

@@ -54,7 +54,7 @@ async fn serve(config: Config, agones: Option<Agones>) -> Result<(), Failure> {
     let signalled = signals::stop_requested().map_err(StartError::from)?;
     let service = Service::start(config).await?;
     let contact = service.contact();
-    terminal::attend(contact.banner(), contact.console).map_err(StartError::from)?;
+    terminal::attend(contact.clone()).map_err(StartError::from)?;
 
     let game_over = async {
         match agones {

@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use ejecta_system::exit::print;
 
+use super::invitation;
+use crate::service::Contact;
 use crate::service::admin::{Console, MAX_LINE_BYTES};
 
 /// Between looks at a terminal that the shell has not given to this job.
@@ -13,10 +15,16 @@ const BACKGROUND_PAUSE: Duration = Duration::from_millis(500);
 
 /// On a thread of its own, so that an output that is blocked or full holds up nothing else.
 /// The end of the input ends only the reading of it.
-pub(super) fn attend(banner: String, console: Console) -> io::Result<()> {
+pub(super) fn attend(contact: Contact) -> io::Result<()> {
     let attend = move || {
-        if print(banner).is_err() {
+        if print(contact.banner()).is_err() {
             tracing::warn!("cannot write to standard output");
+        }
+        let console = contact.console.clone();
+        if io::stdout().is_terminal() {
+            let _ = thread::Builder::new()
+                .name("invitation".into())
+                .spawn(|| invitation::show(contact));
         }
         converse(&console);
     };

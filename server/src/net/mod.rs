@@ -3,8 +3,10 @@
 mod connection_limiter;
 mod http;
 mod identity;
+pub mod lan;
 mod listener;
 mod metrics;
+mod port_map;
 mod quic_peer;
 mod web;
 
@@ -14,6 +16,7 @@ use ejecta_shared::transport::{Packet, Transport};
 pub use identity::{Identity, IdentityError};
 pub use listener::{BindError, Listener};
 pub use metrics::Metrics;
+pub use port_map::{MapStatus, PortMap, PortMapper, Sockets};
 pub use web::WebOptions;
 
 /// What a connection's task tells the listener, whatever its transport. The last is `Closed`, or

@@ -10,6 +10,7 @@ mod backup;
 mod ban_keeper;
 mod bans;
 mod event_log;
+mod links;
 mod recording;
 mod scores;
 mod start;
@@ -36,7 +37,7 @@ use tokio::sync::{mpsc, watch};
 use tokio::time::MissedTickBehavior;
 
 use crate::host::{Host, HostEvent};
-use crate::net::{Listener, Metrics};
+use crate::net::{Listener, Metrics, PortMap, PortMapper};
 
 /// Between saves of the scores, and between announcements, which multicast DNS allows no faster.
 const CHORE_INTERVAL: Duration = Duration::from_secs(1);
@@ -62,6 +63,7 @@ pub(crate) struct Service {
     requests: mpsc::UnboundedReceiver<Request>,
     announcer: Option<Announcer>,
     players: watch::Sender<usize>,
+    port_mapper: PortMapper,
 }
 
 /// How a running server is reached.
@@ -75,6 +77,7 @@ pub struct Contact {
     pub web_address: Option<SocketAddr>,
     pub public_url: Option<String>,
     pub console: Console,
+    pub port_map: PortMap,
     pub(crate) players: watch::Receiver<usize>,
 }
 
@@ -98,6 +101,7 @@ impl Service {
             web_address: self.web_address,
             public_url: self.public_url.clone(),
             console: self.console.clone(),
+            port_map: self.port_mapper.handle(),
             players: self.players.subscribe(),
         }
     }

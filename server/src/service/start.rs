@@ -20,7 +20,7 @@ use super::recording::Recording;
 use super::scores::{Scores, ScoresUpdate};
 use super::{Service, category};
 use crate::host::{Host, HostOptions};
-use crate::net::{BindError, Identity, IdentityError, Listener, Metrics};
+use crate::net::{BindError, Identity, IdentityError, Listener, Metrics, PortMapper, Sockets};
 
 #[derive(Debug, thiserror::Error)]
 pub enum StartError {
@@ -81,6 +81,10 @@ impl Service {
             announcer: server.announce.then(|| Announcer::start(address)).flatten(),
             fingerprint: identity.fingerprint(),
             players: watch::Sender::new(0),
+            port_mapper: PortMapper::start(
+                Sockets { game: address, web: web_address },
+                server.map_port,
+            )?,
             event_log: Default::default(),
             host,
             listener,

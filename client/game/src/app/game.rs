@@ -12,8 +12,8 @@ use crate::platform::{Hosted, Prompt};
 use crate::profile::{Profile, SoloRound};
 use crate::render::Canvas;
 use crate::screens::{
-    GameSource, Invitation, Legend, Overlay, Page, Situation, Thumbs, Toasts, is_watching,
-    next_to_follow,
+    Forwarding, GameSource, Invitation, Legend, Overlay, Page, Situation, Thumbs, Toasts,
+    is_watching, next_to_follow,
 };
 use crate::setup::Setup;
 
@@ -56,12 +56,13 @@ impl ActiveGame {
 
     /// The connection must have been welcomed.
     pub(super) fn online(connection: Connection, hosted: Option<Hosted>) -> ActiveGame {
-        let invitation = hosted.as_ref().map(|hosted| hosted.invitation.clone());
+        // What the router has said by now is news for the first frame.
+        let unasked = |now| Invitation { forwarding: Forwarding::Off, ..now };
+        let invitation = hosted.as_ref().map(|hosted| unasked(hosted.server.invitation()));
         let server = connection.server();
         let (name, greeting) = (server.name.clone(), server.greeting.clone());
-        let address = invitation.as_ref().and_then(Invitation::address);
-        let opening = match address {
-            Some(address) => format!("Friends can join you at {address}"),
+        let opening = match &invitation {
+            Some(invitation) => invite(invitation),
             None => format!("Welcome to {name}"),
         };
         let lines = [opening, greeting.clone()].into_iter().filter(|line| !line.is_empty());
@@ -132,6 +133,33 @@ impl ActiveGame {
     /// The connection stays, to hear the final standings.
     pub(super) fn stop_hosting(&mut self, quits: bool) {
         (self.hosted, self.ending) = (None, Some(quits));
+    }
+
+    pub(super) fn open_to_internet(&self, open: bool) {
+        self.hosted.iter().for_each(|hosted| hosted.server.open_to_internet(open));
+    }
+
+    /// Tells the host what the router has said. Returns the invitation if it has changed.
+    pub(super) fn follow_router(
+        &mut self,
+        in_menu: bool,
+        toasts: &mut Toasts,
+    ) -> Option<&Invitation> {
+        let GameSource::Server { invitation: Some(known), .. } = &mut self.source else {
+            return None;
+        };
+        let now = Some(self.hosted.as_ref()?.server.invitation()).filter(|now| now != known)?;
+        if now.link() != known.link() {
+            self.overlay.feed.announce(invite(&now));
+        }
+        match &now.forwarding {
+            Forwarding::Failed(why) if !in_menu => {
+                toasts.warn(format!("Not open to the internet. {why}"))
+            }
+            _ => {}
+        }
+        *known = now;
+        Some(known)
     }
 
     /// The keys that are down will be released under a menu, or in another window.
@@ -344,4 +372,8 @@ impl ActiveGame {
             }
         }
     }
+}
+
+fn invite(invitation: &Invitation) -> String {
+    format!("Friends can join you at {} (see the menu)", invitation.link())
 }

@@ -51,7 +51,14 @@ impl App {
     pub fn obey(&mut self, request: Request) {
         match request {
             Request::Solo => self.play_solo(self.solo_from_menu(), None),
-            Request::Host { port, password } => self.host(port, password),
+            Request::Host { port, password, open_to_internet } => {
+                self.host(port, password, open_to_internet)
+            }
+            Request::OpenToInternet(open) => {
+                if let Screen::Game(game) = &self.screen {
+                    game.open_to_internet(open);
+                }
+            }
             Request::Join { address, password, spectate } => {
                 self.join(&address, password, spectate)
             }
@@ -214,10 +221,13 @@ impl App {
         self.menus.close_all();
     }
 
-    fn host(&mut self, port: u16, password: Option<String>) {
+    fn host(&mut self, port: u16, password: Option<String>, open_to_internet: bool) {
         let (name, setup) = (self.settings().pilot_name(), self.settings().game);
         match self.network.host(&name, setup, port, password) {
-            Ok(hosted) => self.dial(hosted.join.clone(), Some(hosted)),
+            Ok(hosted) => {
+                hosted.server.open_to_internet(open_to_internet);
+                self.dial(hosted.join.clone(), Some(hosted));
+            }
             Err(error) => self.show_error(CANNOT_HOST, error, None),
         }
     }

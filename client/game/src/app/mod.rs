@@ -299,6 +299,9 @@ impl App {
                 let (profile, toasts, audio) =
                     (&mut self.profile, &mut self.toasts, &mut self.audio);
                 let played = game.update(seconds, in_menu, profile, toasts, audio);
+                if let Some(invitation) = game.follow_router(in_menu, toasts) {
+                    self.menus.update_invitation(invitation);
+                }
                 self.check_game();
                 played
             }

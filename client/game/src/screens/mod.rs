@@ -15,7 +15,9 @@ mod toasts;
 pub(crate) use keycaps::Legend;
 pub(crate) use overlay::{Overlay, Situation, is_watching, next_to_follow};
 pub(crate) use pages::{Context, Menus};
-pub use pages::{ErrorPage, GameSource, Invitation, LanGame, Page, Remedy, Request, Standings};
+pub use pages::{
+    ErrorPage, Forwarding, GameSource, Invitation, LanGame, Page, Remedy, Request, Standings,
+};
 pub(crate) use playback::Playhead;
 pub(crate) use thumbs::Thumbs;
 pub(crate) use toasts::Toasts;

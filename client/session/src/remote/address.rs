@@ -42,8 +42,9 @@ impl FromStr for Address {
     type Err = BadAddress;
 
     fn from_str(text: &str) -> Result<Address, BadAddress> {
-        let text = text.trim();
+        let text = without_link(text.trim());
         let (host, port) = match text.rsplit_once(':') {
+            Some(_) if text.contains('/') => (text, DEFAULT_PORT),
             Some((host, port)) if !host.contains(':') || host.ends_with(']') => {
                 let number = port.parse().ok().filter(|&port| port != 0);
                 (host, number.ok_or_else(|| BadAddress::Port(clean_line(port, 20)))?)
@@ -65,6 +66,21 @@ impl FromStr for Address {
             Err(_) => Err(BadAddress::Host(clean_line(host, 60))),
         }
     }
+}
+
+/// The host and port of a link to a server's page. Any other text is left as it is.
+fn without_link(text: &str) -> &str {
+    let is_web =
+        |scheme: &str| ["http", "https"].iter().any(|web| scheme.eq_ignore_ascii_case(web));
+    let rest = match text.split_once("://") {
+        Some((scheme, rest)) if is_web(scheme) => rest,
+        Some(_) => return text,
+        // A browser's address bar hides the scheme.
+        None if text.ends_with('/') || text.contains("/?") => text,
+        None => return text,
+    };
+    let authority = rest.split(['/', '?', '#']).next().unwrap_or(rest);
+    authority.rsplit('@').next().unwrap_or(authority)
 }
 
 impl fmt::Display for Address {
@@ -94,6 +110,25 @@ mod tests {
             ("[fe80::1%eth0]:5000", "[fe80::1%eth0]:5000"),
         ] {
             assert_eq!(typed.parse::<Address>().unwrap().to_string(), meant);
+        }
+    }
+
+    #[test]
+    fn a_link_will_do_and_its_port_is_the_games_unless_it_gives_one() {
+        for (link, meant) in [
+            ("http://host:5000/?name=x", "host:5000"),
+            ("HTTPS://Rocks.Example/play/a:1@b", "rocks.example:4747"),
+            (" http://10.0.0.1?name=a:1#b\n", "10.0.0.1:4747"),
+            ("http://[::1]/", "[::1]:4747"),
+            ("http://ada:secret@[::1]:80", "[::1]:80"),
+            ("10.0.0.1:5000/?name=x", "10.0.0.1:5000"),
+        ] {
+            assert_eq!(link.parse::<Address>().unwrap().to_string(), meant);
+        }
+        assert_eq!("http:///".parse::<Address>(), Err(BadAddress::Empty));
+        assert_eq!("http://host:x/".parse::<Address>(), Err(BadAddress::Port("x".into())));
+        for other in ["ftp://host/", "10.0.0.0/8"] {
+            assert_eq!(other.parse::<Address>(), Err(BadAddress::Host(other.into())));
         }
     }
 

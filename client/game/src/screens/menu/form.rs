@@ -2,7 +2,7 @@
 
 use ejecta_shared::protocol::Fingerprint;
 
-use super::Gesture;
+use super::{Gesture, LinkCard};
 use crate::input::{Action, Bindings, Layout};
 use crate::screens::field::Caret;
 use crate::screens::style;
@@ -37,13 +37,18 @@ pub(in crate::screens) enum Control {
     /// A place in a table, and the result that earned it.
     Ranked(usize, String),
     Prose,
+    Link(LinkCard),
 }
 
 impl Row {
     pub fn is_selectable(&self) -> bool {
         !matches!(
             self.control,
-            Control::Heading | Control::Fact(_) | Control::Ranked(..) | Control::Prose
+            Control::Heading
+                | Control::Fact(_)
+                | Control::Ranked(..)
+                | Control::Prose
+                | Control::Link(_)
         )
     }
 }
@@ -148,6 +153,10 @@ impl Form<'_> {
 
     pub fn prose(&mut self, text: &str) {
         self.push(text, Control::Prose, "");
+    }
+
+    pub fn link(&mut self, link: &str, card: LinkCard) {
+        self.push(link, Control::Link(card), "");
     }
 
     /// The selection starts on the row that was added last.

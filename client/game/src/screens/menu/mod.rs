@@ -1,10 +1,12 @@
 //! A list of rows, worked by keyboard, mouse, gamepad or touch.
 
 mod form;
+mod link;
 mod rows;
 mod sheet;
 
 pub(super) use form::{Alternative, Control, FieldKind, Form, Row};
+pub(super) use link::LinkCard;
 use macroquad::math::{Rect, Vec2};
 
 use super::field::{Caret, Edit};

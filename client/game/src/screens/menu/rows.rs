@@ -29,6 +29,7 @@ pub(super) fn height(canvas: &Canvas, row: &Row, width: f32) -> f32 {
     match row.control {
         Control::Fact(_) | Control::Ranked(..) => FACT_HEIGHT,
         Control::Prose => prose_lines(canvas, row, width).len() as f32 * PROSE_LINE + PROSE_GAP,
+        Control::Link(ref card) => card.height(canvas, width - 2.0 * INSET),
         _ if canvas.is_compact() && row.is_selectable() => COMPACT_HEIGHT,
         _ => HEIGHT,
     }
@@ -52,6 +53,7 @@ pub(super) fn draw(canvas: &mut Canvas, row: &Row, place: Rect, focus: Option<Fo
         Control::Button => return draw_button(canvas, &row.label, place, colour),
         Control::Heading => return draw_heading(canvas, &row.label, inside),
         Control::Prose => return draw_prose(canvas, row, place),
+        Control::Link(card) => return card.draw(canvas, &row.label, inside),
         Control::Entry(details) => {
             let styles = [style::body(colour), style::small(palette::DIM)];
             return style::pair(canvas, [&row.label, details], inside, styles);

@@ -27,7 +27,7 @@ pub struct Joining {
 
 impl Joining {
     pub(super) fn fill(&mut self, form: &mut Form, context: &mut Context) -> Option<Turn> {
-        let hint = "The host's name or address, with :PORT after it if that is not 4747.";
+        let hint = "The host's link, or a name or address with :PORT after it if that is not 4747.";
         let mut join = form.field("Address", &mut self.address, ADDRESS, hint);
         join |= form.field("Password", &mut self.password, PASSWORD, "If the host has set one.");
         join |= context.name_field(form);

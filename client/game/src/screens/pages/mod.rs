@@ -1,6 +1,7 @@
 //! The pages of the menus, and the way from one to another.
 
 mod error;
+mod invitation;
 mod join;
 mod pause;
 mod scores;
@@ -18,9 +19,10 @@ use ejecta_shared::rules::{Difficulty, Mode};
 use ejecta_shared::text::{MAX_NAME_CHARS, MAX_PASSWORD_CHARS};
 use ejecta_sim::self_test::Check;
 pub use error::{ErrorPage, Remedy};
+pub use invitation::{Forwarding, Invitation};
 pub use join::LanGame;
 use macroquad::math::Rect;
-pub use pause::{GameSource, Invitation};
+pub use pause::GameSource;
 pub use standings::Standings;
 
 use super::keycaps::{self, Legend, Look};
@@ -45,7 +47,9 @@ pub enum Request {
     Host {
         port: u16,
         password: Option<String>,
+        open_to_internet: bool,
     },
+    OpenToInternet(bool),
     Join {
         address: String,
         password: Option<String>,
@@ -208,6 +212,15 @@ impl Menus {
             self.open(Page::Title);
         }
         self.stack.retain(|(page, _)| !matches!(page, Page::Connecting(_) | Page::Error(_)));
+    }
+
+    /// The router answers while the menu is open.
+    pub fn update_invitation(&mut self, new: &Invitation) {
+        for (page, _) in &mut self.stack {
+            if let Page::Pause(GameSource::Server { invitation: Some(shown), .. }) = page {
+                shown.clone_from(new);
+            }
+        }
     }
 
     pub fn has_use_for(&self, button: Button) -> bool {

@@ -1,10 +1,8 @@
 //! The menu in a game, with what there is to know about where it is played.
 
-use std::net::{IpAddr, SocketAddr};
+use ejecta_shared::protocol::HighScore;
 
-use ejecta_shared::protocol::{DEFAULT_PORT, Fingerprint, HighScore};
-
-use super::{Page, Request, Turn};
+use super::{Invitation, Page, Request, Turn};
 use crate::reach::Reach;
 use crate::screens::menu::Form;
 
@@ -21,41 +19,6 @@ pub enum GameSource {
     },
 }
 
-/// How others reach a hosted game.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Invitation {
-    /// The likeliest first.
-    pub addresses: Vec<IpAddr>,
-    pub port: u16,
-    /// Known once the game has started.
-    pub fingerprint: Option<Fingerprint>,
-}
-
-impl Invitation {
-    /// What a friend types.
-    pub fn address(&self) -> Option<String> {
-        let address = SocketAddr::new(*self.addresses.first()?, self.port);
-        Some(if self.port == DEFAULT_PORT { address.ip().to_string() } else { address.to_string() })
-    }
-
-    pub(super) fn fill(&self, form: &mut Form) {
-        form.heading("How friends join");
-        match self.address() {
-            Some(address) if self.addresses[0].is_loopback() => {
-                form.fact("On this computer only", address);
-            }
-            Some(address) => {
-                form.fact("On this network", address);
-                form.fact("From the internet", format!("forward UDP port {} to it", self.port));
-            }
-            None => form.fact("This computer is on no network.", String::new()),
-        }
-        if let Some(fingerprint) = self.fingerprint {
-            form.fingerprint("Fingerprint", fingerprint);
-        }
-    }
-}
-
 impl GameSource {
     pub fn server_name(&self) -> Option<&str> {
         match self {
@@ -68,15 +31,15 @@ impl GameSource {
         let mut turns = Vec::new();
         let mut leaving = "";
         if let GameSource::Server { greeting, scores, invitation, .. } = self {
+            if let Some(invitation) = invitation {
+                invitation.fill_link(form);
+            }
             if !greeting.is_empty() {
                 form.prose(greeting);
             }
             let resumed = form.button("Resume", "The game goes on while this menu is open.");
             turns.push(resumed.then_some(Turn::Back));
-            if let Some(address) = invitation.as_ref().and_then(Invitation::address) {
-                let copied = form.button("Copy address", "To paste into a message to a friend.");
-                turns.push(copied.then_some(Turn::Ask(Request::Copy(address))));
-            }
+            turns.push(invitation.as_ref().and_then(|it| it.fill_buttons(form)));
             let asked = form.button("High scores", "The best rounds of this kind on this server.");
             turns.push(asked.then(|| Turn::Open(Page::ServerScores(scores.clone()))));
             if invitation.is_some() {
@@ -88,7 +51,7 @@ impl GameSource {
         }
         turns.push(fill_ways_out(form, leaving, reach));
         if let GameSource::Server { invitation: Some(invitation), .. } = self {
-            invitation.fill(form);
+            form.fingerprint("Fingerprint", invitation.fingerprint);
         }
         turns.into_iter().flatten().next()
     }

@@ -1,10 +1,13 @@
 //! Choosing a game, to play alone or to host.
 
+use std::net::SocketAddr;
+
 use ejecta_shared::protocol::DEFAULT_PORT;
 use ejecta_shared::rules::{Collisions, Difficulty, Mode};
 use ejecta_sim::ai::autopilot::Skill;
 
-use super::{Context, Invitation, PASSWORD, Request, Turn, back_button, unless_empty};
+use super::invitation::fill_internet_toggle;
+use super::{Context, PASSWORD, Request, Turn, back_button, unless_empty};
 use crate::screens::menu::{Alternative, FieldKind, Form};
 use crate::setup::Setup;
 
@@ -73,11 +76,12 @@ fn fill_game(form: &mut Form, game: &mut Setup) {
 pub struct Hosting {
     password: String,
     port: String,
+    open_to_internet: bool,
 }
 
 impl Default for Hosting {
     fn default() -> Hosting {
-        Hosting { password: String::new(), port: DEFAULT_PORT.to_string() }
+        Hosting { password: String::new(), port: DEFAULT_PORT.to_string(), open_to_internet: false }
     }
 }
 
@@ -88,17 +92,27 @@ impl Hosting {
         let hint = "With a password, only those whom you tell can join.";
         start |= form.field("Password", &mut self.password, PASSWORD, hint);
         let hint = "Change it if another game on this computer has it.";
-        start |= form.field("UDP port", &mut self.port, PORT, hint);
+        start |= form.field("Port", &mut self.port, PORT, hint);
         self.port.retain(|c| c.is_ascii_digit());
         let port = self.port.parse().ok().filter(|&port| port != 0);
-        let addresses = context.own_addresses.to_vec();
-        Invitation { addresses, port: port.unwrap_or(DEFAULT_PORT), fingerprint: None }.fill(form);
-        start |= form.button("Start hosting", "Friends on this network see it under Join a game.");
+        fill_internet_toggle(form, &mut self.open_to_internet);
+        match context.own_addresses.first() {
+            Some(&ip) => {
+                let address = SocketAddr::new(ip, port.unwrap_or(DEFAULT_PORT));
+                form.fact("Link on this network", format!("http://{address}/"));
+            }
+            None => form.fact("This computer is on no network.", String::new()),
+        }
+        start |= form.button(
+            "Start hosting",
+            "The pause menu will show the link, with a QR code and a button to copy it.",
+        );
         form.start_there();
         if start && port.is_none() {
             context.toasts.tell("A port is a number from 1 to 65535");
         }
-        let host = |port| Turn::Ask(Request::Host { port, password: unless_empty(&self.password) });
+        let (password, open_to_internet) = (unless_empty(&self.password), self.open_to_internet);
+        let host = |port| Turn::Ask(Request::Host { port, password, open_to_internet });
         back_button(form).or(port.filter(|_| start).map(host))
     }
 }

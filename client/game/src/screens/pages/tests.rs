@@ -193,18 +193,48 @@ fn letters_that_steer_a_menu_type_in_a_field() {
 fn an_empty_address_or_a_bad_port_asks_for_nothing() {
     assert_eq!(Player::at(Page::Join(Default::default())).press(&[Key::Enter]).requests, []);
     let mut host = Player::at(Page::Host(Default::default()));
-    assert_eq!(host.click("UDP port", 0.9).write("x0").write("0").press(&[Key::Home]).requests, []);
+    assert_eq!(host.click("Port", 0.9).write("x0").write("0").press(&[Key::Home]).requests, []);
     host.press(&[Key::Delete]).write("9").press(&[Key::Enter]);
     assert_eq!(host.requests, []);
 }
 
 #[test]
-fn a_host_is_shown_the_address_and_the_port_to_forward() {
+fn a_host_is_shown_the_link_and_opens_to_the_internet_only_by_choice() {
     let mut host = Player::at(Page::Host(Default::default()));
-    assert_eq!(host.facts(), ["192.168.1.5", "forward UDP port 4747 to it"]);
-    host.click("UDP port", 0.9).write("1").click("Password", 0.9).write("key").press(&[Key::Enter]);
-    assert_eq!(host.facts()[0], "192.168.1.5:47471");
-    assert_eq!(host.requests, [Request::Host { port: 47_471, password: Some("key".into()) }]);
+    assert_eq!(host.facts(), ["http://192.168.1.5:4747/"]);
+    host.click("Port", 0.9).write("1").click("Password", 0.9).write("key").press(&[Key::Enter]);
+    assert_eq!(host.facts()[0], "http://192.168.1.5:47471/");
+    host.click("Open to the internet", 0.9).click("Start hosting", 0.5);
+    let request = |open_to_internet| Request::Host {
+        port: 47_471,
+        password: Some("key".into()),
+        open_to_internet,
+    };
+    assert_eq!(host.requests, [request(false), request(true)]);
+}
+
+#[test]
+fn the_hosts_menu_follows_the_router_and_copies_the_link_that_it_shows() {
+    let (local, public) = ("http://192.168.1.5:4747/", "http://203.0.113.7:4747/");
+    let mut invitation = Invitation {
+        local_link: local.to_owned(),
+        is_loopback: false,
+        public_link: None,
+        forwarding: Forwarding::Off,
+        fingerprint: "0".repeat(64).parse().unwrap(),
+    };
+    let (name, greeting, scores) = Default::default();
+    let source =
+        GameSource::Server { name, greeting, scores, invitation: Some(invitation.clone()) };
+    let mut host = Player::at(Page::Pause(source));
+    assert_eq!(host.selected(), "Resume");
+    host.press(&[Key::Down, Key::Enter, Key::Down, Key::Enter]);
+    (invitation.public_link, invitation.forwarding) = (Some(public.to_owned()), Forwarding::On);
+    host.menus.update_invitation(&invitation);
+    host.press(&[Key::Enter, Key::Up, Key::Enter]);
+    assert!(host.menu().place_of(public).is_some());
+    let (copy, open) = (|link: &str| Request::Copy(link.to_owned()), Request::OpenToInternet);
+    assert_eq!(host.requests, [copy(local), open(true), open(false), copy(public)]);
 }
 
 #[test]

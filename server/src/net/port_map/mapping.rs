@@ -1,0 +1,117 @@
+//! Ports that a router forwards, whatever protocol it was asked by.
+
+use std::fmt;
+use std::net::IpAddr;
+use std::num::NonZeroU16;
+use std::time::Duration;
+
+use super::fault::Fault;
+
+/// How long a mapping outlives a server that was killed.
+pub(super) const LEASE_SECONDS: u32 = 600;
+/// A router that grants less is not asked any more often for it.
+const SHORTEST_LIFETIME: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Transport {
+    Tcp,
+    Udp,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Port {
+    pub transport: Transport,
+    pub number: NonZeroU16,
+}
+
+impl fmt::Display for Port {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let transport = if self.transport == Transport::Tcp { "TCP" } else { "UDP" };
+        write!(out, "{transport} {}", self.number)
+    }
+}
+
+pub(super) struct Grant {
+    pub outer_ip: IpAddr,
+    pub outer_port: NonZeroU16,
+    pub seconds: u32,
+}
+
+/// One protocol's way of asking. Its calls block.
+pub(super) trait Router {
+    /// Asks for the same number outside. Asking again renews it.
+    fn add(&self, port: Port) -> Result<Grant, Fault>;
+
+    /// If it fails, the lease runs out.
+    fn remove(&self, port: Port);
+}
+
+/// Every port or none. Dropping it removes them.
+pub(super) struct Mapping {
+    pub public_ip: IpAddr,
+    pub lifetime: Duration,
+    router: Box<dyn Router>,
+    /// Only what was granted: the same number may be another computer's.
+    granted: Vec<Port>,
+}
+
+impl Mapping {
+    /// From the first router that grants it all. Otherwise, the most telling fault.
+    pub fn from_first(
+        routers: impl Iterator<Item = Box<dyn Router>>,
+        ports: &[Port],
+    ) -> Result<Mapping, Fault> {
+        let mut worst = Fault::NoAnswer;
+        for router in routers {
+            let (public_ip, lifetime) = ([0; 4].into(), Duration::ZERO);
+            match (Mapping { public_ip, lifetime, router, granted: Vec::new() }).add(ports) {
+                Ok(mapping) => return Ok(mapping),
+                Err(fault) => worst = worst.max(fault),
+            }
+        }
+        Err(worst)
+    }
+
+    pub fn renew(self) -> Result<Mapping, Fault> {
+        let ports = self.granted.clone();
+        self.add(&ports)
+    }
+
+    fn add(mut self, ports: &[Port]) -> Result<Mapping, Fault> {
+        let mut seconds = u32::MAX;
+        for &port in ports {
+            let grant = self.router.add(port)?;
+            if !self.granted.contains(&port) {
+                self.granted.push(port);
+            }
+            if !is_public(grant.outer_ip) {
+                return Err(Fault::BehindNat(
+                    Some(grant.outer_ip).filter(|ip| !ip.is_unspecified()),
+                ));
+            }
+            if grant.outer_port != port.number {
+                return Err(Fault::Taken(port.number.get()));
+            }
+            (self.public_ip, seconds) = (grant.outer_ip, seconds.min(grant.seconds));
+        }
+        self.lifetime = Duration::from_secs(seconds.into()).max(SHORTEST_LIFETIME);
+        Ok(self)
+    }
+}
+
+impl Drop for Mapping {
+    fn drop(&mut self) {
+        self.granted.iter().for_each(|&port| self.router.remove(port));
+    }
+}
+
+pub(super) fn is_public(ip: IpAddr) -> bool {
+    let IpAddr::V4(ip) = ip.to_canonical() else { return false };
+    // Carrier-grade NAT (RFC 6598), and DS-Lite and 464XLAT (RFC 7335).
+    let is_carriers = matches!(ip.octets(), [100, 64..128, ..] | [192, 0, 0, _]);
+    !(is_carriers
+        || ip.is_private()
+        || ip.is_link_local()
+        || ip.is_loopback()
+        || ip.is_unspecified())
+}
