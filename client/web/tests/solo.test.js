@@ -56,6 +56,8 @@ test("a solo game sounds, asks nothing of any host, and its settings and score s
 
 test("wasm plays the same games as the server, and shows its replays", async (t) => {
   const page = await visit(t, browser, await serveStatically(t));
+  // Early, since the browser is told to hand over its picker only some time after this.
+  const picker = page.waitForEvent("filechooser");
   await page.until(isTitle);
   for (const seed of [1, 2, 3, 4]) {
     const digest = await page.evaluate((seed) => window.ejecta.digest(seed, 6000), seed);
@@ -64,7 +66,6 @@ test("wasm plays the same games as the server, and shows its replays", async (t)
 
   const replay = `${scratch(t)}/game.ejr`;
   sim("--ticks", "3000", "--record", replay);
-  const picker = page.waitForEvent("filechooser");
   await page.keyboard.press("ArrowDown");
   await page.keyboard.press("Enter");
   await (await picker).setFiles(replay);
