@@ -7,15 +7,13 @@ use std::process::Stdio;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use ejecta_tests::processes::{Server, json_lines, kilobytes, metric_in};
+use ejecta_tests::processes::{Server, cpu_seconds, json_lines, kilobytes, metric_in};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
 const CLIENTS: [usize; 4] = [25, 64, 128, 256];
 const SETTLE: Duration = Duration::from_secs(10);
 const MEASURE: Duration = Duration::from_secs(20);
-/// `/proc` counts CPU time in these, on every Linux.
-const JIFFIES_PER_SECOND: f64 = 100.0;
 
 const CROWD: &str = "--mode sandbox --seed 1 --max-players 1024 --set arena.width=16000 --set arena.height=9000 \
     --set rocks.count=5000 --set rocks.refill=true --set pursuer.count=16 --set ship.lives=1000";
@@ -94,11 +92,4 @@ fn crowd(clients: usize) -> Outcome<()> {
         (after.3 - before.3) / seconds * 100.0,
     );
     Ok(())
-}
-
-fn cpu_seconds(process: u32) -> Outcome<f64> {
-    const USER_AND_SYSTEM_FIELDS: usize = 13;
-    let stat = std::fs::read_to_string(format!("/proc/{process}/stat"))?;
-    let jiffies = stat.split(' ').skip(USER_AND_SYSTEM_FIELDS).take(2).map(str::parse::<f64>);
-    Ok(jiffies.sum::<Result<f64, _>>()? / JIFFIES_PER_SECOND)
 }

@@ -9,7 +9,6 @@ use ejecta_shared::pilot::{Cause, Event, Id, Observation};
 use ejecta_shared::state::PURSUER_RADIUS;
 use ejecta_shared::time::{TICK_SECONDS, Tick};
 use ejecta_sim::ai::autopilot::Skill;
-use ejecta_sim::world::World;
 
 use crate::{Moment, Player, Table};
 
@@ -47,6 +46,13 @@ impl Feel {
         self.watch(&mut table, seconds);
     }
 
+    /// Adds a death. `screen` is what the victim showed for the tick before.
+    pub fn judge(&mut self, death: &Death, screen: Option<&Observation>, torus: Torus) {
+        let gap = screen.and_then(|screen| death.gap(screen, torus));
+        self.deaths += 1;
+        self.unfair_deaths += u64::from(gap.is_none_or(|gap| gap > FAIR_GAP));
+    }
+
     pub fn watch(&mut self, table: &mut Table, seconds: f64) {
         table.players.iter_mut().for_each(|player| player.remembers = true);
         let mut watch = Watch::default();
@@ -59,6 +65,57 @@ impl Feel {
             self.corrections += stats.corrections;
             self.predicted_breaks += stats.predicted_breaks;
             self.breaks_taken_back += stats.breaks_taken_back;
+        }
+    }
+}
+
+/// As the server saw it.
+pub struct Death {
+    pub ship: Id,
+    pub cause: Cause,
+    pub by: Id,
+    /// Of a rock that killed, since the victim may have known it as a predicted piece, by another id.
+    pub seed: Option<u32>,
+}
+
+impl Death {
+    /// The least gap during the fatal tick, or `None` if the killer was not on the screen at all.
+    fn gap(&self, screen: &Observation, torus: Torus) -> Option<f64> {
+        let (pos, vel, outline, radius) = self.killer(screen)?;
+        let ship = screen.ship(self.ship)?;
+        let hull = Polygon::new(HULL).turned(direction(ship.heading));
+        let gap_at = |fraction: f64| {
+            let offset = torus.offset(ship.pos, pos) + (vel - ship.vel) * fraction * TICK_SECONDS;
+            let to_hull = outline.iter().map(|&corner| hull.distance(corner + offset) - radius);
+            let from_hull = hull
+                .iter()
+                .filter(|_| outline.len() > 1)
+                .map(|&corner| outline.distance(corner - offset));
+            to_hull.chain(from_hull).fold(f64::INFINITY, f64::min)
+        };
+        [0.0, 0.25, 0.5, 0.75, 1.0].map(gap_at).into_iter().reduce(f64::min)
+    }
+
+    /// Its place, its velocity, and its shape as corners grown by a radius.
+    fn killer(&self, screen: &Observation) -> Option<(Vec2, Vec2, Polygon, f64)> {
+        let Death { cause, by, seed, .. } = *self;
+        let point = Polygon::new([Vec2::ZERO]);
+        match cause {
+            Cause::Rock => {
+                let rock = screen.rocks.iter().find(|rock| Some(rock.seed) == seed);
+                rock.map(|rock| (rock.pos, rock.vel, rock.polygon, 0.0))
+            }
+            Cause::Saucer => {
+                screen.saucers.iter().find(|s| s.id == by).map(|s| (s.pos, s.vel, point, s.radius))
+            }
+            Cause::Missile => {
+                screen.missiles.iter().find(|m| m.id == by).map(|m| (m.pos, m.vel, point, 0.0))
+            }
+            _ => screen
+                .pursuers
+                .iter()
+                .find(|p| p.id == by)
+                .map(|p| (p.pos, p.vel, point, PURSUER_RADIUS)),
         }
     }
 }
@@ -84,64 +141,16 @@ impl Watch {
                     let is_victim = |player: &&Player| {
                         player.session.briefing().is_some_and(|own| own.you == ship)
                     };
-                    let gap = table
-                        .players
-                        .iter()
-                        .find(is_victim)
-                        .and_then(|victim| self.gap(victim, world, cause, by));
-                    feel.deaths += 1;
-                    feel.unfair_deaths += u64::from(gap.is_none_or(|gap| gap > FAIR_GAP));
+                    let screen = table.players.iter().find(is_victim).and_then(|victim| {
+                        victim.screens.iter().rfind(|screen| screen.tick + 1 == world.tick().0)
+                    });
+                    let death = Death { ship, cause, by, seed: self.seeds.get(&by).copied() };
+                    feel.judge(&death, screen, world.torus());
                 }
                 _ => {}
             }
         }
         self.seeds = world.field().rocks().iter().map(|rock| (rock.id, rock.shape.seed)).collect();
-    }
-
-    /// The least gap during the fatal tick, or `None` if the killer was not on the screen at all.
-    fn gap(&self, victim: &Player, world: &World, cause: Cause, by: Id) -> Option<f64> {
-        let screen = victim.screens.iter().rfind(|screen| screen.tick + 1 == world.tick().0)?;
-        let (pos, vel, outline, radius) = self.killer(screen, cause, by)?;
-        let ship = screen.ship(victim.ship_id())?;
-        let hull = Polygon::new(HULL).turned(direction(ship.heading));
-        let gap_at = |fraction: f64| {
-            let offset =
-                world.torus().offset(ship.pos, pos) + (vel - ship.vel) * fraction * TICK_SECONDS;
-            let to_hull = outline.iter().map(|&corner| hull.distance(corner + offset) - radius);
-            let from_hull = hull
-                .iter()
-                .filter(|_| outline.len() > 1)
-                .map(|&corner| outline.distance(corner - offset));
-            to_hull.chain(from_hull).fold(f64::INFINITY, f64::min)
-        };
-        [0.0, 0.25, 0.5, 0.75, 1.0].map(gap_at).into_iter().reduce(f64::min)
-    }
-
-    /// Its place, its velocity, and its shape as corners grown by a radius.
-    fn killer(
-        &self,
-        screen: &Observation,
-        cause: Cause,
-        by: Id,
-    ) -> Option<(Vec2, Vec2, Polygon, f64)> {
-        let point = Polygon::new([Vec2::ZERO]);
-        match cause {
-            Cause::Rock => {
-                let rock = screen.rocks.iter().find(|rock| Some(&rock.seed) == self.seeds.get(&by));
-                rock.map(|rock| (rock.pos, rock.vel, rock.polygon, 0.0))
-            }
-            Cause::Saucer => {
-                screen.saucers.iter().find(|s| s.id == by).map(|s| (s.pos, s.vel, point, s.radius))
-            }
-            Cause::Missile => {
-                screen.missiles.iter().find(|m| m.id == by).map(|m| (m.pos, m.vel, point, 0.0))
-            }
-            _ => screen
-                .pursuers
-                .iter()
-                .find(|p| p.id == by)
-                .map(|p| (p.pos, p.vel, point, PURSUER_RADIUS)),
-        }
     }
 
     fn frame(&mut self, table: &Table, viewer: usize, feel: &mut Feel) {

@@ -4,8 +4,10 @@
 
 pub mod feel;
 pub mod fuzz;
+pub mod page;
 mod player;
 pub mod processes;
+pub mod relay;
 mod table;
 
 use std::sync::Arc;

@@ -38,9 +38,11 @@ pub fn json_lines(output: &[u8]) -> Vec<Value> {
 }
 
 /// `ejecta` or `ejecta-server`, with no display, and with its files under `home`.
+/// `EJECTA_SERVER_BINARY` may name a server that is built already.
 pub fn command(binary: &str, home: &Path) -> Command {
-    let path = BINARIES.iter().find(|path| path.file_stem().is_some_and(|stem| stem == binary));
-    let mut command = Command::new(path.unwrap());
+    let named = std::env::var_os("EJECTA_SERVER_BINARY").filter(|_| binary == "ejecta-server");
+    let built = || BINARIES.iter().find(|path| path.file_stem().is_some_and(|stem| stem == binary));
+    let mut command = Command::new(named.unwrap_or_else(|| built().unwrap().into()));
     for folder in ["HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR"] {
         command.env(folder, home);
     }
@@ -58,7 +60,7 @@ pub struct Server {
     pub process: Child,
     pub home: TempDir,
     metrics: SocketAddr,
-    _output: BufReader<ChildStdout>,
+    output: BufReader<ChildStdout>,
 }
 
 impl Server {
@@ -82,13 +84,38 @@ impl Server {
             }
         }
         assert!(address.is_some(), "{}", std::fs::read_to_string(home.path().join("log")).unwrap());
-        Server {
-            address: address.unwrap(),
-            process,
-            home,
-            metrics: metrics.unwrap(),
-            _output: output,
-        }
+        Server { address: address.unwrap(), process, home, metrics: metrics.unwrap(), output }
+    }
+
+    /// Also gives the address of its page, which has a port of its own since the game's may be taken.
+    pub fn start_with_web(args: &[&str]) -> (Server, SocketAddr) {
+        let mut server = Server::start(&[&["--web", "127.0.0.1:0"], args].concat());
+        let web = server.output.by_ref().lines().find_map(|line| {
+            line.unwrap().strip_prefix("web on http://")?.strip_suffix('/')?.parse().ok()
+        });
+        (server, web.unwrap())
+    }
+
+    /// Asks it to stop, and gives what it has printed since it started.
+    #[cfg(unix)]
+    pub fn stop(&mut self) -> String {
+        // Once this is answered, it is listening for signals.
+        self.admin(&["status"]);
+        assert!(
+            Command::new("kill").arg(self.process.id().to_string()).status().unwrap().success()
+        );
+        let printed = std::io::read_to_string(&mut self.output).unwrap();
+        assert!(self.process.wait().unwrap().success(), "{}", self.log());
+        printed
+    }
+
+    pub fn admin(&self, words: &[&str]) {
+        let output = command("ejecta-server", self.home.path()).arg("admin").args(words).output();
+        assert!(output.as_ref().unwrap().status.success(), "{output:?}");
+    }
+
+    pub fn log(&self) -> String {
+        std::fs::read_to_string(self.home.path().join("log")).unwrap()
     }
 
     /// `ejecta bot`, aimed at this server.
@@ -116,6 +143,15 @@ pub fn kilobytes(process: u32, field: &str) -> std::io::Result<f64> {
     let status = std::fs::read_to_string(format!("/proc/{process}/status"))?;
     let line = status.lines().find(|line| line.starts_with(field)).unwrap();
     Ok(line.split_whitespace().nth(1).unwrap().parse().unwrap())
+}
+
+pub fn cpu_seconds(process: u32) -> Result<f64, Box<dyn std::error::Error>> {
+    const USER_AND_SYSTEM_FIELDS: usize = 13;
+    /// `/proc` counts CPU time in these, on every Linux.
+    const JIFFIES_PER_SECOND: f64 = 100.0;
+    let stat = std::fs::read_to_string(format!("/proc/{process}/stat"))?;
+    let jiffies = stat.split(' ').skip(USER_AND_SYSTEM_FIELDS).take(2).map(str::parse::<f64>);
+    Ok(jiffies.sum::<Result<f64, _>>()? / JIFFIES_PER_SECOND)
 }
 
 pub fn metric_in(page: &str, name: &str) -> f64 {

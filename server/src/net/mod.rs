@@ -17,7 +17,7 @@ pub use identity::{Identity, IdentityError};
 pub use listener::{BindError, Listener};
 pub use metrics::Metrics;
 pub use port_map::{MapStatus, PortMap, PortMapper, Sockets};
-pub use web::WebOptions;
+pub use web::{RtcEndpoint, WebOptions, share};
 
 /// What a connection's task tells the listener, whatever its transport. The last is `Closed`, or
 /// `Refused` if it never connected.

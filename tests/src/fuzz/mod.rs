@@ -2,10 +2,12 @@
 
 mod config;
 mod replay;
+mod web;
 mod wire;
 
 pub use config::feed_config;
 pub use replay::{feed_replay, mutate_replay};
+pub use web::feed_web;
 pub use wire::*;
 
 fn file_of(bytes: &[u8]) -> tempfile::NamedTempFile {

@@ -2,7 +2,7 @@
 
 use ejecta_shared::rng::Rng;
 use ejecta_tests::fuzz::{
-    Exchange, feed_config, feed_host, feed_replay, feed_session, mutate_replay,
+    Exchange, feed_config, feed_host, feed_replay, feed_session, feed_web, mutate_replay,
 };
 
 const RUNS: u64 = 1_500;
@@ -74,4 +74,12 @@ fn a_mistyped_config_is_refused_in_one_line_or_gives_a_game_that_runs() {
 #[test]
 fn a_replay_forged_under_sound_checksums_is_refused_or_can_be_watched() {
     fuzz(REPLAY_RUNS, REPLAY, forge, feed_replay);
+}
+
+#[test]
+fn the_web_port_survives_nonsense_in_all_that_it_parses() {
+    fuzz(RUNS, include_bytes!("../../fixtures/web/message.bin"), mutate, feed_web);
+    fuzz(RUNS, include_bytes!("../../fixtures/web/batch.bin"), mutate, feed_web);
+    fuzz(RUNS, include_bytes!("../../fixtures/web/offer.txt"), mistype, feed_web);
+    fuzz(RUNS, include_bytes!("../../fixtures/web/headers.txt"), mistype, feed_web);
 }

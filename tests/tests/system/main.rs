@@ -19,6 +19,8 @@ mod rounds;
 mod scenarios;
 mod time;
 mod trace_page;
+mod web;
+mod web_limits;
 
 use ejecta_shared::flight::{Axis, Controls};
 

@@ -26,7 +26,9 @@ pub fn file(path: &str, request: &HeaderMap) -> Option<Response<Full<Bytes>>> {
     let path = if path == "/index.html" { "/" } else { path };
     let &(_, kind, bytes) = FILES.iter().find(|file| file.0 == path)?;
     let tag = HeaderValue::try_from(format!("\"{VERSION}\"")).ok()?;
-    let mut response = if request.get(header::IF_NONE_MATCH) == Some(&tag) {
+    // A proxy that compresses puts `W/` before the tag.
+    let known = request.get(header::IF_NONE_MATCH);
+    let mut response = if known.is_some_and(|known| known.as_bytes().ends_with(tag.as_bytes())) {
         respond(StatusCode::NOT_MODIFIED, kind, "")
     } else {
         respond(StatusCode::OK, kind, bytes)

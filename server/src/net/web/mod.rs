@@ -21,7 +21,7 @@ use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use limits::Limits;
 pub(super) use peer::Incoming;
-pub(super) use rtc::{RtcEndpoint, share};
+pub use rtc::{RtcEndpoint, share};
 use socket2::{Domain, Socket, Type};
 use tokio::net::TcpListener;
 use tokio::sync::mpsc;
@@ -32,6 +32,9 @@ const REQUEST_TIMEOUT: Duration = Duration::from_secs(5);
 /// For a connection that never becomes a WebSocket. The page loads in this at 200 kbit/s.
 const CONNECTION_TIMEOUT: Duration = Duration::from_mins(1);
 const BACKLOG: i32 = 128;
+/// Or the system would queue megabytes of stale snapshots behind a stall, out of the server's sight.
+#[cfg(target_os = "linux")]
+const MAX_UNSENT_BYTES: u32 = 8 * 1_024;
 
 #[derive(Clone, Debug, Default)]
 pub struct WebOptions {
@@ -59,6 +62,8 @@ pub(super) fn bind(address: SocketAddr) -> io::Result<TcpListener> {
     }
     // On Windows this would share a port that is in use, and a restart does not need it.
     socket.set_reuse_address(cfg!(unix))?;
+    #[cfg(target_os = "linux")]
+    let _ = socket.set_tcp_notsent_lowat(MAX_UNSENT_BYTES);
     socket.set_nonblocking(true)?;
     socket.bind(&address.into())?;
     socket.listen(BACKLOG)?;

@@ -96,7 +96,10 @@ impl Route {
     pub fn claim(&mut self, address: SocketAddr) {
         if !self.addresses.contains(&address) && self.addresses.len() < MAX_ADDRESSES_OF_A_SESSION {
             self.addresses.push(address);
-            self.socket.routes().by_address.insert(address, self.sender.clone());
+        }
+        // The first keeps it, or a pilot who forged a rival's address would get the rival's packets.
+        if self.addresses.contains(&address) {
+            self.socket.routes().by_address.entry(address).or_insert_with(|| self.sender.clone());
         }
     }
 
@@ -160,5 +163,79 @@ impl AsyncUdpSocket for SharedSocket {
 
     fn may_fragment(&self) -> bool {
         self.socket.may_fragment()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use quinn::{Runtime, TokioRuntime};
+    use str0m::ice::TransId;
+
+    use super::*;
+
+    const QUIC: u8 = 0x40;
+    const DTLS: u8 = 23;
+
+    fn socket() -> Arc<SharedSocket> {
+        let socket = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
+        SharedSocket::new(TokioRuntime.wrap_udp_socket(socket).unwrap())
+    }
+
+    fn sender() -> SocketAddr {
+        "192.0.2.7:5000".parse().unwrap()
+    }
+
+    /// What is left for QUIC.
+    fn sift(socket: &SharedSocket, packets: &[&[u8]]) -> Vec<u8> {
+        let mut batch = packets.concat();
+        let (len, stride) = (batch.len(), packets[0].len());
+        let mut meta = RecvMeta { addr: sender(), len, stride, ..RecvMeta::default() };
+        socket.sift(&mut batch, &mut meta);
+        batch[..meta.len].to_vec()
+    }
+
+    fn taken(route: &mut Route) -> Vec<Vec<u8>> {
+        std::iter::from_fn(|| Some(route.packets.try_recv().ok()?.bytes)).collect()
+    }
+
+    #[tokio::test]
+    async fn a_mixed_batch_is_parted_with_each_packet_whole_and_in_order() {
+        let socket = socket();
+        let mut route = socket.route("ours".into());
+        route.claim(sender());
+        for mix in 0..32 {
+            let first = |place: u8| if mix >> place & 1 == 1 { DTLS } else { QUIC };
+            let mut packets: Vec<_> = (0..5).map(|place| vec![first(place), place, 0]).collect();
+            packets[4].pop();
+            let left = sift(&socket, &packets.iter().map(Vec::as_slice).collect::<Vec<_>>());
+            let (quic, dtls): (Vec<_>, _) = packets.into_iter().partition(|it| it[0] == QUIC);
+            assert_eq!((left, taken(&mut route)), (quic.concat(), dtls));
+        }
+        assert_eq!(sift(&socket, &[&[]]), [0; 0]);
+    }
+
+    #[tokio::test]
+    async fn stun_goes_by_name_and_dtls_to_the_first_session_that_claimed_its_sender() {
+        let socket = socket();
+        let [mut first, mut second] = ["first", "second"].map(|name| socket.route(name.into()));
+        let request =
+            StunMessage::binding_request("second:page", TransId::new(), true, 1, 1, false);
+        let mut stun = vec![0; 200];
+        let length = request.to_bytes(Some(b"secret"), &mut stun, |_, _| [0; 20]).unwrap();
+        stun.truncate(length);
+        assert!(sift(&socket, &[&stun, &[DTLS, 1]]).is_empty());
+        assert_eq!((taken(&mut first), taken(&mut second)), (vec![], vec![stun]));
+
+        first.claim(sender());
+        second.claim(sender());
+        sift(&socket, &[&[DTLS, 2]]);
+        assert_eq!((taken(&mut first), taken(&mut second)), (vec![vec![DTLS, 2]], vec![]));
+        drop(first);
+        second.claim(sender());
+        sift(&socket, &[&[DTLS, 3]]);
+        assert_eq!(taken(&mut second), [[DTLS, 3]]);
+        drop(second);
+        let routes = socket.routes();
+        assert!(routes.by_name.is_empty() && routes.by_address.is_empty());
     }
 }

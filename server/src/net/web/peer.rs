@@ -2,6 +2,7 @@
 
 use std::future::pending;
 use std::net::{IpAddr, SocketAddr};
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
@@ -13,7 +14,7 @@ use ejecta_shared::protocol::{DisconnectCode, DisconnectReason};
 use ejecta_shared::transport::{Packet, Transport, TransportStats};
 use ejecta_system::quic;
 use futures_util::stream::{SplitSink, SplitStream};
-use futures_util::{SinkExt, StreamExt};
+use futures_util::{FutureExt, SinkExt, StreamExt};
 use hyper::upgrade::{OnUpgrade, Upgraded};
 use hyper_util::rt::TokioIo;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
@@ -117,6 +118,9 @@ impl Incoming {
         let limit = Some(MAX_MESSAGE_BYTES);
         let config = WebSocketConfig::default()
             .read_buffer_size(4_096)
+            .write_buffer_size(0)
+            // The answers to pings are queued here, past the outbox.
+            .max_write_buffer_size(2 * BACKLOG_BYTES)
             .max_message_size(limit)
             .max_frame_size(limit);
         let (sink, messages) =
@@ -162,7 +166,9 @@ impl Incoming {
             }))
             .await;
             let why = loop {
-                match connection.next().await {
+                // A stranger's bytes reach much code of others. A panic there must free the place.
+                let next = AssertUnwindSafe(connection.next()).catch_unwind().await;
+                match next.unwrap_or(Err("sent what the server could not handle")) {
                     Ok(Some(packet)) => tell(Arrival::Packet(packet)).await,
                     Ok(None) => {}
                     Err(why) => break why,

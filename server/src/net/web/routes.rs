@@ -11,7 +11,7 @@ use serde_json::json;
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
 use super::bundle::{self, VERSION, respond};
-use super::{Incoming, Site};
+use super::{Incoming, Site, WebOptions};
 
 impl Site {
     pub(super) fn answer(
@@ -20,7 +20,7 @@ impl Site {
         from: IpAddr,
         local: SocketAddr,
     ) -> Response<Full<Bytes>> {
-        let address = self.sender(request.headers(), from);
+        let address = self.options.sender(request.headers(), from);
         if !self.limits.request(address) {
             return refuse(
                 StatusCode::TOO_MANY_REQUESTS,
@@ -29,7 +29,8 @@ impl Site {
         }
         match (request.method(), request.uri().path()) {
             (&Method::GET, "/play") => {
-                let rtc_address = self.rtc_address(request.headers(), from, local);
+                let rtc_address =
+                    self.options.rtc_address(request.headers(), from, local, self.game_port);
                 self.open_socket(request, address, rtc_address)
             }
             (&Method::GET | &Method::HEAD, "/server.json") => {
@@ -51,7 +52,7 @@ impl Site {
         let Ok(response) = create_response_with_body(&request, Full::default) else {
             return refuse(StatusCode::BAD_REQUEST, "this path takes a WebSocket\n");
         };
-        if !self.allows_origin(request.headers()) {
+        if !self.options.allows_origin(request.headers()) {
             return refuse(StatusCode::FORBIDDEN, "only this server's own page may join it\n");
         }
         match self.incoming.try_send(Incoming {
@@ -63,14 +64,18 @@ impl Site {
             Err(_) => refuse(StatusCode::SERVICE_UNAVAILABLE, "the server is busy\n"),
         }
     }
+}
 
+impl WebOptions {
     /// Each proxy adds to the end of the list, so what comes before the last stranger may be made up.
-    fn sender(&self, headers: &HeaderMap, from: IpAddr) -> IpAddr {
+    pub fn sender(&self, headers: &HeaderMap, from: IpAddr) -> IpAddr {
         let lists = headers.get_all("x-forwarded-for").into_iter();
-        let mut hops = lists.flat_map(|list| list.to_str().unwrap_or_default().split(','));
+        // As bytes, or a client could spoil the whole list with one that is not text.
+        let mut hops = lists.flat_map(|list| list.as_bytes().split(|&byte| byte == b','));
         let mut sender = from;
-        while self.options.proxies.contains(&sender)
-            && let Some(Ok(hop)) = hops.next_back().map(|hop| hop.trim().parse::<IpAddr>())
+        while self.proxies.contains(&sender)
+            && let Some(Ok(hop)) =
+                hops.next_back().map(|hop| String::from_utf8_lossy(hop).trim().parse::<IpAddr>())
         {
             sender = hop.to_canonical();
         }
@@ -78,7 +83,7 @@ impl Site {
     }
 
     /// A browser always says whose page is asking. Another program need not, and could say anything.
-    fn allows_origin(&self, headers: &HeaderMap) -> bool {
+    pub fn allows_origin(&self, headers: &HeaderMap) -> bool {
         let Some(origin) = headers.get(header::ORIGIN) else { return true };
         let Ok(origin) = Uri::try_from(origin.as_bytes()) else { return false };
         let is_listed = |listed: &String| {
@@ -87,20 +92,25 @@ impl Site {
             })
         };
         origin.scheme().is_some()
-            && (origin.authority() == host(headers).as_ref()
-                || self.options.origins.iter().any(is_listed))
+            && (origin.authority() == host(headers).as_ref() || self.origins.iter().any(is_listed))
     }
 
     /// Where the browser should send its UDP. It takes only an IP address, not a name.
-    fn rtc_address(&self, headers: &HeaderMap, from: IpAddr, local: SocketAddr) -> SocketAddr {
+    pub fn rtc_address(
+        &self,
+        headers: &HeaderMap,
+        from: IpAddr,
+        local: SocketAddr,
+        game_port: u16,
+    ) -> SocketAddr {
         let host = host(headers);
         let literal =
             host.as_ref().and_then(|host| host.host().trim_matches(['[', ']']).parse().ok());
-        let ip = literal.or(self.options.public_ip).unwrap_or(local.ip().to_canonical());
+        let ip = literal.or(self.public_ip).unwrap_or(local.ip().to_canonical());
         // A router or a container that gives the port another number does so for both protocols.
-        let is_direct = local.port() == self.game_port && !self.options.proxies.contains(&from);
+        let is_direct = local.port() == game_port && !self.proxies.contains(&from);
         let forwarded = host.and_then(|host| host.port_u16()).filter(|_| is_direct);
-        SocketAddr::new(ip, forwarded.unwrap_or(self.game_port))
+        SocketAddr::new(ip, forwarded.unwrap_or(game_port))
     }
 }
 
@@ -115,25 +125,22 @@ fn refuse(status: StatusCode, why: &'static str) -> Response<Full<Bytes>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::net::WebOptions;
 
     const PROXY: IpAddr = IpAddr::V4(std::net::Ipv4Addr::new(10, 0, 0, 1));
     const STRANGER: IpAddr = IpAddr::V4(std::net::Ipv4Addr::new(192, 0, 2, 7));
 
-    fn site(public_ip: Option<IpAddr>) -> Site {
+    fn site(public_ip: Option<IpAddr>) -> WebOptions {
         let origins = vec!["https://rocks.example/play/".to_owned()];
-        let options =
-            WebOptions { origins, proxies: vec![PROXY], public_ip, ..WebOptions::default() };
-        Site {
-            options,
-            game_port: 4747,
-            limits: Default::default(),
-            incoming: tokio::sync::mpsc::channel(1).0,
-        }
+        WebOptions { origins, proxies: vec![PROXY], public_ip, ..WebOptions::default() }
     }
 
     fn headers(pairs: &[(&'static str, &str)]) -> HeaderMap {
-        pairs.iter().map(|&(name, value)| (name.parse().unwrap(), value.parse().unwrap())).collect()
+        pairs
+            .iter()
+            .map(|&(name, value)| {
+                (name.parse().unwrap(), header::HeaderValue::from_bytes(value.as_bytes()).unwrap())
+            })
+            .collect()
     }
 
     #[test]
@@ -142,6 +149,7 @@ mod tests {
         assert_eq!(sender("127.0.0.1", STRANGER), STRANGER);
         assert_eq!(sender("127.0.0.1, 192.0.2.7", PROXY), STRANGER);
         assert_eq!(sender("192.0.2.7,10.0.0.1", PROXY), STRANGER);
+        assert_eq!(sender("é, 192.0.2.7", PROXY), STRANGER);
         assert_eq!(sender("192.0.2.7, nonsense", PROXY), PROXY);
     }
 
@@ -162,7 +170,12 @@ mod tests {
     fn webrtc_is_sent_where_the_page_came_from() {
         let target = |public: Option<IpAddr>, host, from| {
             site(public)
-                .rtc_address(&headers(&[("host", host)]), from, "10.0.0.2:4747".parse().unwrap())
+                .rtc_address(
+                    &headers(&[("host", host)]),
+                    from,
+                    "10.0.0.2:4747".parse().unwrap(),
+                    4747,
+                )
                 .to_string()
         };
         let public = "198.51.100.9".parse().ok();

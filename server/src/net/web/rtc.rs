@@ -5,6 +5,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use bytes::Bytes;
+use ejecta_room::RateLimiter;
+use ejecta_shared::protocol::MAX_TO_SERVER_BYTES;
 use quinn::AsyncUdpSocket;
 use str0m::change::SdpOffer;
 use str0m::channel::{ChannelConfig, ChannelId, Reliability};
@@ -18,6 +20,8 @@ use super::mux::{Route, SharedSocket, UdpPacket};
 const OPEN_TIMEOUT: Duration = Duration::from_secs(15);
 /// Beyond this, SCTP's congestion window would only deliver stale snapshots.
 const MAX_BUFFERED_BYTES: usize = 6_000;
+/// Several times what a pilot sends. The rest are dropped before they cost a decryption.
+const PACKETS_PER_SECOND: u32 = 500;
 
 /// What all of a server's sessions share.
 pub struct RtcEndpoint {
@@ -40,6 +44,7 @@ impl RtcEndpoint {
         let now = Instant::now();
         let config = RtcConfig::new().set_ice_lite(true).clear_codecs();
         let mut rtc = config
+            .set_sctp_max_message_size(MAX_TO_SERVER_BYTES as u32)
             .set_crypto_provider(Arc::clone(&self.crypto))
             .set_dtls_cert(self.certificate.clone())
             .build(now);
@@ -59,6 +64,8 @@ impl RtcEndpoint {
             address,
             own_ip: None,
             open_by: Some(now + OPEN_TIMEOUT),
+            made: now,
+            rate: RateLimiter::new(PACKETS_PER_SECOND, 2 * PACKETS_PER_SECOND),
         };
         Some((channel, answer.to_sdp_string()))
     }
@@ -72,6 +79,8 @@ pub struct DataChannel {
     address: SocketAddr,
     own_ip: Option<IpAddr>,
     open_by: Option<Instant>,
+    made: Instant,
+    rate: RateLimiter,
 }
 
 impl DataChannel {
@@ -96,6 +105,8 @@ impl DataChannel {
                     self.open_by = None;
                     return Some(message.data.into());
                 }
+                // A page has one channel, and each further one would take memory.
+                Output::Event(Event::ChannelOpen(id, _)) if id != self.id => return None,
                 Output::Event(_) => {}
                 Output::Timeout(at) => {
                     self.wait(self.open_by.map_or(at, |limit| at.min(limit))).await?
@@ -127,11 +138,34 @@ impl DataChannel {
             return;
         };
         let input = Input::Receive(Instant::now(), received);
-        if self.rtc.accepts(&input) {
+        if self.rate.spend(self.made.elapsed()) && self.rtc.accepts(&input) {
             self.route.claim(packet.from);
             self.own_ip = packet.to;
             // Anyone can forge a packet, so a bad one must not end the session.
             let _ = self.rtc.handle_input(input);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use quinn::{Runtime, TokioRuntime};
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_session_that_is_still_half_made_when_its_time_is_up_ends() {
+        let socket = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
+        let address = socket.local_addr().unwrap();
+        let endpoint = share(TokioRuntime.wrap_udp_socket(socket).unwrap()).1.unwrap();
+        let mut page = Rtc::new(Instant::now());
+        let mut changes = page.sdp_api();
+        changes.add_channel(String::new());
+        let offer = changes.apply().unwrap().0.to_sdp_string();
+        let (mut channel, _) = endpoint.accept(&offer, address).unwrap();
+
+        assert!(tokio::time::timeout(Duration::from_millis(50), channel.receive()).await.is_err());
+        channel.open_by = channel.open_by.map(|limit| limit - OPEN_TIMEOUT);
+        assert_eq!(tokio::time::timeout(OPEN_TIMEOUT, channel.receive()).await, Ok(None));
     }
 }
