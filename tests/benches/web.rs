@@ -9,7 +9,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use ejecta_session::remote::Status;
-use ejecta_shared::flight::Controls;
+use ejecta_shared::flight::{Axis, Controls};
 use ejecta_shared::pilot::{Event, Observation, Pilot};
 use ejecta_shared::time::TICK;
 use ejecta_sim::ai::autopilot::{Autopilot, Skill};
@@ -31,8 +31,8 @@ const NEAR: f64 = 80.0;
 
 const SERVER: &str = "--seed 1 --max-players 32 --set rocks.refill=true --set ship.lives=100000";
 const WAVE: &str = "--set rocks.count=40";
-const DENSE: &str = "--mode sandbox --set arena.width=4800 --set arena.height=2700 \
-    --set rocks.count=900 --set laser.range=100";
+const DENSE: &str = "--mode sandbox --set arena.width=3200 --set arena.height=1800 \
+    --set rocks.count=400 --set laser.range=100";
 
 fn main() -> Outcome<()> {
     let asked = |part| std::env::args().any(|word| word == part);
@@ -116,7 +116,7 @@ fn link(seconds: f64) -> Outcome<()> {
     let feels = judge(&replay, &flyers)?;
 
     println!(
-        "{} autopilots on each, together for {seconds} s at 150 ms, 10 ms of jitter and 5% loss each way",
+        "{} autopilots at full thrust on each, together for {seconds} s at 150 ms, 10 ms of jitter and 5% loss each way",
         CLIENTS / 2
     );
     println!("{late:.1}% of their frames were late, and the server skipped {skipped} ticks\n");
@@ -248,6 +248,8 @@ impl Flyer {
             if let Some(screens) = &mut self.screens
                 && let Some(own) = self.observation.ship(briefing.you).cloned()
             {
+                // A careful pilot dies too seldom for the deaths to be compared.
+                self.controls.thrust = Axis::new(1.0);
                 let seen = &mut self.observation;
                 seen.rocks.retain(|it| {
                     briefing.arena.offset(own.pos, it.pos).length() < it.radius + NEAR
