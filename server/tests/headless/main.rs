@@ -18,6 +18,16 @@ use serde_json::Value;
 fn command(line: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_ejecta-server"));
     command.args(shlex::split(line).unwrap());
+    #[cfg(unix)]
+    #[expect(unsafe_code, reason = "the tests may run under nohup, or as a background job")]
+    // SAFETY: `signal` may be called between fork and exec, and installs no handler here.
+    unsafe {
+        std::os::unix::process::CommandExt::pre_exec(&mut command, || {
+            libc::signal(libc::SIGHUP, libc::SIG_DFL);
+            libc::signal(libc::SIGINT, libc::SIG_DFL);
+            Ok(())
+        });
+    }
     command
 }
 

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use ejecta::desktop::DesktopNetwork;
-use ejecta::net::client_config;
+use ejecta::net::{KnownHosts, client_config};
 use ejecta_game::connection::Connection;
 use ejecta_session::remote::{Join, Status};
 use ejecta_shared::flight::Controls;
@@ -179,15 +179,14 @@ fn a_join_whose_handshake_times_out_is_counted_and_logged_and_is_tried_again() {
 fn a_client_is_the_same_pilot_after_a_restart_and_another_user_is_not() {
     let server = Server::start(&["--mode", "sandbox"]);
     let other_home = tempfile::tempdir().unwrap();
-    let run = |words: &[&str], home| {
-        let mut command = ejecta_tests::processes::command(words[0], home);
-        let output = command.args(&words[1..]).output().unwrap();
-        assert!(output.status.success(), "{output:?}");
-        String::from_utf8(output.stdout).unwrap()
-    };
-    let (address, home) = (server.address.to_string(), server.home.path());
+    let home = server.home.path();
     for (name, home) in [("Pest", home), ("Angel", home), ("Other", other_home.path())] {
-        run(&["ejecta", "bot", &address, "--seconds", "0", "--name", name], home);
+        let hosts = KnownHosts { path: home.join("known_hosts.json") };
+        let network = Rc::new(DesktopNetwork::start(Some(hosts)).unwrap());
+        let mut connection = Connection::join(network, Join::new(server.address.into(), name));
+        play_until(&mut connection, Controls::default(), |it| it.status() == Status::Playing);
     }
-    assert_eq!(run(&["ejecta-server", "admin", "mute", "Pest"], home), "muted Angel\n");
+    let mut admin = ejecta_tests::processes::command("ejecta-server", home);
+    let output = admin.args(["admin", "mute", "Pest"]).output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&output.stdout), "muted Angel\n", "{output:?}");
 }
