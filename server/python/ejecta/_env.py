@@ -46,9 +46,7 @@ class Env(gymnasium.Env[Observation, Any]):
     ) -> tuple[Observation, dict[str, Any]]:
         warn_of_options(options)
         config_seed = self._stage.task.config_seed
-        if seed is None and not (
-            self._has_new_rng or self._stage.has_begun or config_seed is None
-        ):
+        if seed is None and not (self._has_new_rng or self._stage.has_begun or config_seed is None):
             seed = nth(config_seed, place_in_vector(self))
         super().reset(seed=seed)
         if seed is None and self._has_new_rng:

@@ -15,7 +15,7 @@ def draw(rng: np.random.Generator) -> int:
 
 
 def game_seed(seed: Any) -> int:
-    """Gymnasium's own seeds have 128 bits. One stands for the first game that its generator draws."""
+    """Gymnasium's own seeds have 128 bits. One stands for the first game its generator draws."""
     if hasattr(seed, "__index__") and operator.index(seed) > MAX_SEED:
         return draw(np.random.default_rng(seed))
     return whole("seed", seed, 0, MAX_SEED)
