@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
     #[default]
@@ -17,6 +17,8 @@ pub struct ModeInfo {
     /// Its line in the menus. A mode with none is not offered there, and has no solo high scores.
     pub blurb: Option<&'static str>,
     pub hyperspace: bool,
+    /// Whether a pilot who comes to a room in mid-match flies at once, or watches until the next.
+    pub takes_latecomers: bool,
     objective: Objective<&'static str>,
 }
 
@@ -44,6 +46,7 @@ impl Mode {
                     "Clear wave after wave, with saucers and a pursuer, while your lives last.",
                 ),
                 hyperspace: true,
+                takes_latecomers: true,
                 objective: Objective {
                     heading: "WAVE {wave}",
                     announcement: "WAVE {wave}",
@@ -54,6 +57,7 @@ impl Mode {
                 title: "Classic",
                 blurb: Some("One field, one pursuer, one life. Clear the field to win."),
                 hyperspace: false,
+                takes_latecomers: false,
                 objective: Objective {
                     heading: "CLASSIC",
                     announcement: "CLEAR THE FIELD",
@@ -64,6 +68,7 @@ impl Mode {
                 title: "Sandbox",
                 blurb: None,
                 hyperspace: true,
+                takes_latecomers: true,
                 objective: Objective { heading: "SANDBOX", announcement: "", in_waves: false },
             },
         }

@@ -6,6 +6,7 @@
 //! This crate is internal to Ejecta, and changes freely.
 
 mod ai_debug;
+mod clean;
 mod client_world;
 mod clock;
 mod events;
@@ -29,9 +30,10 @@ use client_world::ClientWorld;
 use clock::Clock;
 use ejecta_shared::flight::{Controls, Heading};
 use ejecta_shared::pilot::{Briefing, Id, Observation};
+use ejecta_shared::protocol::hangar::HangarRequest;
 use ejecta_shared::protocol::{
-    Capabilities, DecodeError, FrameReader, Hello, MAX_TO_CLIENT_BYTES, Snapshot, ToClient,
-    ToServer,
+    Capabilities, DecodeError, FrameReader, Hello, MAX_TO_CLIENT_BYTES, RoomName, Snapshot,
+    ToClient, ToServer,
 };
 use ejecta_shared::state::RosterEntry;
 use ejecta_shared::text::{MAX_CHAT_CHARS, clean_line};
@@ -67,10 +69,17 @@ pub struct Session {
 }
 
 impl Session {
-    /// Every `now` is the time since some fixed start.
+    /// For a person in the main room. Every `now` is the time since some fixed start.
     pub fn new(now: Duration, hello: Hello) -> Session {
+        Session::in_room(now, hello, &RoomName::default(), Capabilities::of_this_release())
+    }
+
+    pub fn in_room(now: Duration, hello: Hello, room: &RoomName, can: Capabilities) -> Session {
         let mut to_stream = Vec::new();
-        ToServer::Capabilities(Capabilities::of_this_release()).encode(&mut to_stream);
+        ToServer::Capabilities(can).encode(&mut to_stream);
+        if !room.is_main() {
+            ToServer::Room(room.to_string()).encode(&mut to_stream);
+        }
         ToServer::Hello(hello).encode(&mut to_stream);
         Session {
             reader: FrameReader::new(MAX_TO_CLIENT_BYTES),
@@ -189,6 +198,10 @@ impl Session {
 
     pub fn follow(&mut self, thing: Id) {
         ToServer::Follow(thing).encode(&mut self.to_stream);
+    }
+
+    pub fn request(&mut self, request: HangarRequest) {
+        ToServer::Hangar(request).encode(&mut self.to_stream);
     }
 
     pub fn take_notices(&mut self) -> Vec<Notice> {

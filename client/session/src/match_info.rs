@@ -5,14 +5,17 @@ use std::sync::Arc;
 
 use ejecta_shared::mode::Objective;
 use ejecta_shared::pilot::{Id, Outcome};
+use ejecta_shared::protocol::hangar::{Hangar, Podium};
 use ejecta_shared::protocol::{
-    Blip, Capabilities, DecodeError, HighScore, Joined, Progress, RoundState, Standing, ToClient,
-    Welcome,
+    Blip, Capabilities, DecodeError, HighScore, Joined, Progress, RoomInfo, RoundState, Standing,
+    ToClient, Welcome,
 };
 use ejecta_shared::rules::Rules;
 use ejecta_shared::state::{RosterEntry, Tally};
 use ejecta_shared::text::{MAX_CHAT_CHARS, clean_line, clean_name};
 use ejecta_shared::time::Tick;
+
+use crate::clean;
 
 const MAX_NOTICES: usize = 256;
 const MAX_OBJECTIVE_CHARS: usize = 40;
@@ -30,6 +33,10 @@ pub struct ServerInfo {
     pub capabilities: Capabilities,
     /// For the present mode and difficulty, best first.
     pub high_scores: Vec<HighScore>,
+    pub room: RoomInfo,
+    /// `None` in a room that has none.
+    pub hangar: Option<Hangar>,
+    pub podium: Option<Podium>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -61,6 +68,8 @@ pub(crate) struct MatchInfo {
     pub objective: Arc<Objective>,
     pub round: RoundState,
     pub rocks_left: u32,
+    pub cleared: Option<u8>,
+    pub spectators: Arc<[String]>,
     pub radar: Vec<Blip>,
     /// Set when a round ends, until the event has been passed on.
     pub ending: Option<Outcome>,
@@ -107,6 +116,12 @@ impl MatchInfo {
                     scores.into_iter().take(MAX_HIGH_SCORES).map(clean).collect();
             }
             ToClient::Radar(blips) => self.radar = blips,
+            ToClient::Room(room) => self.server.room = clean::room(room),
+            ToClient::Hangar(hangar) => self.server.hangar = Some(clean::hangar(*hangar)),
+            ToClient::Podium(podium) => self.server.podium = Some(clean::podium(*podium)),
+            ToClient::Spectators(names) => self.spectators = clean::names(&names),
+            ToClient::Cleared(share) => self.cleared = share,
+            ToClient::Rooms(_) => {}
         }
         if self.roster.len() > MAX_ROSTER {
             Err(DecodeError::Impossible("number of pilots"))

@@ -25,6 +25,7 @@ pub struct Scene {
     pub round: Round,
     /// Every ship in the game, near or not, in the order of joining.
     pub roster: Vec<RosterEntry>,
+    pub spectators: Arc<[String]>,
     /// Coarse places of ships and threats all over an arena that scrolls.
     pub radar: Vec<Blip>,
     /// Empty unless they were asked for.
@@ -58,6 +59,8 @@ pub struct Round {
     pub seconds: f64,
     /// In the field and still to come in this wave.
     pub rocks_left: u32,
+    /// How much of the wave's work is done, from 0 to 1. `None` where that is not known.
+    pub cleared: Option<f32>,
     /// Seconds until a pursuer arrives, once its warning has begun.
     pub pursuer_in: Option<f64>,
     /// Seconds until the next round, when this one is over and a server will start another.

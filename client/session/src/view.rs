@@ -65,10 +65,12 @@ impl ClientWorld {
             outcome: round.outcome,
             seconds: round.ended.unwrap_or(now).seconds_since(round.started).max(0.0),
             rocks_left: info.rocks_left,
+            cleared: info.cleared.map(|hundredths| f32::from(hundredths.min(100)) / 100.0),
             pursuer_in: round.pursuer_at.map(until),
             next_round_in: round.next_round_at.map(until),
         };
         scene.objective = info.objective.clone();
+        scene.spectators = info.spectators.clone();
         scene.roster.clear();
         scene.roster.extend(info.roster().cloned());
         scene.radar.clear();

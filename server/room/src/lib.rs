@@ -32,7 +32,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ejecta_shared::flight::Controls;
-use ejecta_shared::protocol::{TICKS_PER_SNAPSHOT, ToServer};
+use ejecta_shared::protocol::ToServer;
 use ejecta_shared::rules::Rules;
 use ejecta_shared::state::Id;
 use ejecta_shared::text::NamePicker;
@@ -214,7 +214,8 @@ impl Room {
                     return Err(Violation::SecondHello);
                 }
                 // Only those that came before the hello count.
-                ToServer::Capabilities(_) => {}
+                ToServer::Capabilities(_) | ToServer::Room(_) | ToServer::ListRooms => {}
+                ToServer::Hangar(_) => {}
                 ToServer::Say(text) => self.handle_chat(now, id, &text),
                 ToServer::Follow(thing) => member.following = Some(thing),
             }
@@ -234,17 +235,5 @@ impl Room {
         self.note_who_is_out();
         self.roster.count_warps(self.game.world().events());
         self.event_buffer.gather(self.game.world());
-    }
-
-    /// Half of the clients are served on even ticks and half on odd, which levels the work.
-    fn send_snapshots(&mut self, now: Duration) {
-        let world = self.game.world();
-        self.snapshots.begin_tick(world, &self.roster, self.members.len());
-        for (&id, member) in &mut self.members {
-            if (world.tick().0 + id.0).is_multiple_of(TICKS_PER_SNAPSHOT.into()) {
-                let snapshot = self.snapshots.build(now, world, &self.event_buffer, member);
-                self.outbox.send_snapshot(id, snapshot);
-            }
-        }
     }
 }

@@ -9,6 +9,7 @@ use ejecta_shared::protocol::{
 use ejecta_shared::state::Id;
 use ejecta_sim::world::World;
 
+use crate::Room;
 use crate::event_buffer::EventBuffer;
 use crate::interest::Interest;
 use crate::member::Member;
@@ -38,6 +39,20 @@ pub(crate) struct SnapshotBuilder {
     nearest: Vec<(f64, usize)>,
     replicator: Replicator,
     snapshot: Snapshot,
+}
+
+impl Room {
+    /// Half of the clients are served on even ticks and half on odd, which levels the work.
+    pub(crate) fn send_snapshots(&mut self, now: Duration) {
+        let world = self.game.world();
+        self.snapshots.begin_tick(world, &self.roster, self.members.len());
+        for (&id, member) in &mut self.members {
+            if (world.tick().0 + id.0).is_multiple_of(TICKS_PER_SNAPSHOT.into()) {
+                let snapshot = self.snapshots.build(now, world, &self.event_buffer, member);
+                self.outbox.send_snapshot(id, snapshot);
+            }
+        }
+    }
 }
 
 impl SnapshotBuilder {

@@ -86,7 +86,11 @@ impl Host {
                     );
                     return Err(DisconnectReason::new(DisconnectCode::Version, text));
                 }
-                ToServer::Say(_) | ToServer::Follow(_) => {}
+                ToServer::Say(_)
+                | ToServer::Follow(_)
+                | ToServer::Room(_)
+                | ToServer::ListRooms
+                | ToServer::Hangar(_) => {}
             }
         }
         Ok(())

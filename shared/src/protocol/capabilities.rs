@@ -12,12 +12,29 @@ use crate::text::word;
 pub struct Capabilities(pub BTreeSet<String>);
 
 impl Capabilities {
+    /// A server has rooms, and a client can show a hangar.
+    pub const ROOMS: &str = "rooms";
+    /// A program flies this client's ship.
+    pub const BOT: &str = "bot";
+
     pub fn of_this_release() -> Capabilities {
-        Capabilities(Mode::ALL.map(word).into())
+        Capabilities::modes_and(Capabilities::ROOMS)
+    }
+
+    pub fn of_a_bot() -> Capabilities {
+        Capabilities::modes_and(Capabilities::BOT)
+    }
+
+    fn modes_and(name: &str) -> Capabilities {
+        Capabilities(Mode::ALL.map(word).into_iter().chain([name.to_owned()]).collect())
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.0.contains(name)
     }
 
     pub fn has_mode(&self, mode: Mode) -> bool {
-        self.0.contains(&word(mode))
+        self.has(&word(mode))
     }
 }
 

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::codec::{DecodeError, body, put_frame};
-use super::{Capabilities, VERSION};
+use super::codec::{DecodeError, body, put_frame, take};
+use super::hangar::{Hangar, HangarRequest, Podium};
+use super::{Capabilities, RoomInfo, RoomListing, VERSION};
 use crate::geometry::{Torus, Vec2};
 use crate::mode::Objective;
 use crate::rules::Rules;
@@ -22,6 +24,11 @@ pub enum ToServer {
     Follow(Id),
     /// Comes before the hello, so that admission can go by it.
     Capabilities(Capabilities),
+    /// Comes before the hello. Without it, a client goes to the main room.
+    Room(String),
+    /// In place of a hello. The client hangs up once it has the answer.
+    ListRooms,
+    Hangar(HangarRequest),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -41,6 +48,9 @@ impl ToServer {
             ToServer::Say(text) => put_frame(out, 2, text),
             ToServer::Follow(id) => put_frame(out, 3, id),
             ToServer::Capabilities(list) => put_frame(out, 4, list),
+            ToServer::Room(name) => put_frame(out, 5, name),
+            ToServer::ListRooms => put_frame(out, 6, &()),
+            ToServer::Hangar(request) => put_json(out, 7, request),
         }
     }
 
@@ -54,6 +64,10 @@ impl ToServer {
             2 => ToServer::Say(body(bytes)?),
             3 => ToServer::Follow(body(bytes)?),
             4 => ToServer::Capabilities(body(bytes)?),
+            5 => ToServer::Room(body(bytes)?),
+            6 => ToServer::ListRooms,
+            // A later release may ask for more.
+            7 => return Ok(json(bytes).ok().map(ToServer::Hangar)),
             _ => return Ok(None),
         }))
     }
@@ -77,6 +91,16 @@ pub enum ToClient {
     Objective(Objective),
     /// The tick of the standings that follow, which a snapshot may overtake or lag behind.
     AsOf(Tick),
+    /// Comes before the welcome.
+    Room(RoomInfo),
+    /// The main room and those that are listed.
+    Rooms(Vec<RoomListing>),
+    Hangar(Box<Hangar>),
+    Podium(Box<Podium>),
+    /// Their names. In a crowd, only the first of them.
+    Spectators(Vec<String>),
+    /// How much of the wave's work is done, in hundredths. `None` if the field cannot be cleared.
+    Cleared(Option<u8>),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -126,6 +150,9 @@ pub struct HighScore {
     pub name: String,
     pub score: u32,
     pub wave: u32,
+    /// In seconds since 1970. The dates follow the list, where the first release does not look.
+    #[serde(skip)]
+    pub date: Option<i64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -171,11 +198,20 @@ impl ToClient {
             ToClient::Standings(standings) => put_frame(out, 5, standings),
             ToClient::Round(round) => put_frame(out, 6, round),
             ToClient::Chat(chat) => put_frame(out, 7, chat),
-            ToClient::HighScores(scores) => put_frame(out, 8, scores),
+            ToClient::HighScores(scores) => {
+                let dates: Vec<_> = scores.iter().map(|score| score.date).collect();
+                put_frame(out, 8, &(scores, dates))
+            }
             ToClient::Radar(blips) => put_frame(out, 9, blips),
             ToClient::Capabilities(list) => put_frame(out, 10, list),
             ToClient::Objective(objective) => put_frame(out, 11, objective),
             ToClient::AsOf(tick) => put_frame(out, 12, tick),
+            ToClient::Room(room) => put_json(out, 13, room),
+            ToClient::Rooms(rooms) => put_json(out, 14, rooms),
+            ToClient::Hangar(hangar) => put_json(out, 15, hangar),
+            ToClient::Podium(podium) => put_json(out, 16, podium),
+            ToClient::Spectators(names) => put_frame(out, 17, names),
+            ToClient::Cleared(share) => put_frame(out, 18, share),
         }
     }
 
@@ -189,14 +225,35 @@ impl ToClient {
             5 => ToClient::Standings(body(bytes)?),
             6 => ToClient::Round(body(bytes)?),
             7 => ToClient::Chat(body(bytes)?),
-            8 => ToClient::HighScores(body(bytes)?),
+            8 => ToClient::HighScores(high_scores(bytes)?),
             9 => ToClient::Radar(body(bytes)?),
             10 => ToClient::Capabilities(body(bytes)?),
             11 => ToClient::Objective(body(bytes)?),
             12 => ToClient::AsOf(body(bytes)?),
+            13 => ToClient::Room(json(bytes)?),
+            14 => ToClient::Rooms(json(bytes)?),
+            15 => ToClient::Hangar(json(bytes)?),
+            16 => ToClient::Podium(json(bytes)?),
+            17 => ToClient::Spectators(body(bytes)?),
+            18 => ToClient::Cleared(body(bytes)?),
             _ => return Ok(None),
         }))
     }
+}
+
+fn put_json(out: &mut Vec<u8>, tag: u8, value: &impl Serialize) {
+    put_frame(out, tag, &serde_json::to_string(value).unwrap_or_default());
+}
+
+fn json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, DecodeError> {
+    serde_json::from_str(&body::<String>(bytes)?).map_err(|_| DecodeError::Malformed)
+}
+
+fn high_scores(mut bytes: &[u8]) -> Result<Vec<HighScore>, DecodeError> {
+    let mut scores: Vec<HighScore> = take(&mut bytes)?;
+    let dates: Vec<Option<i64>> = body(bytes).unwrap_or_default();
+    scores.iter_mut().zip(dates).for_each(|(score, date)| score.date = date);
+    Ok(scores)
 }
 
 fn rules_from_json(json: &str) -> Result<Rules, DecodeError> {

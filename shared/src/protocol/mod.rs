@@ -9,9 +9,11 @@ mod capabilities;
 mod codec;
 mod disconnect;
 mod fingerprint;
+pub mod hangar;
 mod input;
 mod messages;
 mod net_event;
+mod rooms;
 mod snapshot;
 #[cfg(test)]
 mod tests;
@@ -29,6 +31,7 @@ pub use messages::{
     Welcome,
 };
 pub use net_event::{NetEvent, Places};
+pub use rooms::{BadRoomName, MAX_ROOM_NAME_CHARS, Phase, RoomInfo, RoomListing, RoomName};
 pub use snapshot::{Echo, Header, Progress, Snapshot, entry_bytes};
 pub use things::{
     Origin, OtherShip, OwnShip, Packed, PursuerPlan, WireMissile, WirePursuer, WireRock,

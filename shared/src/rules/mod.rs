@@ -42,6 +42,15 @@ impl Rules {
         rules
     }
 
+    /// The same rules at another difficulty. What they set apart from their preset stays.
+    pub fn at(&self, difficulty: Difficulty) -> Rules {
+        let mut rules = Rules { difficulty, ..self.clone() };
+        if self.pursuer.max_speed == Rules::preset(self.difficulty).pursuer.max_speed {
+            rules.pursuer.max_speed = Rules::preset(difficulty).pursuer.max_speed;
+        }
+        rules
+    }
+
     #[inline]
     pub fn torus(&self) -> Torus {
         Torus::new(self.arena.width.into(), self.arena.height.into())
@@ -79,10 +88,11 @@ impl Default for Rules {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Difficulty {
     Easy,
+    #[default]
     Normal,
     Hard,
 }

@@ -51,6 +51,7 @@ impl Exchange {
             name: "Grace".to_owned(),
             score: 12_340,
             wave: 5,
+            date: Some(1_800_000_000),
         }]);
         let mut session =
             Session::new(Duration::ZERO, Hello { name: "Ada".to_owned(), ..Hello::default() });

@@ -124,6 +124,7 @@ impl ReplayViewer {
             outcome: round.outcome,
             seconds: round.seconds,
             rocks_left: round.rocks_left,
+            cleared: None,
             pursuer_in: round.pursuer_in,
             next_round_in: None,
         };

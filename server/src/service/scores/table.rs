@@ -121,13 +121,13 @@ impl Table {
     /// Of equal scores, the earlier stands higher.
     pub fn best(&self, (mode, difficulty): Category) -> Result<Vec<HighScore>, TableError> {
         let mut query = self.0.prepare(
-            "SELECT name, score, wave FROM scores
+            "SELECT name, score, wave, finished FROM scores
              WHERE mode = ? AND difficulty = ? AND bot = 0 AND score > 0
              ORDER BY score DESC, finished, rowid LIMIT ?",
         )?;
         let rows = query.query_map(params![word(mode), word(difficulty), SHOWN], |row| {
             let name = clean_name(&row.get::<_, String>(0)?);
-            Ok(HighScore { name, score: row.get(1)?, wave: row.get(2)? })
+            Ok(HighScore { name, score: row.get(1)?, wave: row.get(2)?, date: row.get(3).ok() })
         })?;
         Ok(rows.collect::<Result<_, _>>()?)
     }

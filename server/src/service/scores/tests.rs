@@ -150,7 +150,9 @@ fn the_first_format_is_read_and_added_to() {
     let sample = include_bytes!("../../../tests/fixtures/scores-1.sqlite");
     std::fs::write(folder.path().join(FILE_NAME), sample).unwrap();
     let (mut scores, tables) = start(folder.path());
-    assert_eq!(tables.recv().unwrap()[0], HighScore { name: "Ada".into(), score: 4310, wave: 2 });
+    let HighScore { name, score, wave, date } = tables.recv().unwrap().remove(0);
+    assert_eq!((&*name, score, wave), ("Ada", 4310, 2));
+    assert!(date > Some(1_700_000_000));
     scores.save(round(WAVES, &[("Bob", 2000)]));
     assert_eq!(names(&tables.recv().unwrap()), ["Ada", "Bob", "Grace"]);
 }

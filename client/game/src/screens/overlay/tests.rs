@@ -84,7 +84,8 @@ fn the_figures_come_a_moment_after_the_end_and_go_with_the_next_round() {
 
 #[test]
 fn a_round_on_a_server_ends_with_your_place_or_the_score_to_beat() {
-    let line = |(name, score): (&str, u32)| HighScore { name: name.into(), score, wave: 1 };
+    let line =
+        |(name, score): (&str, u32)| HighScore { name: name.into(), score, wave: 1, date: None };
     let table = [("Ada", 9_000), ("Bob", 700), ("Ada", 700)].map(line);
     let mut scene = Scene { you: Some(Id(1)), ..scene_of(&[("Ada", 0)]) };
     let news = [9_000, 700, 20].map(|score| {

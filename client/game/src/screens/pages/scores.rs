@@ -21,7 +21,8 @@ pub(super) fn fill_own(
     form.choice("Difficulty", difficulty, &DIFFICULTIES);
     form.heading("Best solo rounds");
     let table = context.profile.scores().table(*mode, *difficulty).into_iter();
-    let lines = table.map(|r| HighScore { name: r.name.clone(), score: r.score, wave: r.wave });
+    let lines =
+        table.map(|r| HighScore { name: r.name.clone(), score: r.score, wave: r.wave, date: None });
     fill_table(form, &lines.collect::<Vec<_>>())
 }
 
