@@ -17,13 +17,19 @@ use sounds::Sound;
 
 use crate::platform::SoundOutput;
 
-/// A sound of the menus.
+/// A sound of the screens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cue {
     Move,
     Accept,
     Back,
     Chat,
+    /// A pilot gets ready.
+    Ready,
+    /// Each second before a match.
+    Countdown,
+    Go,
+    Podium,
 }
 
 pub struct Audio {

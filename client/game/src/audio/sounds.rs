@@ -9,10 +9,12 @@ use super::synth::Wave::{self, Brass, Noise, Reed, Sine};
 const A3: f32 = 220.0;
 const C4: f32 = 261.63;
 const E4: f32 = 329.63;
+const G4: f32 = 392.0;
 const A4: f32 = 440.0;
 const C5: f32 = 523.25;
 const E5: f32 = 659.26;
 const G5: f32 = 783.99;
+const A5: f32 = 880.0;
 const C6: f32 = 1_046.5;
 const E6: f32 = 1_318.5;
 const G6: f32 = 1_568.0;
@@ -62,6 +64,10 @@ impl Sound {
             Sound::Cue(Cue::Accept) => ACCEPT,
             Sound::Cue(Cue::Back) => BACK,
             Sound::Cue(Cue::Chat) => CHAT,
+            Sound::Cue(Cue::Ready) => READY,
+            Sound::Cue(Cue::Countdown) => COUNTDOWN,
+            Sound::Cue(Cue::Go) => GO,
+            Sound::Cue(Cue::Podium) => PODIUM,
         }
     }
 
@@ -100,7 +106,7 @@ const DEATH: &[Tone] = &[
     Tone::glide(Brass, [620.0, 45.0], 1.2, 0.18),
 ];
 const SPAWN: &[Tone] =
-    &[Tone::glide(Sine, [A3, A4 * 2.0], 0.4, 0.18), Tone::note(Sine, E6, 0.4, 0.1).after(0.2)];
+    &[Tone::glide(Sine, [A3, A5], 0.4, 0.18), Tone::note(Sine, E6, 0.4, 0.1).after(0.2)];
 const JUMP: &[Tone] = &[
     Tone::glide(Brass, [140.0, 3_000.0], 0.35, 0.18),
     Tone::glide(Noise, [300.0, 6_000.0], 0.35, 0.14),
@@ -137,6 +143,26 @@ const BACK: &[Tone] =
     &[Tone::note(Sine, G5, 0.1, 0.16), Tone::note(Sine, C5, 0.16, 0.16).after(0.06)];
 const CHAT: &[Tone] =
     &[Tone::note(Sine, E6, 0.12, 0.1), Tone::note(Sine, G6, 0.2, 0.1).after(0.07)];
+const READY: &[Tone] =
+    &[Tone::glide(Reed, [E4, A4], 0.09, 0.14), Tone::note(Sine, A5, 0.35, 0.18).after(0.07)];
+const COUNTDOWN: &[Tone] = &[Tone::note(Reed, A4, 0.3, 0.2)];
+const GO: &[Tone] = &[
+    Tone::note(Reed, A5, 0.9, 0.18),
+    Tone::note(Brass, A4, 0.9, 0.12),
+    Tone::glide(Noise, [400.0, 5_000.0], 0.5, 0.1),
+];
+/// A bugle call, which ends on a chord.
+const PODIUM: &[Tone] = &[
+    Tone::note(Brass, G4, 0.2, 0.16),
+    Tone::note(Brass, C5, 0.2, 0.16).after(0.14),
+    Tone::note(Brass, E5, 0.2, 0.16).after(0.28),
+    Tone::note(Brass, G5, 0.45, 0.16).after(0.42),
+    Tone::note(Brass, E5, 0.2, 0.16).after(0.7),
+    Tone::note(Brass, G5, 1.8, 0.14).after(0.84),
+    Tone::note(Reed, C6, 1.8, 0.08).after(0.84),
+    Tone::note(Reed, E5, 1.8, 0.08).after(0.84),
+    Tone::note(Reed, C4, 1.8, 0.12).after(0.84),
+];
 
 /// A sound that lasts for as long as its cause.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -240,6 +240,17 @@ fn a_pause_silences_the_game_but_not_the_menu() {
 }
 
 #[test]
+fn a_countdown_beeps_within_its_second_and_ends_higher() {
+    let [beep, go] = [Cue::Countdown, Cue::Go].map(|cue| {
+        let mut audio = Audio::silent();
+        audio.cue(cue);
+        drain(&audio, 1.0)
+    });
+    assert!(peak(&beep) > 0.05 && peak(&beep[24_000..]) == 0.0);
+    assert!(crossings(&go[..9_600]) > crossings(&beep[..9_600]));
+}
+
+#[test]
 fn a_stalled_window_does_not_hum() {
     let mut audio = Audio::silent();
     record(&mut audio, with_pursuer(Vec2::X * 99.0), 0.1);
