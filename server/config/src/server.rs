@@ -15,6 +15,7 @@ use ejecta_sim::ai::autopilot::Skill;
 use serde::{Deserialize, Serialize};
 
 pub const MAX_SHIPS: u64 = 1_024;
+const MAX_ROOMS: u64 = 256;
 const MAX_NAME_CHARS: usize = 40;
 const MAX_RECORD_MIB: u64 = 1 << 30;
 
@@ -26,6 +27,8 @@ pub(super) const KEYS: &[Setting] = &[
     key("bots", Whole(0, MAX_SHIPS), "Ships flown by the autopilot"),
     key("skill", Choice(&["novice", "regular", "ace"]), "How well those fly"),
     key("max_players", Whole(1, MAX_SHIPS), "The most pilots and spectators at once"),
+    key("max_rooms", Whole(1, MAX_ROOMS), "The most rooms at once, the main one included"),
+    key("hangar", Flag, "Whether the main room waits in the hangar between matches"),
     key("password", Text(MAX_PASSWORD_CHARS), "What a pilot must know to join")
         .such_as("\"secret\""),
     key("data_dir", Path, "Holds its key, high scores and bans").such_as("\"/var/lib/ejecta\""),
@@ -54,6 +57,8 @@ pub struct ServerConfig {
     pub bots: usize,
     pub skill: Skill,
     pub max_players: usize,
+    pub max_rooms: usize,
+    pub hangar: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub password: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -85,6 +90,8 @@ impl Default for ServerConfig {
             bots: 0,
             skill: Skill::default(),
             max_players: 16,
+            max_rooms: 8,
+            hangar: false,
             password: None,
             data_dir: None,
             record: None,
@@ -130,6 +137,12 @@ pub struct ServerArgs {
     /// The most pilots and spectators at once [default: 16]
     #[arg(long, value_name = "N", value_parser = ships_from(1))]
     max_players: Option<usize>,
+    /// The most rooms at once, the main one included [default: 8]
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::from(1..=MAX_ROOMS))]
+    max_rooms: Option<usize>,
+    /// The main room waits in the hangar between matches
+    #[arg(long)]
+    hangar: bool,
     /// Ships flown by the autopilot [default: 0]
     #[arg(long, value_name = "N", value_parser = ships_from(0))]
     bots: Option<usize>,
@@ -186,6 +199,8 @@ impl ServerArgs {
             bots: self.bots.unwrap_or(file.bots),
             skill: self.skill.unwrap_or(file.skill),
             max_players: self.max_players.unwrap_or(file.max_players),
+            max_rooms: self.max_rooms.unwrap_or(file.max_rooms),
+            hangar: file.hangar || self.hangar,
             // A variable that is set but empty must not unlock a server that the file locks.
             password: self.password.filter(|password| !password.is_empty()).or(file.password),
             data_dir: self.data_dir.or(file.data_dir),
