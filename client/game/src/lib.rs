@@ -1,5 +1,5 @@
 //! The game as a player meets it, on macroquad: screens, picture, sound and input. It opens no file
-//! or socket, starts no thread and reads no clock: a [`platform`] does those for it.
+//! or socket, starts no thread and times nothing: a [`platform`] does those for it.
 //!
 //! This crate is internal to Ejecta, and changes freely.
 
@@ -15,4 +15,5 @@ pub mod screens;
 pub mod setup;
 pub mod solo;
 mod view;
+mod waves;
 pub mod window;

@@ -30,7 +30,14 @@ fn rename_and_save(folder: &TempDir) -> Profile {
 
 fn round(score: u32) -> SoloRound {
     let name = "Ada".to_owned();
-    SoloRound { mode: Mode::Waves, difficulty: Difficulty::Normal, name, score, wave: 1 }
+    SoloRound {
+        mode: Mode::Waves,
+        difficulty: Difficulty::Normal,
+        name,
+        score,
+        wave: 1,
+        date: None,
+    }
 }
 
 fn table(profile: &Profile) -> Vec<u32> {
@@ -61,6 +68,38 @@ fn settings_and_scores_survive_a_restart() {
     assert_eq!(again.settings, profile.settings);
     assert_eq!(table(&again), [500]);
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2, "a draft was left behind");
+}
+
+fn dates(profile: &Profile) -> Vec<Option<i64>> {
+    let table = profile.scores().table(Mode::Waves, Difficulty::Normal);
+    table.iter().map(|round| round.date).collect()
+}
+
+#[test]
+fn new_scores_keep_their_dates_beside_those_of_the_first_release() {
+    let folder = folder_with("scores.toml", SCORES);
+    let mut profile = open(&folder);
+    let released = profile.scores().table(Mode::Waves, Difficulty::Normal)[0].clone();
+    for (score, date) in [(12_340, 1_000), (20_000, 2_000), (12_340, 3_000)] {
+        profile.enter_score(SoloRound { date: Some(date), ..round(score) });
+    }
+    let again = open(&folder);
+    assert_eq!(dates(&again), [Some(2_000), None, Some(1_000), Some(3_000)]);
+    assert_eq!(again.scores().table(Mode::Waves, Difficulty::Normal)[1], &released);
+}
+
+#[test]
+fn dates_outlast_a_save_by_the_first_release() {
+    let folder = tempdir().unwrap();
+    open(&folder).enter_score(SoloRound { date: Some(1_000), ..round(500) });
+    let path = folder.path().join("scores.toml");
+    let saved = fs::read_to_string(&path).unwrap();
+    // It writes the rounds anew, with the keys that it knows, and leaves the rest.
+    let (rest, rounds) = saved.split_once("[[rounds]]").unwrap();
+    assert!(rest.starts_with("version = 1\n") && !rounds.contains("date"), "{saved}");
+    let better = SCORES.strip_prefix("version = 1").unwrap();
+    fs::write(&path, format!("{rest}{better}\n[[rounds]]{rounds}")).unwrap();
+    assert_eq!(dates(&open(&folder)), [None, Some(1_000)]);
 }
 
 #[test]

@@ -287,6 +287,7 @@ impl ActiveGame {
             name: pilot.name.to_string(),
             score: pilot.tally.score,
             wave: scene.world.wave,
+            date: Some(macroquad::miniquad::date::now() as i64),
         })
     }
 

@@ -1,6 +1,6 @@
 //! What a scene sounds like, and from where.
 
-use ejecta_session::scene::Scene;
+use ejecta_session::scene::{Round, Scene};
 use ejecta_shared::geometry::Vec2;
 use ejecta_shared::pilot::{Event, EventKind, Id, Outcome, SaucerSize};
 use ejecta_shared::rock::RockSize;
@@ -8,6 +8,7 @@ use ejecta_shared::rock::RockSize;
 use super::mixer::{Mixer, Spot};
 use super::sounds::{Drone, Sound};
 use crate::view::View;
+use crate::waves::WaveWatcher;
 
 /// The pan at the edge of the view. All in one ear is tiring in headphones.
 const WIDEST_PAN: f64 = 0.8;
@@ -29,17 +30,21 @@ const OPENING_SECONDS: f64 = 2.0;
 #[derive(Default)]
 struct Heart {
     most_rocks: u32,
-    /// From 0 to 1. It never falls within a wave, though a split adds a rock.
+    /// From 0 to 1. It does not fall when a split adds a rock.
     haste: f32,
+    age: f32,
     since_beat: f32,
     high: bool,
 }
 
 impl Heart {
-    fn beat(&mut self, rocks_left: u32, seconds: f32) -> Option<Sound> {
-        self.most_rocks = self.most_rocks.max(rocks_left);
-        let cleared = 1.0 - rocks_left as f32 / self.most_rocks as f32;
-        self.haste = (self.haste + seconds / LONG_WAVE_SECONDS).max(cleared).min(1.0);
+    fn beat(&mut self, round: &Round, seconds: f32) -> Option<Sound> {
+        self.most_rocks = self.most_rocks.max(round.rocks_left);
+        let counted = 1.0 - round.rocks_left as f32 / self.most_rocks as f32;
+        self.age += seconds;
+        let haste = round.cleared.unwrap_or(counted).max(self.age / LONG_WAVE_SECONDS).min(1.0);
+        // A new wave may come a moment before the news that none of it is cleared.
+        self.haste = if round.cleared.is_some() { haste } else { haste.max(self.haste) };
         self.since_beat += seconds;
         let quickening = (FASTEST_BEAT_SECONDS / SLOWEST_BEAT_SECONDS).powf(self.haste);
         if self.since_beat < SLOWEST_BEAT_SECONDS * quickening {
@@ -56,6 +61,7 @@ pub(super) struct SoundDirector {
     /// As the picture has it.
     pub pan: Vec2,
     heart: Heart,
+    waves: WaveWatcher,
     wave: u32,
     round_seconds: f64,
     lives: Option<u32>,
@@ -77,6 +83,10 @@ impl SoundDirector {
         }
         for sound in self.follow_round(scene, seconds).into_iter().flatten() {
             mixer.play(sound, Spot::CENTRE);
+        }
+        // If the next wave has begun already, the fanfare would clash with its notes.
+        if self.waves.advance(scene, seconds) && scene.round.rocks_left == 0 {
+            mixer.play(Sound::Cleared, Spot::CENTRE);
         }
     }
 
@@ -106,7 +116,7 @@ impl SoundDirector {
         let counted = std::mem::replace(&mut self.countdown, countdown) != countdown;
         [
             (new_wave && has_goal).then_some(Sound::Wave),
-            beats.then(|| self.heart.beat(round.rocks_left, seconds)).flatten(),
+            beats.then(|| self.heart.beat(round, seconds)).flatten(),
             (had > Some(0) && lives > had).then_some(Sound::ExtraLife),
             (counted && countdown.is_some()).then_some(Sound::Alarm),
         ]

@@ -34,6 +34,7 @@ pub(super) enum Sound {
     HighBeat,
     Alarm,
     Wave,
+    Cleared,
     ExtraLife,
     Won,
     Lost,
@@ -57,6 +58,7 @@ impl Sound {
             Sound::HighBeat => HIGH_BEAT,
             Sound::Alarm => ALARM,
             Sound::Wave => WAVE,
+            Sound::Cleared => CLEARED,
             Sound::ExtraLife => EXTRA_LIFE,
             Sound::Won => WON,
             Sound::Lost => LOST,
@@ -119,6 +121,18 @@ const WAVE: &[Tone] = &[
     Tone::note(Reed, A3, 0.5, 0.12),
     Tone::note(Reed, E4, 0.5, 0.12).after(0.12),
     Tone::note(Reed, A4, 0.9, 0.12).after(0.24),
+];
+/// A fanfare, which is over before the next wave's notes.
+const CLEARED: &[Tone] = &[
+    Tone::note(Brass, C5, 0.16, 0.16).after(0.1),
+    Tone::note(Brass, C5, 0.16, 0.16).after(0.22),
+    Tone::note(Brass, E5, 0.16, 0.16).after(0.34),
+    Tone::note(Brass, G5, 0.3, 0.16).after(0.46),
+    Tone::note(Brass, C6, 1.2, 0.13).after(0.7),
+    Tone::note(Reed, G5, 1.2, 0.08).after(0.7),
+    Tone::note(Reed, E5, 1.2, 0.08).after(0.7),
+    Tone::note(Reed, C4, 1.2, 0.12).after(0.7),
+    Tone::glide(Noise, [7_000.0, 3_000.0], 0.8, 0.05).after(0.7),
 ];
 const EXTRA_LIFE: &[Tone] = &[
     Tone::note(Sine, C6, 0.25, 0.18),

@@ -182,6 +182,28 @@ fn the_heartbeat_quickens_through_a_wave_and_starts_again_with_the_next() {
 }
 
 #[test]
+fn the_heartbeat_follows_the_work_done_though_rocks_multiply() {
+    let mut audio = Audio::silent();
+    let mut beats = |rocks_left, cleared| {
+        let mut scene = Scene::default();
+        (scene.round.rocks_left, scene.round.cleared) = (rocks_left, Some(cleared));
+        onsets(&record(&mut audio, scene, 4.0))
+    };
+    assert!(beats(12, 0.0) + 2 < beats(20, 0.6));
+}
+
+#[test]
+fn a_cleared_wave_gets_one_fanfare() {
+    let (mut audio, mut scene) = (Audio::silent(), Scene::default());
+    (scene.world.wave, scene.round.seconds) = (1, 30.0);
+    let heard = [(1, 0.5), (0, 2.0), (0, 0.5)].map(|(rocks_left, seconds)| {
+        scene.round.rocks_left = rocks_left;
+        peak(&record(&mut audio, scene.clone(), seconds)) > 0.1
+    });
+    assert_eq!(heard, [false, true, false]);
+}
+
+#[test]
 fn a_warning_sounds_each_second_and_a_new_life_once() {
     let (mut audio, mut scene) = (Audio::silent(), quiet_scene());
     let mut sounds = |scene: &Scene| peak(&record(&mut audio, scene.clone(), 0.9)) > 0.0;

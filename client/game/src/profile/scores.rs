@@ -1,5 +1,7 @@
 //! The best solo rounds: a table for each mode and difficulty.
 
+use std::collections::BTreeMap;
+
 use ejecta_shared::rules::{Difficulty, Mode};
 use serde::{Deserialize, Serialize};
 
@@ -12,13 +14,57 @@ pub struct SoloRound {
     pub name: String,
     pub score: u32,
     pub wave: u32,
+    /// In seconds since 1970. The first release kept none.
+    #[serde(skip)]
+    pub date: Option<i64>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(from = "StoredScores", into = "StoredScores")]
 pub struct HighScores {
     /// Those of every table.
     rounds: Vec<SoloRound>,
+}
+
+/// The dates are a list of their own. The first release would drop a new key of a round whenever it
+/// saved, but it leaves alone a list that it does not know.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct StoredScores {
+    rounds: Vec<SoloRound>,
+    dates: Vec<StoredDate>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredDate {
+    mode: Mode,
+    difficulty: Difficulty,
+    score: u32,
+    date: i64,
+}
+
+impl From<HighScores> for StoredScores {
+    fn from(HighScores { rounds }: HighScores) -> StoredScores {
+        let date = |&SoloRound { mode, difficulty, score, date, .. }: &SoloRound| {
+            Some(StoredDate { mode, difficulty, score, date: date? })
+        };
+        StoredScores { dates: rounds.iter().filter_map(date).collect(), rounds }
+    }
+}
+
+impl From<StoredScores> for HighScores {
+    fn from(StoredScores { mut rounds, dates }: StoredScores) -> HighScores {
+        let mut by_score = BTreeMap::<_, Vec<i64>>::new();
+        for StoredDate { mode, difficulty, score, date } in dates {
+            by_score.entry((mode, difficulty as u8, score)).or_default().push(date);
+        }
+        // Of rounds that tie, those with no date are the older, and come first.
+        for round in rounds.iter_mut().rev() {
+            let key = (round.mode, round.difficulty as u8, round.score);
+            round.date = by_score.get_mut(&key).and_then(Vec::pop);
+        }
+        HighScores { rounds }
+    }
 }
 
 impl HighScores {

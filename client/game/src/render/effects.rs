@@ -1,5 +1,6 @@
 //! What each event looks like: the particles that it throws, and how hard it shakes the view.
 
+use std::f64::consts::TAU;
 use std::ops::Range;
 
 use ejecta_shared::flight::HULL;
@@ -23,6 +24,19 @@ const MARGIN: f64 = 500.0;
 const SHOCK_WAVE_FORCE: f32 = 0.68;
 const EXHAUST_PER_SECOND: f64 = 60.0;
 const WAKE_PER_SECOND: f64 = 20.0;
+/// Where each bursts, as a share of the view from its centre: round the banner, and never on it.
+const FIREWORKS: [Place; 8] = [
+    Place::new(-0.3, 0.12),
+    Place::new(0.3, 0.12),
+    Place::new(-0.17, -0.2),
+    Place::new(0.17, -0.2),
+    Place::new(-0.37, -0.14),
+    Place::new(0.37, -0.14),
+    Place::new(-0.12, 0.4),
+    Place::new(0.12, 0.4),
+];
+const FIREWORK_GAP_SECONDS: f32 = 0.14;
+const FIREWORK_RAYS: u32 = 20;
 
 /// A saucer or a pursuer, as it was in the last frame.
 #[derive(Clone, Copy)]
@@ -60,6 +74,32 @@ impl Effects {
         }
         self.show_arrivals(frame, cut);
         self.leave_trails(frame, seconds.into());
+    }
+
+    /// Fireworks in the pilots' colours, over before the next wave comes. `age` is the span of this
+    /// frame, in seconds since the wave was cleared.
+    pub fn celebrate(&mut self, frame: &Frame, age: Range<f32>) {
+        let (view, roster) = (frame.camera.view, &frame.scene.roster);
+        let is_due = |turn: usize| age.contains(&((turn as f32 + 0.5) * FIREWORK_GAP_SECONDS));
+        let crew = roster.iter().map(|pilot| palette::seat(pilot.seat));
+        let colours = crew.chain([palette::GOOD, palette::WARNING]).cycle();
+        for (turn, (place, colour)) in FIREWORKS.into_iter().zip(colours).enumerate() {
+            if is_due(turn) {
+                self.firework(frame, view.torus.wrap(view.centre + place * view.extent), colour);
+            }
+        }
+    }
+
+    /// Two even rings of sparks, unlike any explosion.
+    fn firework(&mut self, frame: &Frame, pos: Place, colour: Color) {
+        self.add(frame, Particle::new(Kind::Flash { radius: 110.0 }, pos, colour, 0.4));
+        let ripple = Kind::Ripple { radius: 260.0, strength: 1.0 };
+        self.add(frame, Particle::new(ripple, pos, colour, 0.9));
+        for ray in 0..2 * FIREWORK_RAYS {
+            let way = direction(TAU * f64::from(ray) / f64::from(2 * FIREWORK_RAYS));
+            let speed = if ray % 2 == 0 { 400.0 } else { 240.0 };
+            self.add(frame, Particle::new(Kind::Spark, pos, colour, 1.1).moving(way * speed));
+        }
     }
 
     fn show(&mut self, frame: &Frame, rocks: &Rocks, event: &Event) {

@@ -1,4 +1,4 @@
-//! The figures over the picture: score, lives, hyperspace, wave, and the announcements.
+//! The figures over the picture: score, lives, hyperspace, the wave's progress, and the announcements.
 
 use ejecta_session::scene::Scene;
 use ejecta_shared::flight::HYPERSPACE_TICKS;
@@ -10,7 +10,8 @@ use macroquad::prelude::{Color, Rect, Vec2, vec2};
 use super::frame::Frame;
 use super::shapes::{self, Pose};
 use super::threats::SAW_HERTZ;
-use super::{Align, Canvas, Stroke, TextStyle, palette, ships};
+use super::{Align, Canvas, Stroke, TextStyle, grouped, leaders, palette, percent, reward, ships};
+use crate::waves::ClearedWave;
 
 pub(super) const MARGIN: f32 = 24.0;
 /// The middles of the three rows of figures.
@@ -21,41 +22,57 @@ const LABEL: TextStyle = TextStyle::new(14.0, palette::TEXT.with_alpha(0.8)).spa
 const MAX_LIFE_ICONS: u32 = 6;
 const LIFE_PITCH: f32 = 21.0;
 const CHARGE_BAR: Vec2 = vec2(58.0, 4.0);
+const PROGRESS_BAR: Vec2 = vec2(140.0, 4.0);
+/// What the bar lags behind falls by a factor of e in this long.
+const PROGRESS_SECONDS: f32 = 0.15;
 const FIGURES_WIDTH: f32 = 190.0;
 /// The foot of the window, where the screens put their key hints.
 const FOOT_HEIGHT: f32 = 34.0;
 const WARNING_HALF_WIDTH: f32 = 138.0;
+const HEADLINE_MARGIN: f32 = 220.0;
 const ANNOUNCEMENT_SECONDS: f32 = 2.6;
 const ANNOUNCEMENT_FADE_SECONDS: f32 = 0.5;
 
-/// Remembers when the wave began.
+/// Remembers when the wave began, and how far its bar has come.
 #[derive(Default)]
 pub(super) struct Dashboard {
     wave: u32,
     wave_seconds: f32,
+    progress: f32,
 }
 
 impl Dashboard {
     /// A cut into the middle of a round announces nothing.
-    pub fn advance(&mut self, scene: &Scene, seconds: f32) {
+    pub fn advance(&mut self, scene: &Scene, cleared: Option<&ClearedWave>, seconds: f32) {
         self.wave_seconds += seconds;
-        let since_start = scene.round.seconds as f32;
+        let (since_start, progress) = (scene.round.seconds as f32, scene.round.cleared);
+        let goal = progress.unwrap_or_default();
+        let lag = if self.wave == 0 { 0.0 } else { (-seconds / PROGRESS_SECONDS).exp() };
+        self.progress = goal + (self.progress - goal) * lag;
         if self.wave != scene.world.wave {
             self.wave_seconds = if self.wave == 0 { since_start } else { 0.0 };
             self.wave = scene.world.wave;
         }
         self.wave_seconds = self.wave_seconds.min(since_start);
+        // A wave's announcement waits for the last one's reward.
+        if cleared.is_some_and(|it| it.wave != self.wave && it.age < reward::SECONDS) {
+            self.wave_seconds = 0.0;
+        }
     }
 
-    pub fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
+    pub fn draw(&self, canvas: &mut Canvas, frame: &Frame, cleared: Option<&ClearedWave>) {
         let scene = frame.scene;
         let watched = scene.followed.and_then(|ship| scene.pilot(ship));
         if let Some(pilot) = watched.or_else(|| scene.own_pilot()) {
             draw_pilot(canvas, frame, pilot);
         }
-        draw_progress(canvas, scene);
+        leaders::draw(canvas, frame);
+        self.draw_progress(canvas, scene);
         if scene.round.outcome == Outcome::Open {
-            self.draw_announcement(canvas, scene);
+            match cleared.filter(|cleared| cleared.age < reward::SECONDS) {
+                Some(cleared) => reward::draw(canvas, cleared),
+                None => self.draw_announcement(canvas, scene),
+            }
             if let Some(seconds) = scene.round.pursuer_in {
                 draw_warning(canvas, frame, seconds);
             }
@@ -66,21 +83,55 @@ impl Dashboard {
         let headline = scene.fill_in(&scene.objective.announcement);
         let nearest_end = self.wave_seconds.min(ANNOUNCEMENT_SECONDS - self.wave_seconds);
         let opacity = (nearest_end / ANNOUNCEMENT_FADE_SECONDS).min(1.0);
-        if opacity <= 0.0 || headline.is_empty() {
-            return;
-        }
-        let progress = self.wave_seconds / ANNOUNCEMENT_SECONDS;
-        let at = canvas.size() * vec2(0.5, 0.25);
-        let size = (canvas.size().x / 15.0).min(48.0);
-        let style = TextStyle::new(size, palette::TEXT.with_alpha(opacity)).bold();
-        let width =
-            canvas.text(&headline, at, style.align(Align::Centre).spaced(0.2 + 0.1 * progress));
-        let rule = Stroke::new(palette::ACCENT, 1.5).glow(8.0).faded(opacity);
-        for side in [-1.0, 1.0] {
-            let start = at + Vec2::X * side * (width / 2.0 + 28.0);
-            canvas.streak(start, start + Vec2::X * side * 170.0 * opacity, rule);
+        if opacity > 0.0 && !headline.is_empty() {
+            let progress = self.wave_seconds / ANNOUNCEMENT_SECONDS;
+            draw_headline(canvas, &headline, [palette::TEXT, palette::ACCENT], opacity, progress);
         }
     }
+
+    /// The count of rocks goes up as they split, so it is shown only where nothing better is known.
+    fn draw_progress(&self, canvas: &mut Canvas, scene: &Scene) {
+        let right = canvas.size().x - MARGIN;
+        let style = TextStyle { size: 24.0, ..FIGURE }.spaced(0.1).align(Align::Right);
+        canvas.text(&scene.fill_in(&scene.objective.heading), vec2(right, ROWS[0]), style);
+        let label = LABEL.align(Align::Right);
+        let Some(cleared) = scene.round.cleared else {
+            let rocks = match scene.round.rocks_left {
+                1 => "1 ROCK LEFT".to_owned(),
+                count => format!("{} ROCKS LEFT", grouped(count)),
+            };
+            canvas.text(&rocks, vec2(right, ROWS[1] - 3.0), label);
+            return;
+        };
+        let bar = Rect::new(right - PROGRESS_BAR.x, ROWS[0] + 16.0, PROGRESS_BAR.x, PROGRESS_BAR.y);
+        canvas.fill(bar, palette::DIM.with_alpha(0.3));
+        let colour = if cleared >= 1.0 { palette::GOOD } else { palette::ACCENT };
+        canvas.fill(Rect { w: bar.w * self.progress, ..bar }, colour);
+        canvas.text(&format!("{} CLEARED", percent(cleared)), vec2(right, ROWS[1] + 3.0), label);
+    }
+}
+
+/// Large letters between two rules, which spread as `progress` goes from 0 to 1. Returns their middle.
+pub(super) fn draw_headline(
+    canvas: &mut Canvas,
+    text: &str,
+    [letters, rules]: [Color; 2],
+    opacity: f32,
+    progress: f32,
+) -> Vec2 {
+    let at = canvas.size() * vec2(0.5, if canvas.is_narrow() { 0.36 } else { 0.25 });
+    let style = TextStyle::new(48.0, letters.with_alpha(opacity)).bold().align(Align::Centre);
+    // It keeps clear of the scores at its left, except where it is below them.
+    let room = canvas.size().x - 2.0 * if canvas.is_narrow() { MARGIN } else { HEADLINE_MARGIN };
+    let size = style.size * (room / canvas.measure(text, style.spaced(0.3))).min(1.0);
+    let width = canvas.text(text, at, TextStyle { size, ..style }.spaced(0.2 + 0.1 * progress));
+    let rule = Stroke::new(rules, 1.5).glow(8.0).faded(opacity);
+    let length = ((room - width) / 2.0 - 28.0).min(170.0) * opacity;
+    for side in [-1.0, 1.0].into_iter().filter(|_| length > 0.0) {
+        let start = at + Vec2::X * side * (width / 2.0 + 28.0);
+        canvas.streak(start, start + Vec2::X * side * length, rule);
+    }
+    at
 }
 
 fn draw_pilot(canvas: &mut Canvas, frame: &Frame, pilot: &RosterEntry) {
@@ -122,18 +173,6 @@ fn draw_charge(canvas: &mut Canvas, charge: f32, ready_colour: Color) {
     canvas.text("HYPERSPACE", vec2(bar.right() + 9.0, ROWS[2]), style);
 }
 
-fn draw_progress(canvas: &mut Canvas, scene: &Scene) {
-    let title = scene.fill_in(&scene.objective.heading);
-    let rocks = match scene.round.rocks_left {
-        1 => "1 ROCK LEFT".to_owned(),
-        count => format!("{} ROCKS LEFT", grouped(count)),
-    };
-    let right = canvas.size().x - MARGIN;
-    let style = TextStyle { size: 24.0, ..FIGURE }.spaced(0.1);
-    canvas.text(&title, vec2(right, ROWS[0]), style.align(Align::Right));
-    canvas.text(&rocks, vec2(right, ROWS[1] - 3.0), LABEL.align(Align::Right));
-}
-
 /// It has no panel, which would hide a part of the arena.
 fn draw_warning(canvas: &mut Canvas, frame: &Frame, seconds: f64) {
     let y = if canvas.is_narrow() { ROWS[2] + 40.0 } else { ROWS[0] + 12.0 };
@@ -162,12 +201,4 @@ pub(super) fn areas(canvas: Vec2, scene: &Scene) -> Vec<Rect> {
         areas.push(area(canvas.x / 2.0 - half, 2.0 * half, 1));
     }
     areas
-}
-
-/// With a comma between the thousands.
-pub(crate) fn grouped(number: u32) -> String {
-    match number {
-        0..1_000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1_000), number % 1_000),
-    }
 }

@@ -5,12 +5,17 @@ mod backdrop;
 mod camera;
 mod canvas;
 mod effects;
+mod figures;
 mod frame;
 mod hud;
+mod labels;
+mod leaders;
 mod logo;
+mod markers;
 pub(crate) mod palette;
 mod particles;
 mod radar;
+mod reward;
 mod rocks;
 mod shapes;
 mod ships;
@@ -25,15 +30,18 @@ pub use canvas::{Canvas, GraphicsError, window_pixels};
 use effects::Effects;
 use ejecta_session::scene::Scene;
 use ejecta_shared::geometry::Vec2 as Place;
+pub(crate) use figures::{accuracy, clock, grouped, percent};
 use frame::Frame;
 use hud::Dashboard;
-pub(crate) use hud::grouped;
+use labels::Labels;
+pub(crate) use leaders::ranking;
 pub(crate) use logo::draw_logo;
 use macroquad::prelude::Vec2;
 use rocks::Rocks;
 use serde::{Deserialize, Serialize};
 
 use crate::view::{Pan, View};
+use crate::waves::WaveWatcher;
 
 /// A longer frame counts as this long, so that a stall throws no burst of particles.
 const MAX_FRAME_SECONDS: f32 = 0.25;
@@ -68,6 +76,7 @@ pub enum Quality {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hud {
     Shown,
+    /// Ships keep their names.
     Hidden,
 }
 
@@ -80,7 +89,9 @@ pub struct Renderer {
     backdrop: Backdrop,
     rocks: Rocks,
     event_effects: Effects,
+    labels: Labels,
     dashboard: Dashboard,
+    waves: WaveWatcher,
 }
 
 impl Default for Renderer {
@@ -98,7 +109,9 @@ impl Renderer {
             backdrop: Backdrop::new(),
             rocks: Rocks::default(),
             event_effects: Effects::new(),
+            labels: Labels::default(),
             dashboard: Dashboard::default(),
+            waves: WaveWatcher::default(),
         }
     }
 
@@ -130,8 +143,11 @@ impl Renderer {
         }
         self.draw_arena(canvas, &frame);
         if hud == Hud::Shown {
-            radar::draw(canvas, &frame);
-            self.dashboard.draw(canvas, &frame);
+            if frame.camera.view.scrolls() {
+                let radar = radar::draw(canvas, &frame);
+                markers::draw(canvas, &frame, radar);
+            }
+            self.dashboard.draw(canvas, &frame, self.waves.cleared());
         }
     }
 
@@ -142,7 +158,11 @@ impl Renderer {
         self.backdrop.scroll(moved.unwrap_or_default());
         self.event_effects.advance(frame, &self.rocks, seconds, cut);
         self.rocks.update(&frame.scene.world.rocks, view.torus, seconds, cut);
-        self.dashboard.advance(frame.scene, seconds);
+        self.waves.advance(frame.scene, seconds);
+        if let Some(cleared) = self.waves.cleared() {
+            self.event_effects.celebrate(frame, cleared.age - seconds..cleared.age);
+        }
+        self.dashboard.advance(frame.scene, self.waves.cleared(), seconds);
     }
 
     /// From the back to the front: no debris covers anything that kills.
@@ -153,7 +173,7 @@ impl Renderer {
         self.rocks.draw(canvas, frame);
         ai_debug::draw(canvas, frame);
         particles.draw_scores(canvas, frame);
-        ships::draw_names(canvas, frame);
+        self.labels.draw(canvas, frame);
         ships::draw(canvas, frame);
         threats::draw(canvas, frame);
         backdrop::draw_letterbox(canvas, frame.camera.port);

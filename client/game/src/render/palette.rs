@@ -23,16 +23,16 @@ pub(super) const DEBRIS: Color = Color::from_hex(0x4fa8ff);
 pub(super) const FLAME: Color = Color::from_hex(0xffb057);
 pub(super) const NEBULA: Color = Color::from_hex(0x5a2bd0);
 
-/// Spread as far apart as they can be under every kind of colour blindness at once.
+/// All are light, and spread as far apart as they can be under every kind of colour blindness at once.
 const SEATS: [Color; 8] = [
-    Color::from_hex(0x38d9ff),
-    Color::from_hex(0xffd716),
-    Color::from_hex(0xdd5dbb),
+    Color::from_hex(0x4be7ff),
+    Color::from_hex(0xfcd435),
+    Color::from_hex(0xf130ff),
     Color::from_hex(0xffffff),
-    Color::from_hex(0x15906d),
-    Color::from_hex(0x9b54ff),
-    Color::from_hex(0xd5a718),
-    Color::from_hex(0xa5c5aa),
+    Color::from_hex(0x27cf8d),
+    Color::from_hex(0xbf96ce),
+    Color::from_hex(0xe89e11),
+    Color::from_hex(0xbcebaa),
 ];
 
 /// A pilot's colour. Past the eighth seat the colours repeat, and names tell ships apart.
@@ -101,6 +101,18 @@ mod tests {
     #[test]
     fn every_eye_tells_the_seats_from_each_other_and_from_the_pursuer() {
         assert_all_apart(&[SEATS.as_slice(), &[PURSUER, SPACE]].concat());
+    }
+
+    #[test]
+    fn every_seat_stands_out_from_space_from_rocks_and_from_threats() {
+        for seat in SEATS {
+            let seat = seen(seat, &VISIONS[0]);
+            assert!(seat.x > 0.68, "{seat} is dark");
+            for other in [ROCK, ROCK_VIOLET, DEBRIS, SAUCER, PURSUER, DANGER] {
+                let distance = seat.distance(seen(other, &VISIONS[0]));
+                assert!(distance > 1.2 * CLEARLY_APART, "{seat} is {distance} from {other:?}");
+            }
+        }
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! Ships, with their flames, shields and names, and the aids round the viewer's own.
+//! Ships, with their flames and shields, and the aids round the viewer's own.
 
 use std::f32::consts::TAU;
 
@@ -11,14 +11,11 @@ use macroquad::prelude::{Color, Vec2, vec2};
 use super::camera::flipped;
 use super::frame::Frame;
 use super::shapes::{self, Pose};
-use super::{Align, Canvas, TextStyle, palette};
+use super::{Canvas, palette};
 
 /// Holds the flame, the shield and the halo.
 const REACH: f64 = 56.0;
-const SHIELD_RADIUS: f32 = 26.0;
-pub(super) const NAME_SIZE: f32 = 13.0;
-/// Holds the longest name.
-const NAME_REACH: f64 = 180.0;
+pub(super) const SHIELD_RADIUS: f32 = 26.0;
 const SIGHT_DOTS: u32 = 8;
 const BEARING_RADIUS: f32 = 42.0;
 
@@ -44,31 +41,13 @@ pub(super) fn draw(canvas: &mut Canvas, frame: &Frame) {
     }
 }
 
-/// A pilot who flies alone needs no name, and one who is out of view has it on a marker.
-pub(super) fn draw_names(canvas: &mut Canvas, frame: &Frame) {
-    if frame.scene.roster.len() < 2 {
-        return;
-    }
-    let below = Vec2::Y * (SHIELD_RADIUS * frame.camera.zoom + NAME_SIZE * 0.8);
-    let ships = frame.scene.world.ships.iter();
-    for ship in ships.filter(|ship| ship.alive && frame.camera.view.contains(ship.pos)) {
-        let name = frame.scene.pilot(ship.id).map_or(&ship.name, |entry| &entry.name);
-        let colour = frame.colour_of(ship.id).with_alpha(0.85);
-        let style = TextStyle::new(NAME_SIZE, colour).align(Align::Centre).spaced(0.04);
-        let style = TextStyle { bold: frame.scene.is_featured(ship.id), ..style };
-        for at in frame.camera.images(ship.pos, NAME_REACH) {
-            canvas.text(name, at + below, style);
-        }
-    }
-}
-
 /// The featured ship is solid and sits in a pool of light; the others are hollow.
 fn draw_hull(canvas: &mut Canvas, frame: &Frame, pose: Pose, colour: Color, featured: bool) {
     let [nose, left, notch, right] = outline().map(|corner| pose.place(corner));
     if featured {
         canvas.halo(pose.at, REACH as f32 * frame.camera.zoom, colour.with_alpha(0.4));
     }
-    let (lit, shaded) = if featured { (0.9, 0.55) } else { (0.12, 0.05) };
+    let (lit, shaded) = if featured { (0.9, 0.55) } else { (0.26, 0.12) };
     canvas.fill_convex(&[nose, left, notch], palette::mix(palette::SPACE, colour, lit));
     canvas.fill_convex(&[nose, notch, right], palette::mix(palette::SPACE, colour, shaded));
     canvas.outline(&[nose, left, notch, right], frame.neon(colour, 2.0, 11.0));

@@ -358,3 +358,103 @@ fn a_ship_that_arrives_on_an_edge_or_under_the_hud_is_brought_into_clear_view() 
         assert!(at.min(WINDOW - at).min_element() > 50.0, "{at}");
     }
 }
+
+/// The viewer and so many others, each placed by its seat.
+fn gather(studio: &mut Studio, others: u16, pos: impl Fn(u16) -> Place) {
+    studio.scene.you = Some(SHIP);
+    studio.scene.world.ships = vec![ship_at(pos(0))];
+    for seat in 1..=others {
+        let mut ship = ship_at(pos(seat));
+        ship.id = Id(u64::from(seat) + 1);
+        let pilot = RosterEntry { ship: ship.id, name: "Bob".into(), seat, ..Default::default() };
+        studio.scene.roster.push(pilot);
+        studio.scene.world.ships.push(ship);
+    }
+}
+
+#[test]
+fn the_hud_lists_a_handful_of_a_crowd_and_counts_the_spectators() {
+    let mut studio = Studio::standard();
+    let alone = studio.canvas.glyphs();
+    gather(&mut studio, 99, |_| MIDDLE);
+    studio.scene.world.ships.clear();
+    studio.scene.roster[1..].iter_mut().for_each(|pilot| pilot.tally.score = 7);
+    studio.scene.spectators = ["Eve".to_owned()].into();
+    studio.show(FRAME);
+    let listed = 5 * "1Bob7".len() + "100Ada0".len() + "1WATCHING".len();
+    assert_eq!(studio.canvas.glyphs() - alone, "0".len() + listed);
+}
+
+/// Where the names are, from the first ship.
+fn names(studio: &mut Studio) -> Vec<Rect> {
+    let (scene, camera) = (&studio.scene, studio.camera(WINDOW));
+    let frame = Frame { scene, camera, effects: studio.effects, clock: 0.0 };
+    let from_first = |pos| camera.span(camera.view.torus.offset(scene.world.ships[0].pos, pos));
+    let placed = studio.renderer.labels.arrange(&studio.canvas, &frame).into_iter();
+    placed.map(|(ship, place)| place.offset(from_first(ship.pos))).collect()
+}
+
+fn are_apart(places: &[Rect]) -> bool {
+    (0..places.len()).all(|one| places[..one].iter().all(|other| !other.overlaps(&places[one])))
+}
+
+#[test]
+fn names_of_ships_in_a_huddle_cover_no_other_even_across_the_seam() {
+    for (others, x, named) in [(3, 800.0, 4), (3, 1_597.0, 4), (40, 800.0, 4)] {
+        let mut studio = Studio::standard();
+        gather(&mut studio, others, |seat| {
+            Place::new((x + f64::from(seat % 4) * 2.0) % 1_600.0, 450.0)
+        });
+        let names = names(&mut studio);
+        assert!(names.len() == named && are_apart(&names), "{others} at {x}: {names:?}");
+    }
+}
+
+#[test]
+fn a_name_does_not_flicker_between_sides() {
+    let mut studio = Studio::standard();
+    gather(&mut studio, 1, |_| MIDDLE);
+    let mut is_below = |gap: i32| {
+        studio.scene.world.ships[1].pos.x = MIDDLE.x + f64::from(gap);
+        names(&mut studio)[1].center().y > 1.0
+    };
+    let moves_at = (0..200).rev().find(|&gap| !is_below(gap)).unwrap();
+    assert!(!is_below(moves_at + 5) && is_below(moves_at + 40));
+}
+
+#[test]
+fn markers_of_pilots_in_one_direction_stack_up() {
+    let (place, mut others) = (Rect::new(1_200.0, 300.0, 60.0, 20.0), Vec::new());
+    for _ in 0..5 {
+        others.push(place.offset(markers::make_way(place, &others, 360.0)));
+    }
+    assert!(others[0] == place && are_apart(&others), "{others:?}");
+}
+
+#[test]
+fn progress_takes_the_place_of_the_count_of_rocks_where_it_is_known() {
+    let mut studio = Studio::standard();
+    studio.scene.round.rocks_left = 12;
+    let glyphs = [None, Some(0.07)].map(|cleared| {
+        studio.scene.round.cleared = cleared;
+        studio.show(FRAME);
+        studio.canvas.glyphs() - "WAVE0".len()
+    });
+    assert_eq!(glyphs, ["12ROCKSLEFT".len(), "7%CLEARED".len()]);
+}
+
+#[test]
+fn a_cleared_wave_has_a_banner_and_fireworks_and_the_next_is_announced_after_them() {
+    let mut studio = Studio::standard();
+    studio.scene.round.seconds = 30.0;
+    let mut after = |seconds: u32, wave, rocks_left| {
+        (studio.scene.world.wave, studio.scene.round.rocks_left) = (wave, rocks_left);
+        (0..4 * seconds).for_each(|_| _ = studio.show(0.25));
+        let banner = studio.shows(palette::GOOD, vec2(640.0, 180.0));
+        [banner, !studio.particles().is_empty(), studio.shows(palette::ACCENT, vec2(480.0, 180.0))]
+    };
+    assert_eq!(after(1, 1, 1), [false; 3]);
+    assert_eq!(after(2, 1, 0), [true, true, false]);
+    assert_eq!(after(2, 2, 16), [true, false, false]);
+    assert_eq!(after(2, 2, 16), [false, false, true]);
+}

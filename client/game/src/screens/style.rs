@@ -5,6 +5,7 @@ use ejecta_shared::rules::{Difficulty, Mode};
 use macroquad::color::Color;
 use macroquad::math::{Rect, Vec2, vec2};
 
+pub(super) use crate::render::clock;
 use crate::render::{Align, Canvas, Stroke, TextStyle, palette};
 
 /// From the window's edge to what stands beside it.
@@ -100,12 +101,6 @@ pub(super) fn track(canvas: &mut Canvas, place: Rect, share: f32, colour: Color)
     canvas.line(along(0.0), along(1.0), Stroke::new(palette::DIM.with_alpha(0.4), 3.0));
     canvas.line(along(0.0), along(share), Stroke::new(colour, 3.0));
     canvas.dot(along(share), Stroke::new(colour, 13.0));
-}
-
-/// Such as 2:05.
-pub(super) fn clock(seconds: f64) -> String {
-    let whole = seconds as u64;
-    format!("{}:{:02}", whole / 60, whole % 60)
 }
 
 /// Two lines of four groups, to be compared by eye.

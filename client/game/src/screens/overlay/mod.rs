@@ -3,6 +3,7 @@
 mod coach;
 mod feed;
 mod figures;
+mod interval;
 mod restart;
 mod scoreboard;
 mod summary;
@@ -19,7 +20,6 @@ use macroquad::math::vec2;
 use self::coach::{Coach, flight_hint};
 use self::feed::{Draft, Feed};
 use self::restart::RestartHold;
-pub(super) use self::scoreboard::ranking;
 use super::field::Edit;
 use super::keycaps::{self, Hint, Legend, Look};
 use super::{GameSource, Thumbs, style};
@@ -29,6 +29,8 @@ use crate::render::{Align, Canvas, grouped, palette};
 
 /// The last explosion plays out, and a finger leaves the trigger, before the figures come.
 const SUMMARY_DELAY_SECONDS: f64 = 1.2;
+/// Someone who has seen less of a round than this has had no part in its result.
+const WITNESS_SECONDS: f64 = 2.0;
 /// What the radar takes of the window's foot.
 const RADAR_WIDTH: f32 = 240.0;
 
@@ -79,6 +81,8 @@ pub(crate) struct Overlay {
     /// Only in a first game.
     coach: Option<Coach>,
     over_for: f64,
+    /// Seconds of play that the viewer has seen, in any round.
+    witnessed: f64,
 }
 
 impl Overlay {
@@ -159,11 +163,18 @@ impl Overlay {
         self.over_for >= SUMMARY_DELAY_SECONDS
     }
 
+    /// The seconds until a server's next round, for someone who came too late for the last.
+    fn wait_of_newcomer(&self, situation: Situation) -> Option<f64> {
+        let is_new = situation.source.server_name().is_some() && self.witnessed < WITNESS_SECONDS;
+        situation.scene.round.next_round_in.filter(|_| is_new)
+    }
+
     /// Once for each scene.
     pub fn advance(&mut self, scene: &Scene, seconds: f64) {
         self.feed.advance(scene, seconds);
         let is_open = scene.round.outcome == Outcome::Open;
         self.over_for = if is_open { 0.0 } else { self.over_for + seconds };
+        self.witnessed += if is_open && scene.world.wave > 0 { seconds } else { 0.0 };
         if is_open && !is_watching(scene) {
             self.coach.take_if(|coach| coach.advance(scene, seconds));
         }
@@ -184,6 +195,8 @@ impl Overlay {
             let has_bar = *situation.source == GameSource::Replay && legend.device == Device::Touch;
             let foot = if has_bar { 130.0 } else { 0.0 };
             scoreboard::draw(canvas, scene, situation.source.server_name(), foot);
+        } else if let Some(seconds) = self.wait_of_newcomer(situation) {
+            interval::draw(canvas, scene, seconds);
         } else if self.shows_summary() {
             summary::draw(canvas, scene, &remark(situation), &closing_hints(situation));
             return;

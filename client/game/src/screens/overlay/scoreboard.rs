@@ -1,15 +1,17 @@
-//! Every pilot's figures, the best first.
+//! Every pilot's figures, the best first, and who watches.
 
 use ejecta_session::scene::Scene;
 use ejecta_shared::state::RosterEntry;
 use macroquad::math::{Rect, vec2};
 
-use crate::render::{Align, Canvas, TextStyle, grouped, palette};
+use crate::render::{Align, Canvas, TextStyle, accuracy, grouped, palette, ranking};
 use crate::screens::style;
 
 pub(super) const WIDTH: f32 = 720.0;
 const PADDING: f32 = 28.0;
 const LINE: f32 = 30.0;
+/// The height of the spectators' line.
+const GALLERY: f32 = 36.0;
 const MOST_ROWS: usize = 14;
 /// Each heading, and where its column ends, as a share of the width.
 const COLUMNS: [(&str, f32); 5] =
@@ -18,8 +20,9 @@ const NARROW_ENDS: [Option<f32>; 5] = [Some(0.63), Some(0.8), None, None, Some(1
 
 /// It keeps clear of so much of the window's `foot`.
 pub(super) fn draw(canvas: &mut Canvas, scene: &Scene, server: Option<&str>, foot: f32) {
-    let rows = rows_beside(canvas, 96.0 + foot).min(MOST_ROWS);
-    let panel = style::centred(canvas, vec2(WIDTH, height(scene, rows) + 96.0));
+    let gallery = if scene.spectators.is_empty() { 0.0 } else { GALLERY };
+    let rows = rows_beside(canvas, 96.0 + gallery + foot).min(MOST_ROWS);
+    let panel = style::centred(canvas, vec2(WIDTH, height(scene, rows) + 96.0 + gallery));
     let panel = Rect { y: panel.y - foot / 2.0, ..panel };
     canvas.panel(panel, palette::ACCENT);
     let line = Rect { y: panel.y + 20.0, h: 44.0, ..style::inset(panel, PADDING) };
@@ -28,6 +31,19 @@ pub(super) fn draw(canvas: &mut Canvas, scene: &Scene, server: Option<&str>, foo
     let styles = [style::body(palette::TEXT).bold(), style::small(palette::DIM)];
     style::pair(canvas, [server.unwrap_or("Scoreboard"), &about], line, styles);
     draw_table(canvas, scene, Rect { y: line.bottom() + 8.0, ..panel }, rows);
+    if gallery > 0.0 {
+        let top = line.bottom() + height(scene, rows) + 16.0;
+        draw_spectators(canvas, &scene.spectators, Rect { y: top, h: gallery, ..line });
+    }
+}
+
+fn draw_spectators(canvas: &mut Canvas, names: &[String], place: Rect) {
+    canvas.line(place.point(), vec2(place.right(), place.y), style::rule());
+    let at = vec2(place.x, place.center().y + 2.0);
+    let taken = canvas.text(&format!("{} WATCHING", names.len()), at, style::heading()) + 16.0;
+    let look = style::small(palette::TEXT);
+    let names = canvas.elide(&names.join(", "), look, place.w - taken);
+    canvas.text(&names, at + vec2(taken, 0.0), look);
 }
 
 /// How many pilots fit in the window with `taken` of its height gone.
@@ -65,16 +81,10 @@ pub(super) fn draw_table(canvas: &mut Canvas, scene: &Scene, panel: Rect, most_r
     }
 }
 
-/// The share of shots that hit.
-pub(super) fn accuracy(pilot: &RosterEntry) -> String {
-    let percent = (u64::from(pilot.tally.hits) * 100).checked_div(pilot.tally.shots.into());
-    percent.map_or("—".to_owned(), |percent| format!("{percent}%"))
-}
-
 fn cells(pilot: &RosterEntry) -> [String; 5] {
     let ping = pilot.ping_ms.map_or("—".to_owned(), |ms| format!("{ms} ms"));
     let (lives, deaths) = (pilot.tally.lives.to_string(), pilot.tally.deaths.to_string());
-    [grouped(pilot.tally.score), lives, deaths, accuracy(pilot), ping]
+    [grouped(pilot.tally.score), lives, deaths, accuracy(pilot.tally), ping]
 }
 
 fn draw_cells(canvas: &mut Canvas, cells: [String; 5], line: Rect, text: TextStyle) {
@@ -82,19 +92,6 @@ fn draw_cells(canvas: &mut Canvas, cells: [String; 5], line: Rect, text: TextSty
     for (cell, end) in cells.iter().zip(ends).filter_map(|(cell, end)| Some((cell, end?))) {
         canvas.text(cell, vec2(line.x + line.w * end, line.center().y), text.align(Align::Right));
     }
-}
-
-/// Places and pilots. In a crowd the last row is the viewer's own.
-pub(in crate::screens) fn ranking(scene: &Scene, most_rows: usize) -> Vec<(usize, &RosterEntry)> {
-    let mut pilots: Vec<&RosterEntry> = scene.roster.iter().collect();
-    pilots.sort_by_key(|pilot| std::cmp::Reverse(pilot.tally.score));
-    let mut rows: Vec<_> = (1..).zip(pilots).collect();
-    let own = rows.iter().position(|(_, pilot)| scene.you == Some(pilot.ship));
-    if let Some(own) = own.filter(|&own| own >= most_rows) {
-        rows.swap(own, most_rows - 1);
-    }
-    rows.truncate(most_rows);
-    rows
 }
 
 #[cfg(test)]

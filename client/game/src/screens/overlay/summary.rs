@@ -5,7 +5,7 @@ use ejecta_shared::pilot::Outcome;
 use macroquad::math::{Rect, vec2};
 
 use super::scoreboard;
-use crate::render::{Align, Canvas, TextStyle, grouped, palette};
+use crate::render::{Align, Canvas, TextStyle, accuracy, grouped, palette, percent};
 use crate::screens::keycaps::{self, Hint, Look};
 use crate::screens::style;
 
@@ -62,6 +62,8 @@ pub(super) fn draw(canvas: &mut Canvas, scene: &Scene, remark: &str, hints: &[Hi
 fn figures(scene: &Scene) -> Vec<(&'static str, String)> {
     let progress = if scene.objective.in_waves {
         ("WAVE", scene.world.wave.to_string())
+    } else if let Some(cleared) = scene.round.cleared {
+        ("CLEARED", percent(cleared))
     } else {
         ("ROCKS LEFT", scene.round.rocks_left.to_string())
     };
@@ -69,7 +71,7 @@ fn figures(scene: &Scene) -> Vec<(&'static str, String)> {
     if let Some(pilot) = scene.own_pilot() {
         figures.insert(0, ("SCORE", grouped(pilot.tally.score)));
         figures.push(("SHOTS", grouped(pilot.tally.shots)));
-        figures.push(("HITS", scoreboard::accuracy(pilot)));
+        figures.push(("HITS", accuracy(pilot.tally)));
     }
     figures
 }

@@ -95,3 +95,31 @@ fn a_round_on_a_server_ends_with_your_place_or_the_score_to_beat() {
     assert_eq!(news, ["A new high score!", "Number 3 on this server", "High score: Ada, 9,000"]);
     assert_eq!(high_score_news(&scene, &[]), None);
 }
+
+#[test]
+fn someone_who_comes_between_rounds_is_told_of_the_next_and_not_of_the_last() {
+    let (name, greeting, scores) = Default::default();
+    let source = GameSource::Server { name, greeting, scores, invitation: None };
+    let (bindings, layout) = Default::default();
+    let legend = Legend { bindings: &bindings, layout: &layout, device: Device::Keys };
+    let (mut overlay, mut scene) = (Overlay::default(), scene_of(&[("Ada", 3)]));
+    scene.world.wave = 1;
+    let waits = [Some(5.0), None, Some(8.0)].map(|next_round_in| {
+        scene.round.next_round_in = next_round_in;
+        scene.round.outcome = next_round_in.map_or(Outcome::Open, |_| Outcome::Lost);
+        overlay.advance(&scene, 3.0);
+        overlay.wait_of_newcomer(Situation::new(&scene, &source, legend))
+    });
+    assert_eq!(waits, [Some(5.0), None, None]);
+}
+
+#[test]
+fn the_scoreboard_names_the_spectators() {
+    let glyphs = |spectators: &[String]| {
+        let scene = Scene { spectators: spectators.into(), ..scene_of(&[("Ada", 3)]) };
+        let mut canvas = Canvas::new();
+        scoreboard::draw(&mut canvas, &scene, None, 0.0);
+        canvas.glyphs()
+    };
+    assert_eq!(glyphs(&["Bob".into(), "Eve".into()]) - glyphs(&[]), "2WATCHINGBob,Eve".len());
+}

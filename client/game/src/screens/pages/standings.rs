@@ -3,9 +3,8 @@
 use ejecta_session::scene::Scene;
 
 use super::{Request, Turn};
-use crate::render::grouped;
+use crate::render::{grouped, ranking};
 use crate::screens::menu::Form;
-use crate::screens::overlay::ranking;
 
 const MOST_ROWS: usize = 8;
 
