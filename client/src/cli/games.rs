@@ -10,8 +10,8 @@ use ejecta_game::app::Opening;
 use ejecta_game::profile::Profile;
 use ejecta_game::solo::Solo;
 use ejecta_session::Impairment;
-use ejecta_session::remote::{Address, Join};
-use ejecta_shared::protocol::Fingerprint;
+use ejecta_session::remote::{Destination, Join};
+use ejecta_shared::protocol::{Fingerprint, RoomName};
 use ejecta_shared::text::{MAX_PASSWORD_CHARS, clean_name};
 use ejecta_system::exit::{Failure, print};
 
@@ -97,11 +97,6 @@ impl PlayArgs {
 }
 
 #[derive(Debug, Args)]
-#[command(after_help = "\
-Examples:
-  ejecta host
-  ejecta host --bots 2 --password secret
-  ejecta host --bind 0.0.0.0:5000 --set arena.width=4800")]
 pub(super) struct HostArgs {
     /// Where to listen [default: UDP port 4747 of every address]
     #[arg(long, value_name = "ADDR")]
@@ -130,8 +125,9 @@ impl HostArgs {
         Ok((config, name))
     }
 
-    pub fn opening(self, profile: &Profile) -> Result<Opening, Failure> {
-        let (config, name) = self.config_and_name(profile)?;
+    pub fn opening(self, profile: &Profile, in_hangar: bool) -> Result<Opening, Failure> {
+        let (mut config, name) = self.config_and_name(profile)?;
+        config.server.hangar |= in_hangar;
         // A server opens a port and moves the last replay aside, which a failure should not.
         window::expect_display()?;
         let (hosted, contact) = desktop::host(config, &name)?;
@@ -145,12 +141,16 @@ impl HostArgs {
 Examples:
   ejecta join 192.168.1.20
   ejecta join http://192.168.1.20:4747/
+  ejecta join mars.example --room friday
   ejecta join mars.example:5000 --name Ada --password secret
   ejecta join localhost --delay 150 --jitter 10 --loss 5")]
 pub(super) struct JoinArgs {
     /// The server's name, address or link. The port is 4747 unless one is given
     #[arg(value_name = "HOST[:PORT]")]
-    address: Address,
+    destination: Destination,
+    /// Join this room, and open it if need be [default: the link's, or the main one]
+    #[arg(long, value_name = "NAME")]
+    room: Option<RoomName>,
     #[command(flatten)]
     name: NameArg,
     #[command(flatten)]
@@ -171,9 +171,9 @@ impl JoinArgs {
             password: self.password.checked()?.unwrap_or_default(),
             spectate: self.spectate,
             fingerprint: self.fingerprint,
-
+            room: self.room.unwrap_or(self.destination.room),
             impairment: self.impairment,
-            ..Join::new(self.address, &self.name.or_kept(profile))
+            ..Join::new(self.destination.address, &self.name.or_kept(profile))
         }))
     }
 }

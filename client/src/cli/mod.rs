@@ -22,13 +22,23 @@ With no command, it opens the title screen, from which everything can be done.
 
 Examples:
   ejecta play --mode classic        a solo game, at once
-  ejecta host                       play, and let others join
+  ejecta party                      gather friends in the hangar, then play
   ejecta join 192.168.1.20          join them
   ejecta watch                      see the last solo game again
   ejecta bot localhost --count 3    send three bots into a game";
+const PARTY_EXAMPLES: &str = "\
+Examples:
+  ejecta party
+  ejecta party --map-port --password secret";
+const HOST_EXAMPLES: &str = "\
+Examples:
+  ejecta host
+  ejecta host --bots 2 --password secret
+  ejecta host --bind 0.0.0.0:5000 --set arena.width=4800";
 const BOT_EXAMPLES: &str = "\
 Examples:
   ejecta bot localhost --count 8 --seconds 60 --json
+  ejecta bot localhost --count 32 --rooms 4
   ejecta bot mars.example --exec 'python3 bot.py'";
 
 /// Ejecta, a multiplayer Asteroids with saucers that lead their shots and a pursuer that plans
@@ -43,7 +53,11 @@ pub struct Cli {
 enum Command {
     /// Go straight into a solo game, or watch a bot fly one
     Play(PlayArgs),
-    /// Play, and let others join
+    /// Host an evening: friends gather in the hangar, and play match after match
+    #[command(after_help = PARTY_EXAMPLES)]
+    Party(HostArgs),
+    /// Play at once, and let others join
+    #[command(after_help = HOST_EXAMPLES)]
     Host(HostArgs),
     /// Join a game
     Join(JoinArgs),
@@ -66,7 +80,8 @@ impl Cli {
         match self.command {
             None => in_window(|_| Ok(Opening::Title)),
             Some(Command::Play(args)) => in_window(|profile| args.opening(profile)),
-            Some(Command::Host(args)) => in_window(|profile| args.opening(profile)),
+            Some(Command::Party(args)) => in_window(|profile| args.opening(profile, true)),
+            Some(Command::Host(args)) => in_window(|profile| args.opening(profile, false)),
             Some(Command::Join(args)) => in_window(|profile| args.opening(profile)),
             Some(Command::Watch { file }) => in_window(|profile| watch(file, profile)),
             Some(Command::Bot(args)) => swarm::run(args),

@@ -61,7 +61,7 @@ impl Network for DesktopNetwork {
         let mut config = Config { rules: setup.rules(), ..Config::default() };
         config.server.bind = Some((Ipv6Addr::UNSPECIFIED, port).into());
         (config.server.bots, config.server.password) = (setup.wingmates.into(), password);
-        config.server.skill = setup.skill;
+        (config.server.skill, config.server.hangar) = (setup.skill, true);
         host(config, name).map(|(hosted, _)| hosted).map_err(|error| error.to_string())
     }
 

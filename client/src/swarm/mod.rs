@@ -10,8 +10,8 @@ use std::time::Duration;
 use bot::Bot;
 use ejecta_arena::program::{BotCommand, TimeoutArgs};
 use ejecta_session::Impairment;
-use ejecta_session::remote::{Address, Join};
-use ejecta_shared::protocol::Fingerprint;
+use ejecta_session::remote::{Destination, Join};
+use ejecta_shared::protocol::{Fingerprint, RoomName};
 use ejecta_shared::time::TICK;
 use ejecta_sim::ai::autopilot::Skill;
 use ejecta_system::exit::{Failure, print};
@@ -35,7 +35,13 @@ const BOTS_BETWEEN_YIELDS: usize = 32;
 pub struct BotArgs {
     /// The server's name, address or link
     #[arg(value_name = "HOST[:PORT]")]
-    address: Address,
+    destination: Destination,
+    /// Join this room, and open it if need be [default: the link's, or the main one]
+    #[arg(long, value_name = "NAME")]
+    room: Option<RoomName>,
+    /// Deal the ships out over this many rooms: the main one, bots-2, bots-3 and so on
+    #[arg(long, value_name = "N", conflicts_with = "room", value_parser = clap::value_parser!(u32).range(1..=MAX_BOTS))]
+    rooms: Option<u32>,
     /// How many ships to fly
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=MAX_BOTS))]
     count: u32,
@@ -64,6 +70,16 @@ pub struct BotArgs {
     json: bool,
     #[command(flatten)]
     impairment: Impairment,
+}
+
+impl BotArgs {
+    fn room_of(&self, bot: u32) -> RoomName {
+        match self.rooms.map(|rooms| bot % rooms) {
+            None => self.room.as_ref().unwrap_or(&self.destination.room).clone(),
+            Some(0) => RoomName::default(),
+            Some(index) => format!("bots-{}", index + 1).parse().unwrap_or_default(),
+        }
+    }
 }
 
 fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
@@ -101,9 +117,8 @@ async fn fly(args: &BotArgs) -> std::io::Result<Vec<Bot>> {
     let join = Join {
         password: args.password.clone().unwrap_or_default(),
         fingerprint: args.fingerprint,
-
         impairment: args.impairment,
-        ..Join::new(args.address.clone(), name.as_deref().unwrap_or("Bot"))
+        ..Join::new(args.destination.address.clone(), name.as_deref().unwrap_or("Bot"))
     };
     let connector =
         Rc::new(QuicConnector::new(tokio::runtime::Handle::current(), KnownHosts::of_this_user()));
@@ -135,7 +150,8 @@ async fn take_turns(
         let hopeless = !bots.is_empty() && bots.iter().all(|bot| bot.failure().is_some());
         let room = if hopeless { count } else { MAX_DIALLING.saturating_sub(dialling) };
         for number in (bots.len()..count).take(room) {
-            let join = Join { bot: Some(number as u32), ..join.clone() };
+            let bot = number as u32;
+            let join = Join { bot: Some(bot), room: args.room_of(bot), ..join.clone() };
             bots.push(Bot::new(connector.clone(), join, number as u64, args));
         }
         for (number, bot) in bots.iter_mut().enumerate() {
@@ -147,5 +163,32 @@ async fn take_turns(
                 tokio::task::yield_now().await;
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+
+    #[derive(Parser)]
+    struct Command {
+        #[command(flatten)]
+        args: BotArgs,
+    }
+
+    fn rooms(line: &str) -> Option<[String; 4]> {
+        let Command { args } = Command::try_parse_from(line.split(' ')).ok()?;
+        Some([0, 1, 2, 3].map(|bot| args.room_of(bot).to_string()))
+    }
+
+    #[test]
+    fn bots_go_to_the_room_named_or_are_dealt_out_from_the_main_one() {
+        assert_eq!(rooms("bot host --rooms 3").unwrap(), ["main", "bots-2", "bots-3", "main"]);
+        assert_eq!(rooms("bot http://host/?room=den").unwrap(), ["den"; 4]);
+        assert_eq!(rooms("bot http://host/?room=den --room attic").unwrap(), ["attic"; 4]);
+        assert_eq!(rooms("bot host --room den --rooms 2"), None);
+        assert_eq!(rooms("bot host --rooms 0"), None);
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::net::{IpAddr, SocketAddr};
 use std::str::FromStr;
 
-use ejecta_shared::protocol::DEFAULT_PORT;
+use ejecta_shared::protocol::{BadRoomName, DEFAULT_PORT};
 use ejecta_shared::text::clean_line;
 
 const MAX_HOST_CHARS: usize = 253;
@@ -24,6 +24,8 @@ pub enum BadAddress {
     Port(String),
     #[error("\"{0}\" is not a host's name or an IP address")]
     Host(String),
+    #[error(transparent)]
+    Room(#[from] BadRoomName),
 }
 
 impl Address {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use ejecta_shared::protocol::Fingerprint;
+use ejecta_shared::protocol::{Fingerprint, RoomName};
 use ejecta_shared::transport::{Packet, Transport};
 
 use super::{Address, ConnectError};
@@ -12,6 +12,7 @@ use crate::Impairment;
 #[derive(Clone, Debug)]
 pub struct Join {
     pub address: Address,
+    pub room: RoomName,
     pub name: String,
     pub password: String,
     pub spectate: bool,
@@ -25,11 +26,12 @@ pub struct Join {
 }
 
 impl Join {
-    /// With no password, and no fingerprint demanded.
+    /// To the main room, with no password, and no fingerprint demanded.
     pub fn new(address: Address, name: &str) -> Join {
         let (password, spectate, fingerprint, is_own_server, impairment) = Default::default();
         Join {
             address,
+            room: RoomName::default(),
             name: name.to_owned(),
             password,
             spectate,

@@ -24,6 +24,8 @@ pub enum ConnectError {
     /// The server's own words. Its code tells a wrong password from the rest.
     #[error(transparent)]
     Dismissed(DisconnectReason),
+    #[error("{0} is from before there were rooms, and has one game: join it without naming a room")]
+    NoRooms(Address),
     #[error("the connection to {0} was lost")]
     Lost(Address),
     #[error("the server sent nonsense: {0}")]

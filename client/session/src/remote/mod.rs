@@ -2,6 +2,7 @@
 
 mod address;
 mod connector;
+mod destination;
 mod error;
 
 use std::rc::Rc;
@@ -9,8 +10,9 @@ use std::time::Duration;
 
 pub use address::{Address, BadAddress};
 pub use connector::{Connector, Join, Link};
+pub use destination::{Destination, room_link};
 use ejecta_shared::flight::Controls;
-use ejecta_shared::protocol::Hello;
+use ejecta_shared::protocol::{Capabilities, Hello};
 use ejecta_shared::rng::Rng;
 use ejecta_shared::text::{MAX_PASSWORD_CHARS, clean_name};
 pub use error::ConnectError;
@@ -79,6 +81,10 @@ impl Remote {
             failure,
             throughput: Throughput::default(),
         }
+    }
+
+    pub fn join(&self) -> &Join {
+        &self.join
     }
 
     pub fn session(&self) -> &Session {
@@ -158,12 +164,21 @@ impl Remote {
             let seed = (u128::from_le_bytes(key) as u64).wrapping_add(self.opened.into());
             let line = |stream| DelayLine::new(join.impairment, Rng::new(seed, stream));
             (attempt.lines, self.opened) = (Some([0, 1].map(line)), self.opened + 1);
-            let Join { name, password, spectate, .. } = join;
+            let Join { room, name, password, spectate, bot, .. } = join;
             let password = attempt.link.prove(&password);
-            self.session =
-                Session::new(now, Hello { name: clean_name(&name), password, spectate, key });
+            let hello = Hello { name: clean_name(&name), password, spectate, key };
+            let can = bot.map_or_else(Capabilities::of_this_release, |_| Capabilities::of_a_bot());
+            self.session = Session::in_room(now, hello, &room, can);
         }
+        let was_in = self.session.predicted_tick().is_some();
         attempt.deliver(now, &mut self.session)?;
+        let has_come_in = !was_in && self.session.predicted_tick().is_some();
+        if has_come_in
+            && !self.join.room.is_main()
+            && !self.session.server().capabilities.has(Capabilities::ROOMS)
+        {
+            return Err(ConnectError::NoRooms(self.join.address.clone()));
+        }
         if now > self.session.heard_at() + SILENT {
             return Err(ConnectError::Lost(self.join.address.clone()));
         }
