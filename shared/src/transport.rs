@@ -22,6 +22,11 @@ pub trait Transport {
 
     fn close(&mut self, reason: &DisconnectReason);
 
+    /// As `admin status --json` has it.
+    fn name(&self) -> &'static str {
+        "local"
+    }
+
     fn stats(&self) -> TransportStats {
         TransportStats::default()
     }

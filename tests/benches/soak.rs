@@ -24,7 +24,7 @@ fn main() -> std::io::Result<ExitCode> {
             table.run(SECONDS_BETWEEN_CHANGES.into());
             for event in table.events.drain(..) {
                 joins += u32::from(matches!(event, HostEvent::Joined { .. }));
-                rounds += u32::from(matches!(event, HostEvent::RoundOver(_)));
+                rounds += u32::from(matches!(event, HostEvent::RoundOver(..)));
             }
         }
         resident = kilobytes(std::process::id(), "VmRSS")?;

@@ -8,7 +8,7 @@ use ejecta_session::scene::Scene;
 use ejecta_session::{DelayLine, Impairment, Session};
 use ejecta_shared::flight::Controls;
 use ejecta_shared::pilot::{Id, Observation, Pilot, ShipView};
-use ejecta_shared::protocol::{DisconnectReason, Hello};
+use ejecta_shared::protocol::{Capabilities, DisconnectReason, Hello, RoomName};
 use ejecta_shared::rng::Rng;
 use ejecta_shared::time::TICK;
 use ejecta_shared::transport::Packet;
@@ -72,6 +72,16 @@ impl Player {
             clock_ahead,
             observation: Observation::default(),
         }
+    }
+
+    pub(crate) fn ask_for(
+        &mut self,
+        now: Duration,
+        hello: Hello,
+        room: &RoomName,
+        can: Capabilities,
+    ) {
+        self.session = Session::in_room(now + self.clock_ahead, hello, room, can);
     }
 
     pub fn ship_id(&self) -> Id {

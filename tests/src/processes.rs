@@ -109,9 +109,10 @@ impl Server {
         printed
     }
 
-    pub fn admin(&self, words: &[&str]) {
+    pub fn admin(&self, words: &[&str]) -> Vec<u8> {
         let output = command("ejecta-server", self.home.path()).arg("admin").args(words).output();
         assert!(output.as_ref().unwrap().status.success(), "{output:?}");
+        output.unwrap().stdout
     }
 
     pub fn log(&self) -> String {

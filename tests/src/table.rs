@@ -7,7 +7,7 @@ use std::time::Duration;
 use ejecta_room::{ClientId, Output};
 use ejecta_server::host::{Host, HostEvent, HostOptions};
 use ejecta_session::Impairment;
-use ejecta_shared::protocol::Hello;
+use ejecta_shared::protocol::{Capabilities, Hello};
 use ejecta_shared::rules::Rules;
 use ejecta_shared::state::Ship;
 use ejecta_shared::time::TICK;
@@ -71,6 +71,15 @@ impl Table {
         let id = self.connect();
         self.players.push(Player::new(id, self.now, hello, link, self.seed));
         self.players.len() - 1
+    }
+
+    /// As a client that can do `can`. Two that give one `name` are one pilot.
+    pub fn join_room(&mut self, room: &str, name: &str, can: Capabilities) -> usize {
+        let mut hello = Hello { name: name.to_owned(), ..Hello::default() };
+        hello.key.iter_mut().zip(name.bytes()).for_each(|(key, byte)| *key = byte);
+        let index = self.join_with(hello.clone(), Impairment::default());
+        self.players[index].ask_for(self.now, hello, &room.parse().unwrap(), can);
+        index
     }
 
     /// A connection with no session behind it, from an address of its own.
@@ -167,7 +176,7 @@ impl Table {
                 Output::Close(_, reason) => player.disconnected = Some(reason),
             }
         }
-        self.events.extend(std::iter::from_fn(|| self.host.poll_event()));
+        self.events.extend(std::iter::from_fn(|| self.host.poll_event(self.now)));
         stepped
     }
 }

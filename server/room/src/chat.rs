@@ -16,6 +16,10 @@ impl Room {
         }));
     }
 
+    pub(crate) fn tell(&mut self, id: ClientId, text: &str) {
+        self.outbox.send(id, &ToClient::Chat(Chat { from: None, text: text.to_owned() }));
+    }
+
     pub(crate) fn handle_chat(&mut self, now: Duration, id: ClientId, text: &str) {
         let Some(member) = self.members.get(&id) else {
             return;
@@ -29,7 +33,7 @@ impl Room {
             (!limiter.spend(now)).then_some("Not sent: one line a second, please.")
         };
         if let Some(objection) = objection {
-            self.outbox.send(id, &ToClient::Chat(Chat { from: None, text: objection.to_owned() }));
+            self.tell(id, objection);
         } else if !text.is_empty() {
             self.broadcast(&ToClient::Chat(Chat { from: Some(name.clone()), text: text.clone() }));
             self.events.push_back(RoomEvent::Chat { name, text });

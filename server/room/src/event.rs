@@ -11,9 +11,9 @@ use crate::ClientId;
 /// Names and chat are already cleaned.
 #[derive(Clone, Debug, PartialEq)]
 pub enum RoomEvent {
-    Left {
+    /// The room has ended its connection.
+    Dropped {
         client: ClientId,
-        muted: bool,
         why: String,
     },
     Chat {
@@ -21,8 +21,8 @@ pub enum RoomEvent {
         text: String,
     },
     RoundOver(RoundResult),
-    /// A new round has replaced one that was open, and that had points in it.
-    RoundAbandoned(RoundResult),
+    /// Of a round that has points in it and no end: it goes on, or a new one has replaced it.
+    ScoresSoFar(RoundResult),
     /// The room was overloaded or suspended, and this much time was not played.
     FellBehind {
         skipped: Duration,

@@ -11,6 +11,7 @@ mod changes;
 mod chat;
 mod event;
 mod event_buffer;
+mod hangar;
 mod inbound;
 mod inputs;
 mod interest;
@@ -26,13 +27,14 @@ mod round;
 mod seating;
 mod seed;
 mod snapshots;
+mod status;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
 use ejecta_shared::flight::Controls;
-use ejecta_shared::protocol::ToServer;
+use ejecta_shared::protocol::{RoomInfo, ToServer};
 use ejecta_shared::rules::Rules;
 use ejecta_shared::state::Id;
 use ejecta_shared::text::NamePicker;
@@ -46,7 +48,8 @@ pub use inbound::{Inbound, Violation};
 pub use member::Member;
 pub use outbox::Output;
 pub use rate_limiter::RateLimiter;
-pub use seating::{Newcomer, PilotId};
+pub use seating::{Newcomer, PilotId, check_mode};
+pub use status::RoomStatus;
 
 /// A room that is further behind than this forgets the rest, so the game never fast-forwards.
 const MAX_CATCH_UP_TICKS: u32 = 8;
@@ -57,7 +60,9 @@ pub struct ClientId(pub u64);
 
 #[derive(Clone, Debug)]
 pub struct RoomOptions {
+    /// The server's.
     pub name: String,
+    pub info: RoomInfo,
     pub greeting: String,
     pub bots: usize,
     pub skill: Skill,
@@ -65,15 +70,19 @@ pub struct RoomOptions {
     pub hides_seed: bool,
     /// Whether another round follows by itself when one ends.
     pub endless: bool,
+    /// Whether it waits in a hangar between matches.
+    pub hangar: bool,
     /// Whether the news of a round's end waits for [`Room::handle_round_stored`].
     pub stores_rounds: bool,
 }
 
 impl Default for RoomOptions {
     fn default() -> Self {
-        let (greeting, bots, skill, stores_rounds) = Default::default();
+        let (info, greeting, bots, skill, hangar, stores_rounds) = Default::default();
         RoomOptions {
             name: "Ejecta".to_owned(),
+            info,
+            hangar,
             greeting,
             bots,
             skill,
@@ -89,6 +98,9 @@ pub struct Room {
     options: RoomOptions,
     game: Game,
     seeds: seed::Seeds,
+    hangar: Option<hangar::Hangar>,
+    /// Its last standings have been sent.
+    is_closing: bool,
     names: NamePicker,
     /// Of those who have spoken lately, whether or not they are still here.
     chat_limiters: BTreeMap<PilotId, RateLimiter>,
@@ -108,10 +120,17 @@ pub struct Room {
 
 impl Room {
     pub fn new(rules: Arc<Rules>, seed: u64, options: RoomOptions) -> Room {
-        let (game, seeds) = seed::Seeds::start_game(rules, seed, options.hides_seed);
+        let hangar = options.hangar.then(|| hangar::Hangar::new(rules.clone()));
+        let rules = hangar.as_ref().map_or(rules, hangar::Hangar::arena);
+        let (mut game, seeds) = seed::Seeds::start_game(rules, seed, options.hides_seed);
+        if options.hangar {
+            game.make_harmless();
+        }
         let mut room = Room {
             game,
             seeds,
+            hangar,
+            is_closing: false,
             names: NamePicker::default(),
             chat_limiters: BTreeMap::new(),
             next_tick_at: None,
@@ -182,6 +201,7 @@ impl Room {
         self.drop_the_silent(now);
         self.step_game();
         self.follow_round();
+        self.follow_hangar(now);
         self.post_broadcasts();
         self.send_snapshots(now);
         true
@@ -195,8 +215,10 @@ impl Room {
         self.events.pop_front()
     }
 
+    /// Bots play on by themselves only where there is no hangar.
     fn is_wanted(&self) -> bool {
-        !self.members.is_empty() || !self.world().ships().is_empty()
+        let has_bots_in_play = self.hangar.is_none() && !self.world().ships().is_empty();
+        !self.is_closing && (!self.members.is_empty() || has_bots_in_play)
     }
 
     fn receive(&mut self, now: Duration, id: ClientId, packet: &Packet) -> Result<(), Violation> {
@@ -209,13 +231,14 @@ impl Room {
         while let Some(member) = self.member_mut(id)
             && let Some(message) = member.inbound.next_message(now)?
         {
+            member.attendance.active_at = tick;
             match message {
                 ToServer::Hello(_) | ToServer::ForeignHello(_) => {
                     return Err(Violation::SecondHello);
                 }
                 // Only those that came before the hello count.
                 ToServer::Capabilities(_) | ToServer::Room(_) | ToServer::ListRooms => {}
-                ToServer::Hangar(_) => {}
+                ToServer::Hangar(request) => self.handle_request(now, id, request),
                 ToServer::Say(text) => self.handle_chat(now, id, &text),
                 ToServer::Follow(thing) => member.following = Some(thing),
             }
@@ -228,6 +251,7 @@ impl Room {
         self.controls.clear();
         for member in self.members.values_mut() {
             let controls = member.inputs.take(tick);
+            member.attendance.notice(tick, controls);
             self.controls.extend(member.ship.map(|ship| (ship, controls)));
         }
         self.game.step(&self.controls);

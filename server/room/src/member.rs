@@ -7,6 +7,7 @@ use ejecta_shared::protocol::{AckLog, Capabilities, Echo, InputPacket};
 use ejecta_shared::state::Id;
 use ejecta_shared::time::Tick;
 
+use crate::hangar::Attendance;
 use crate::inputs::InputQueue;
 use crate::interest::Viewer;
 use crate::replication::Baseline;
@@ -23,6 +24,7 @@ pub struct Member {
     pub(crate) capabilities: Capabilities,
     pub(crate) snapshot_bytes: Option<usize>,
     pub(crate) inbound: Inbound,
+    pub(crate) attendance: Attendance,
     pub(crate) following: Option<Id>,
     /// The centre of its view.
     pub(crate) focus: Vec2,
@@ -51,6 +53,7 @@ impl Member {
             capabilities,
             snapshot_bytes,
             inbound,
+            attendance: Attendance::default(),
             ship,
             following: None,
             focus,
@@ -67,11 +70,6 @@ impl Member {
             last_packet: None,
             packets: 0,
         }
-    }
-
-    /// How long it has acknowledged nothing. `None` until it has acknowledged something.
-    pub fn silence(&self, now: Duration) -> Option<Duration> {
-        self.acks.newest().map(|_| now.saturating_sub(self.heard_at))
     }
 
     pub(crate) fn hear(&mut self, now: Duration, tick: Tick, packet: &InputPacket) {

@@ -6,6 +6,7 @@ use std::time::Duration;
 use ejecta_shared::state::Controller;
 use ejecta_sim::world::SavedShip;
 
+use crate::hangar::Figures;
 use crate::{PilotId, PilotResult};
 
 /// How long a round with no pilot in it waits for one who has left.
@@ -23,6 +24,7 @@ pub(crate) struct ReconnectSlot {
     pub wave: u32,
     pub ship: SavedShip,
     pub returns: u32,
+    pub figures: Option<Figures>,
 }
 
 impl ReconnectSlot {
@@ -59,13 +61,21 @@ impl ReconnectSlots {
         self.0.remove(self.0.iter().position(|slot| slot.pilot == pilot)?)
     }
 
+    pub fn holds(&self, pilot: PilotId) -> bool {
+        self.0.iter().any(|slot| slot.pilot == pilot)
+    }
+
     pub fn is_anyone_expected(&self, now: Duration) -> bool {
         self.0.back().is_some_and(|slot| now <= slot.left_at + EXPECTED_FOR)
     }
 
-    /// Of those who scored in this round and have not come back.
+    /// Those who scored in this round and have not come back.
+    pub fn scorers(&self) -> impl Iterator<Item = &ReconnectSlot> {
+        self.0.iter().filter(|slot| slot.ship.tally.score > 0)
+    }
+
     pub fn results(&self) -> impl Iterator<Item = PilotResult> {
-        self.0.iter().filter(|slot| slot.ship.tally.score > 0).map(|slot| PilotResult {
+        self.scorers().map(|slot| PilotResult {
             scorer: crate::Scorer::Pilot(slot.pilot.0),
             name: slot.name.clone(),
             controller: Controller::Pilot,

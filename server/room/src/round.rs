@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::Duration;
 
 use ejecta_shared::pilot::Event;
 use ejecta_shared::protocol::RoundState;
@@ -18,23 +17,27 @@ const BREAK_TICKS: u32 = ticks(8.0);
 const STORING_PATIENCE_TICKS: u32 = ticks(3.0);
 
 impl Room {
-    /// A new round at once, under other rules. Clients that would misread it are told so, and dropped.
-    pub fn restart_with(&mut self, now: Duration, rules: Arc<Rules>) {
-        self.drop_those_without(now, rules.mode);
-        if rules != *self.world().rules() {
-            describe(&rules).iter().for_each(|message| self.broadcast(message));
-        }
-        self.begin_round(rules);
-    }
-
     /// A new round at once.
     pub fn restart(&mut self) {
+        self.report_scores();
         self.begin_round(self.world().rules().clone());
     }
 
-    fn begin_round(&mut self, rules: Arc<Rules>) {
-        self.events.extend(self.scores_so_far().map(RoomEvent::RoundAbandoned));
+    /// Tells the program how the scores stand, if there are any that it has not had.
+    pub fn report_scores(&mut self) {
+        self.events.extend(self.scores_so_far().map(RoomEvent::ScoresSoFar));
+    }
+
+    pub(crate) fn begin_round(&mut self, rules: Arc<Rules>) {
+        if rules != *self.world().rules() {
+            describe(&rules).iter().for_each(|message| self.broadcast(message));
+        }
+        // Bots have no part in the hangar, and must be there for a match to be sized for them.
+        self.seat_bots();
         self.game.restart(rules);
+        if self.is_between_matches() {
+            self.game.make_harmless();
+        }
         self.slots = Default::default();
         self.members.values_mut().for_each(|member| member.returns = 0);
         self.roster.warp_all();
@@ -44,12 +47,14 @@ impl Room {
 
     /// `None` if nobody has scored, or if the round has had its [`RoomEvent::RoundOver`].
     pub fn scores_so_far(&self) -> Option<RoundResult> {
-        let result = self.world().round().ended.is_none().then(|| self.round_result())?;
+        let is_open = self.world().round().ended.is_none() && !self.is_between_matches();
+        let result = is_open.then(|| self.round_result())?;
         result.pilots.iter().any(|pilot| pilot.tally.score > 0).then_some(result)
     }
 
-    /// Tells everyone how the round stands, for a room that is about to close.
+    /// Tells everyone how the round stands, for a room that is about to close. It plays no further.
     pub fn post_final_standings(&mut self) {
+        self.is_closing = true;
         self.handle_round_stored();
         self.post_all_standings();
         self.post_broadcasts();
@@ -72,7 +77,9 @@ impl Room {
             started: round.started,
             ended,
             pursuer_at: self.world().pursuer_warning(),
-            next_round_at: ended.filter(|_| self.options.endless).map(|end| end + BREAK_TICKS),
+            next_round_at: ended
+                .filter(|_| self.options.endless && self.hangar.is_none())
+                .map(|end| end + BREAK_TICKS),
         }
     }
 

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use ejecta_shared::protocol::{Capabilities, DisconnectCode, DisconnectReason, ToClient, Welcome};
+use ejecta_shared::protocol::{
+    Capabilities, DisconnectCode, DisconnectReason, RoomInfo, ToClient, Welcome,
+};
 use ejecta_shared::rules::Mode;
 use ejecta_shared::state::{Controller, Id};
 use ejecta_shared::text::word;
@@ -34,24 +36,33 @@ pub struct Newcomer {
 }
 
 impl Room {
-    /// Why a client cannot be in this room, if it would misread the game.
-    pub fn check(&self, capabilities: &Capabilities) -> Result<(), DisconnectReason> {
-        check_mode(capabilities, self.world().rules().mode)
-    }
-
-    /// The newcomer must have passed [`Room::check`].
+    /// One who would misread the game, or whom the leader has removed, is sent away.
     pub fn join(&mut self, now: Duration, id: ClientId, newcomer: Newcomer) {
-        let seat = (!newcomer.spectator).then(|| self.give_ship(now, &newcomer));
+        let mode = self.world().rules().mode;
+        let refusal = check_mode(&newcomer.capabilities, mode, &self.options.info).err();
+        let removal = || self.hangar.as_mut()?.check_removal(now, newcomer.pilot).err();
+        if let Some(reason) = refusal.or_else(removal) {
+            self.events.push_back(RoomEvent::Dropped { client: id, why: reason.text.clone() });
+            return self.outbox.close(id, reason);
+        }
+        if !self.is_between_matches() && self.is_match_over_for_all(now) {
+            self.abandon_match();
+        }
+        let must_watch = self.must_watch(&newcomer);
+        let seat = (!newcomer.spectator).then(|| self.give_ship(now, &newcomer, must_watch));
         let ship = seat.map(|(ship, _)| ship);
         self.update_roster();
 
         let mut member = Member::new(now, newcomer, ship, self.world().torus().size() / 2.0);
         member.returns = seat.map_or(0, |(_, returns)| returns);
         member.joined_at = self.world().tick();
+        member.attendance.begin_afresh(member.joined_at);
         self.members.insert(id, Box::new(member));
 
         self.outbox.send(id, &ToClient::Capabilities(Capabilities::of_this_release()));
+        self.outbox.send(id, &ToClient::Room(self.options.info.clone()));
         self.send_state_of_play(id);
+        self.introduce_hangar(id);
         let welcome = Welcome {
             ship,
             tick: self.world().tick(),
@@ -60,42 +71,49 @@ impl Room {
             greeting: self.options.greeting.clone(),
         };
         self.outbox.send(id, &ToClient::Welcome(welcome));
+        self.explain_hangar(id);
+        if must_watch {
+            self.tell(id, "This match takes no latecomers. You watch it, and fly in the next.");
+        }
     }
 
-    /// The connection has ended, for the reason that the logs should give.
-    pub fn leave(&mut self, now: Duration, id: ClientId, why: &str) {
+    /// The connection has ended.
+    pub fn leave(&mut self, now: Duration, id: ClientId) {
         let Some(member) = self.members.remove(&id) else { return };
-        let Member { pilot, name, ship, returns, muted, heard_at, .. } = *member;
+        let Member { pilot, name, ship, returns, heard_at, .. } = *member;
         if let Some(id) = ship
             && let Some(mut ship) = self.world().save_ship(id)
         {
             self.game.leave(id);
             ship.was_about_to_crash &= now < heard_at + ADRIFT;
             let wave = self.world().round().wave;
-            self.slots.keep(ReconnectSlot { pilot, name, left_at: now, wave, ship, returns });
+            let figures = self.hangar.as_mut().and_then(|hangar| hangar.figures.0.remove(&id));
+            if !self.is_between_matches() {
+                let slot =
+                    ReconnectSlot { pilot, name, left_at: now, wave, ship, returns, figures };
+                self.slots.keep(slot);
+            }
         }
-        self.events.push_back(RoomEvent::Left { client: id, muted, why: why.to_owned() });
         self.update_roster();
     }
 
     /// Ends a connection, and tells the client why.
-    pub fn disconnect(&mut self, now: Duration, id: ClientId, reason: DisconnectReason) {
+    pub(crate) fn disconnect(&mut self, now: Duration, id: ClientId, reason: DisconnectReason) {
         if self.members.contains_key(&id) {
-            self.leave(now, id, &reason.text);
+            self.leave(now, id);
+            self.events.push_back(RoomEvent::Dropped { client: id, why: reason.text.clone() });
             self.outbox.close(id, reason);
         }
     }
 
-    pub fn shut_down(&mut self, now: Duration, reason: &DisconnectReason) {
-        // One at a time, so that nobody is told of everybody else's leaving.
-        for (id, member) in std::mem::take(&mut self.members) {
-            self.members.insert(id, member);
-            self.disconnect(now, id, reason.clone());
-        }
-    }
-
+    /// Of the match in play, or else of the next.
     pub fn set_bots(&mut self, count: usize) {
         self.options.bots = count;
+        self.seat_bots();
+    }
+
+    pub(crate) fn seat_bots(&mut self) {
+        let count = if self.is_between_matches() { 0 } else { self.options.bots };
         let bots =
             self.world().ships().iter().filter(|ship| ship.controller == Controller::Wingmate);
         let bots: Vec<Id> = bots.map(|ship| ship.id).collect();
@@ -123,7 +141,8 @@ impl Room {
     }
 
     pub(crate) fn drop_those_without(&mut self, now: Duration, mode: Mode) {
-        self.disconnect_where(now, |member| check_mode(&member.capabilities, mode).err());
+        let info = self.options.info.clone();
+        self.disconnect_where(now, |member| check_mode(&member.capabilities, mode, &info).err());
     }
 
     fn disconnect_where(
@@ -147,19 +166,37 @@ impl Room {
     }
 
     /// Also says how often its pilot has now come back in this round.
-    fn give_ship(&mut self, now: Duration, newcomer: &Newcomer) -> (Id, u32) {
+    fn give_ship(&mut self, now: Duration, newcomer: &Newcomer, must_watch: bool) -> (Id, u32) {
         self.note_who_is_out();
-        let is_deserted = self.is_deserted(now);
+        let is_deserted = self.hangar.is_none() && self.is_deserted(now);
         let ship = self.game.join(&newcomer.name, Controller::Pilot);
         if is_deserted {
             self.restart();
         } else if let Some(slot) = self.slots.claim(newcomer.pilot) {
             self.game.reinstate(ship, slot.ship_on_return(self.world().round().wave));
+            if let Some((hangar, figures)) = self.hangar.as_mut().zip(slot.figures) {
+                hangar.figures.0.insert(ship, figures);
+            }
             return (ship, slot.returns + 1);
-        } else if self.hangs_on_latecomers() {
+        } else if must_watch || self.hangs_on_latecomers() {
             self.game.reinstate(ship, SavedShip::default());
         }
         (ship, 0)
+    }
+
+    /// Whether nobody is left who would want to see the rest of a match, or its podium.
+    fn is_match_over_for_all(&self, now: Duration) -> bool {
+        self.members.values().all(|member| member.ship.is_none())
+            && (self.world().round().ended.is_some() || !self.slots.is_anyone_expected(now))
+    }
+
+    /// With no hangar, every mode takes latecomers.
+    fn must_watch(&self, newcomer: &Newcomer) -> bool {
+        self.hangar.is_some()
+            && !self.world().rules().mode.info().takes_latecomers
+            && !newcomer.spectator
+            && !self.slots.holds(newcomer.pilot)
+            && self.members.values().any(|member| member.ship.is_some())
     }
 
     /// Whether the round is nobody's: what bots have played alone is not a newcomer's to finish.
@@ -183,10 +220,17 @@ impl Room {
     }
 }
 
-fn check_mode(capabilities: &Capabilities, mode: Mode) -> Result<(), DisconnectReason> {
-    if capabilities.has_mode(mode) {
+/// Why a client cannot be in a room that plays `mode`, if it would misread the game.
+pub fn check_mode(can: &Capabilities, mode: Mode, room: &RoomInfo) -> Result<(), DisconnectReason> {
+    if can.has_mode(mode) {
         return Ok(());
     }
-    let text = format!("the game here is {}, which needs a later release of Ejecta", word(mode));
+    let link = match (&room.public_url, room.web_port) {
+        (Some(url), _) => format!(", or a browser at {url}"),
+        (None, Some(port)) => format!(", or a browser at this address, on port {port}"),
+        (None, None) => String::new(),
+    };
+    let text =
+        format!("the game here is {}, which needs a later release of Ejecta{link}", word(mode));
     Err(DisconnectReason::new(DisconnectCode::Version, text))
 }

@@ -94,6 +94,11 @@ impl Game {
         self.world.restart(rules);
     }
 
+    /// Nobody dies for the rest of this round.
+    pub fn make_harmless(&mut self) {
+        self.world.make_harmless();
+    }
+
     /// One tick. A ship with no autopilot and no entry in `controls` drifts.
     pub fn step(&mut self, controls: &[(Id, Controls)]) {
         self.commands.clear();

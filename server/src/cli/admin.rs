@@ -45,8 +45,11 @@ impl AdminArgs {
         let line = self.words.join(" ").replace('\n', " ");
         let command = line.parse::<Command>();
         let is_flag = |word: &&String| FLAGS.iter().any(|flag| word.starts_with(flag));
-        let flag =
-            self.words.iter().find(is_flag).filter(|_| !matches!(command, Ok(Command::Say(_))));
+        let flag = self
+            .words
+            .iter()
+            .find(is_flag)
+            .filter(|_| !matches!(command, Ok(Command::Say(_) | Command::Announce(_))));
         let misplaced = flag.map(|flag| {
             let flag = clean_line(flag, MAX_CHAT_CHARS);
             Failure::bad_input(format!("put `{flag}` before the command"))

@@ -1,19 +1,20 @@
-//! From a new connection to a seat in the room: the hello, the password, bans and limits.
+//! From a new connection to a seat in a room: the hello, the password, bans and limits.
 
 use std::net::IpAddr;
 use std::time::Duration;
 
-use ejecta_room::{ClientId, Inbound, Newcomer, Violation};
+use ejecta_room::{ClientId, Inbound, Newcomer, Output, Violation, check_mode};
 use ejecta_shared::protocol::web::prove;
 use ejecta_shared::protocol::{
-    Capabilities, DisconnectCode, DisconnectReason, Hello, ToServer, VERSION,
+    Capabilities, DisconnectCode, DisconnectReason, Hello, Phase, RoomName, ToClient, ToServer,
+    VERSION,
 };
 use ejecta_shared::text::{NameKey, clean_name};
 use ejecta_shared::transport::Packet;
 use subtle::ConstantTimeEq;
 
 use super::identity::ClientIdentity;
-use super::{Host, HostEvent};
+use super::{Host, HostEvent, LinkReport, Player, RoomId, RoomRunner};
 
 const HELLO_TIMEOUT: Duration = Duration::from_secs(5);
 /// A pilot who has been quiet this long may have crashed, and be the one who now says hello.
@@ -36,6 +37,9 @@ pub(super) struct Applicant {
     inbound: Inbound,
     /// The first release sends none.
     capabilities: Option<Capabilities>,
+    room: RoomName,
+    /// It has asked for the list of rooms, so its going is no refusal.
+    pub only_browses: bool,
     /// It waits for its turn after wrong passwords.
     hello: Option<Hello>,
     /// When its hello is judged, or its time for one is up.
@@ -44,12 +48,21 @@ pub(super) struct Applicant {
 
 impl Applicant {
     pub fn new(now: Duration, address: IpAddr) -> Applicant {
-        let (terms, inbound, capabilities, hello) = Default::default();
-        Applicant { address, terms, inbound, capabilities, hello, due: now + HELLO_TIMEOUT }
+        let (terms, inbound, capabilities, room, only_browses, hello) = Default::default();
+        Applicant {
+            address,
+            terms,
+            inbound,
+            capabilities,
+            room,
+            only_browses,
+            hello,
+            due: now + HELLO_TIMEOUT,
+        }
     }
 }
 
-impl Host {
+impl<R: RoomRunner> Host<R> {
     pub(super) fn hear_applicant(
         &mut self,
         now: Duration,
@@ -58,13 +71,16 @@ impl Host {
     ) -> Result<(), DisconnectReason> {
         let Some(applicant) = self.applicants.get_mut(&id) else { return Ok(()) };
         applicant.inbound.receive(now, packet)?;
-        while let Some(message) = applicant.inbound.next_message(now)? {
+        while let Some(applicant) = self.applicants.get_mut(&id)
+            && let Some(message) = applicant.inbound.next_message(now)?
+        {
             match message {
                 ToServer::Capabilities(capabilities) => applicant.capabilities = Some(capabilities),
                 ToServer::Hello(_) if applicant.hello.is_some() => {
                     return Err(Violation::SecondHello.into());
                 }
                 ToServer::Hello(mut hello) => {
+                    applicant.only_browses = false;
                     if let Some((challenge, password)) =
                         applicant.terms.challenge.as_ref().zip(self.options.password.as_ref())
                         && prove(password, challenge)
@@ -86,9 +102,20 @@ impl Host {
                     );
                     return Err(DisconnectReason::new(DisconnectCode::Version, text));
                 }
+                ToServer::Room(name) => {
+                    applicant.room = name.parse().map_err(|fault| {
+                        DisconnectReason::new(DisconnectCode::Misbehaved, format!("{fault}"))
+                    })?;
+                }
+                ToServer::ListRooms if !applicant.only_browses => {
+                    applicant.only_browses = true;
+                    self.access.check_ban(applicant.address)?;
+                    let mut list = Vec::new();
+                    ToClient::Rooms(self.listings()).encode(&mut list);
+                    self.outputs.push_back(Output::Send(id, Packet::Stream(list.into())));
+                }
                 ToServer::Say(_)
                 | ToServer::Follow(_)
-                | ToServer::Room(_)
                 | ToServer::ListRooms
                 | ToServer::Hangar(_) => {}
             }
@@ -113,13 +140,15 @@ impl Host {
         id: ClientId,
         hello: &Hello,
     ) -> Result<(), DisconnectReason> {
-        let applicant = &self.applicants[&id];
-        let address = applicant.address;
+        let Applicant { address, room, capabilities, .. } = &self.applicants[&id];
+        let (address, room_name, keeps_key) = (*address, room.clone(), capabilities.is_some());
+        let capabilities = capabilities.clone().unwrap_or_default();
         self.access.check(now, address, &hello.password)?;
-        let capabilities = applicant.capabilities.clone().unwrap_or_default();
-        self.room.check(&capabilities)?;
+        if let Some(room) = self.find_room(&room_name) {
+            self.check_room(room, &capabilities)?;
+        }
 
-        let (wanted, keeps_key) = (clean_name(&hello.name), applicant.capabilities.is_some());
+        let wanted = clean_name(&hello.name);
         let caller =
             ClientIdentity { key: hello.key, keeps_key, address, wanted: NameKey::of(&wanted) };
         self.drop_former_self(now, &caller);
@@ -129,38 +158,58 @@ impl Host {
             return Err(DisconnectReason::new(DisconnectCode::Full, text));
         }
 
-        let Some(Applicant { inbound, terms, .. }) = self.applicants.remove(&id) else {
+        let room = self.find_or_open(now, room_name, address)?;
+        let Some(((name, room_name), Applicant { inbound, terms, .. })) =
+            self.take_seat(room, &wanted).zip(self.applicants.remove(&id))
+        else {
             return Ok(());
         };
-        let (name, spectator) = (self.room.free_name(&wanted), hello.spectate);
-        let known = self.departed.claim(caller, &name);
-        let (pilot, muted) = (known.id, known.muted);
-        self.players.insert(id, known);
-        self.events.push_back(HostEvent::Joined { name: name.clone(), address, spectator });
+        let known = self.departed.claim(caller, &name, room_name.clone());
+        let (pilot, muted, spectator) = (known.id, known.muted, hello.spectate);
+        let link = LinkReport::default();
+        self.players.insert(id, Player { room, link, pilot: known, heard_at: None });
+        let joined = HostEvent::Joined { room: room_name, name: name.clone(), address, spectator };
+        self.events.push_back(joined);
         let snapshot_bytes = terms.snapshot_bytes;
-        self.room.join(
-            now,
-            id,
-            Newcomer { pilot, name, spectator, muted, capabilities, snapshot_bytes, inbound },
-        );
-        // More may have come behind the hello.
-        self.room.handle_packet(now, id, &Packet::Stream(Default::default()));
+        let newcomer =
+            Newcomer { pilot, name, spectator, muted, capabilities, snapshot_bytes, inbound };
+        self.rooms.run(room, move |room| {
+            room.join(now, id, newcomer);
+            // More may have come behind the hello.
+            room.handle_packet(now, id, &Packet::Stream(Default::default()));
+        });
         Ok(())
+    }
+
+    /// The room checks again, since its mode may change meanwhile.
+    fn check_room(&self, room: RoomId, can: &Capabilities) -> Result<(), DisconnectReason> {
+        let playing = self.rooms.status(room).filter(|status| status.phase == Phase::Playing);
+        let info = &self.directory.entries[&room].info;
+        playing.map_or(Ok(()), |status| check_mode(can, status.rules.mode, info))
+    }
+
+    /// Returns `wanted`, numbered if it is taken in that room, and the room's name as it is spelt.
+    fn take_seat(&mut self, room: RoomId, wanted: &str) -> Option<(String, RoomName)> {
+        let (status, entry) = (self.rooms.status(room)?, self.directory.entries.get_mut(&room)?);
+        let players = self.players.values().filter(|it| it.room == room).map(Player::name);
+        let taken = players.chain(status.own_ships.iter().map(|(name, _)| &**name));
+        entry.players += 1;
+        Some((entry.names.pick(wanted, taken), entry.info.name.clone()))
     }
 
     /// A client often learns of a broken link before the server does.
     fn drop_former_self(&mut self, now: Duration, caller: &ClientIdentity) {
-        let former = self.room.members().find(|(id, member)| {
-            let (known, quiet) = (&self.players[id], member.silence(now) > Some(PRESUMED_GONE));
+        self.take_room_events(now);
+        let former = self.players().find(|(_, Player { pilot, heard_at, .. })| {
+            let is_quiet = heard_at.is_some_and(|at| now > at + PRESUMED_GONE);
             let looks_like = || {
-                known.identity.is_keyless_beside(caller) && known.name.key.is_like(&caller.wanted)
+                pilot.identity.is_keyless_beside(caller) && pilot.name.key.is_like(&caller.wanted)
             };
-            known.identity.key == caller.key || (quiet && looks_like())
+            pilot.identity.key == caller.key || (is_quiet && looks_like())
         });
         if let Some(id) = former.map(|(id, _)| id) {
             let text = "the same client has connected again";
-            self.room.disconnect(now, id, DisconnectReason::new(DisconnectCode::Replaced, text));
+            self.disconnect(now, id, DisconnectReason::new(DisconnectCode::Replaced, text));
         }
-        self.take_room_events();
     }
 }

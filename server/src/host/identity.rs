@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::net::IpAddr;
 
 use ejecta_room::PilotId;
+use ejecta_shared::protocol::RoomName;
 use ejecta_shared::text::NameKey;
 
 use super::network_of;
@@ -42,7 +43,8 @@ pub(super) struct KnownPilot {
     pub name: GivenName,
     /// The latest first.
     pub former_names: Vec<GivenName>,
-    /// As of leaving.
+    /// The last that it was in.
+    pub room: RoomName,
     pub muted: bool,
 }
 
@@ -63,18 +65,18 @@ impl Departed {
     }
 
     /// The pilot that this client was, or else a new one.
-    pub fn claim(&mut self, identity: ClientIdentity, name: &str) -> KnownPilot {
+    pub fn claim(&mut self, identity: ClientIdentity, name: &str, room: RoomName) -> KnownPilot {
         let name = GivenName { text: name.to_owned(), key: NameKey::of(name) };
         let Some(old) = self.find(&identity, &name).and_then(|index| self.pilots.remove(index))
         else {
             self.last_id += 1;
             let id = PilotId(self.last_id);
-            return KnownPilot { id, identity, name, former_names: Vec::new(), muted: false };
+            return KnownPilot { id, identity, name, former_names: Vec::new(), room, muted: false };
         };
         let earlier = [old.name].into_iter().chain(old.former_names);
         let former_names =
             earlier.filter(|former| former.text != name.text).take(MAX_FORMER_NAMES).collect();
-        KnownPilot { id: old.id, identity, name, former_names, muted: old.muted }
+        KnownPilot { id: old.id, identity, name, former_names, room, muted: old.muted }
     }
 
     /// Whether a name is numbered depends on who else is here, so either form of it will do.

@@ -1,4 +1,4 @@
-//! Carries a host's bytes over QUIC and to browsers. It needs a tokio runtime, and one thread is enough.
+//! Carries a host's bytes over QUIC and to browsers. It needs a tokio runtime, and runs no game.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -16,15 +16,14 @@ use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 
 use super::connection_limiter::ConnectionLimiter;
-use super::{Arrival, Identity, WebOptions, quic_peer, web};
-use crate::host::Host;
+use super::{Arrival, Identity, ThreadedHost as Host, WebOptions, quic_peer, web};
+use crate::host::LinkReport;
 
 /// With the system's default, a crowd's inputs overflow the socket during a tick.
 const SOCKET_BUFFER_BYTES: usize = 4 << 20;
 const MAX_WAITING_ARRIVALS: usize = 2_048;
 const MAX_WAITING_HANDSHAKES: usize = 1_024;
 const HANDSHAKE_BUFFER_BYTES: u64 = 16 * 1_024;
-const PING_INTERVAL: Duration = Duration::from_secs(2);
 const GOODBYE_TIMEOUT: Duration = Duration::from_secs(1);
 
 #[derive(Debug, thiserror::Error)]
@@ -49,9 +48,6 @@ pub struct Listener {
     rtc: Option<Arc<web::RtcEndpoint>>,
     web_incoming: (mpsc::Sender<web::Incoming>, mpsc::Receiver<web::Incoming>),
     web_peers: JoinSet<()>,
-    next_pings_at: Duration,
-    /// The host has a refusal to tell of, though it may have no step to take.
-    has_refused: bool,
 }
 
 impl Listener {
@@ -91,8 +87,6 @@ impl Listener {
             rtc: rtc.map(Arc::new),
             web_incoming: mpsc::channel(MAX_WAITING_HANDSHAKES),
             web_peers: JoinSet::new(),
-            next_pings_at: Duration::ZERO,
-            has_refused: false,
         })
     }
 
@@ -118,33 +112,46 @@ impl Listener {
         Ok(address)
     }
 
+    pub fn started(&self) -> Instant {
+        self.started
+    }
+
     /// The time to give the host.
     pub fn now(&self) -> Duration {
         self.started.elapsed()
     }
 
-    /// Sends what the host has to send, and feeds it what arrives until its next step is due, or
-    /// it wakes, falls idle or refuses someone. Dropping the future loses nothing.
-    pub async fn carry_until_due(&mut self, host: &mut Host) {
+    /// Sends what the host has to send, and feeds it what arrives, until it has something to tell.
+    /// Dropping the future loses nothing.
+    pub async fn carry(&mut self, host: &mut Host) {
         self.flush(host);
-        // Even a host that is always behind lets the sockets have their turn.
+        // Even a host that always has something to tell lets the sockets have their turn.
         tokio::task::yield_now().await;
-        let due = host.next_step_at();
-        self.take_arrivals(host);
-        let alarm = tokio::time::sleep_until((self.started + due.unwrap_or_default()).into());
-        tokio::pin!(alarm);
-        while host.next_step_at() == due && !std::mem::take(&mut self.has_refused) {
+        loop {
+            self.take_arrivals(host);
+            if host.has_events(self.now()) || host.rooms.has_panicked() {
+                return;
+            }
+            let due = host.next_attendance_at().map(|due| self.started + due);
+            let alarm = async { tokio::time::sleep_until(due?.into()).await.into() };
             tokio::select! {
                 biased;
+                Some(()) = alarm => host.attend(self.now()),
                 Some(incoming) = self.endpoint.accept() => self.accept(host, incoming),
                 Some(incoming) = self.web_incoming.1.recv() => self.accept_browser(host, incoming),
-                () = &mut alarm, if due.is_some() => return self.take_arrivals(host),
+                () = host.rooms.hear() => {}
                 Some((id, arrival)) = self.arrivals.recv() => {
                     self.deliver(host, self.now(), id, arrival);
-                    self.take_arrivals(host);
                 }
             }
         }
+    }
+
+    pub fn report_links(&self, host: &mut Host) {
+        host.handle_links(|id| {
+            let peer = self.peers.get(&id)?;
+            Some(LinkReport { transport: peer.name(), round_trip: peer.stats().round_trip })
+        });
     }
 
     /// Tells every client why, and gives the news a moment to leave.
@@ -164,7 +171,7 @@ impl Listener {
         // A forged address must not use up the places of the real one.
         if !incoming.remote_address_validated() {
             let _ = incoming.retry();
-        } else if let Some(id) = self.make_room(host, incoming.remote_address().ip()) {
+        } else if let Some(id) = self.make_way(host, incoming.remote_address().ip()) {
             tokio::spawn(quic_peer::serve(incoming, id, self.arrivals_sender.clone()));
         } else {
             incoming.refuse();
@@ -173,21 +180,16 @@ impl Listener {
 
     fn accept_browser(&mut self, host: &mut Host, incoming: web::Incoming) {
         while self.web_peers.try_join_next().is_some() {}
-        let id = self.make_room(host, incoming.address);
+        let id = self.make_way(host, incoming.address);
         self.web_peers.spawn(incoming.serve(id, self.rtc.clone(), self.arrivals_sender.clone()));
     }
 
     /// Names a connection of any transport that is about to shake hands, if the limits allow it.
-    fn make_room(&mut self, host: &mut Host, address: IpAddr) -> Option<ClientId> {
+    fn make_way(&mut self, host: &mut Host, address: IpAddr) -> Option<ClientId> {
         self.last_id += 1;
         let id = ClientId(self.last_id);
         let placed = self.limiter.place(id, address);
-        placed.map(|()| id).map_err(|why| self.refuse(host, address, why)).ok()
-    }
-
-    fn refuse(&mut self, host: &mut Host, address: IpAddr, why: &str) {
-        host.handle_refusal(address, why);
-        self.has_refused = true;
+        placed.map(|()| id).map_err(|why| host.handle_refusal(address, why)).ok()
     }
 
     fn count_at(&mut self, host: &mut Host, now: Duration, id: ClientId, address: IpAddr) {
@@ -218,7 +220,7 @@ impl Listener {
             }
             Arrival::Refused(address, why) => {
                 self.limiter.release(id);
-                self.refuse(host, address, why);
+                host.handle_refusal(address, why);
             }
             Arrival::Packet(packet) => host.handle_packet(now, id, &packet),
             Arrival::Closed(why) => {
@@ -248,14 +250,6 @@ impl Listener {
                 }
             }
         }
-        if self.now() >= self.next_pings_at {
-            self.next_pings_at = self.now() + PING_INTERVAL;
-            for (&id, peer) in &self.peers {
-                if let Some(member) = host.room.member_mut(id) {
-                    member.round_trip = peer.stats().round_trip;
-                }
-            }
-        }
     }
 }
 
@@ -277,18 +271,36 @@ fn server_config(identity: &Identity) -> Result<ServerConfig, Box<dyn std::error
 
 #[cfg(test)]
 mod tests {
+    use ejecta_sim::world::World;
+
     use super::*;
     use crate::host::{HostEvent, HostOptions};
+    use crate::net::{Companion, RoomThreads};
+
+    struct Nothing;
+
+    impl Companion for Nothing {
+        fn before_step(&mut self, _: &World) {}
+        fn after_step(&mut self, _: &World, _: Duration) {}
+        fn rest(&mut self) {}
+        fn finish(self: Box<Self>) {}
+    }
 
     #[tokio::test]
     async fn a_refusal_at_the_cap_is_told_at_once_though_the_host_is_idle() {
         let (here, identity) = ("127.0.0.1:0".parse().unwrap(), Identity::generate().unwrap());
         let mut listener = Listener::bind(here, &identity, 16).unwrap();
-        let mut host = Host::new(Default::default(), 1, HostOptions::default());
+        let rooms = RoomThreads::new(
+            listener.started(),
+            Default::default(),
+            1,
+            Box::new(|_, _| Box::new(Nothing)),
+        );
+        let mut host = Host::with(rooms, Default::default(), 1, HostOptions::default()).unwrap();
         let address = IpAddr::from([192, 0, 2, 1]);
-        assert_eq!((0..17).filter_map(|_| listener.make_room(&mut host, address)).count(), 16);
-        listener.carry_until_due(&mut host).await;
+        assert_eq!((0..17).filter_map(|_| listener.make_way(&mut host, address)).count(), 16);
+        listener.carry(&mut host).await;
         let why = "too many connections come from this address".to_owned();
-        assert_eq!(host.poll_event(), Some(HostEvent::Refused { address, why }));
+        assert_eq!(host.poll_event(listener.now()), Some(HostEvent::Refused { address, why }));
     }
 }

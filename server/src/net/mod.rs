@@ -1,4 +1,4 @@
-//! Sockets: QUIC for a [`Host`](crate::host::Host), and HTTP for its metrics.
+//! Sockets and threads for a [`Host`](crate::host::Host), and HTTP for its metrics.
 
 mod connection_limiter;
 mod http;
@@ -8,6 +8,7 @@ mod listener;
 mod metrics;
 mod port_map;
 mod quic_peer;
+mod room_threads;
 mod web;
 
 use std::net::IpAddr;
@@ -15,9 +16,12 @@ use std::net::IpAddr;
 use ejecta_shared::transport::{Packet, Transport};
 pub use identity::{Identity, IdentityError};
 pub use listener::{BindError, Listener};
-pub use metrics::Metrics;
+pub use metrics::{Metrics, TickMeter};
 pub use port_map::{MapStatus, PortMap, PortMapper, Sockets};
+pub use room_threads::{Board, Companion, CompanionMaker, RoomThreads};
 pub use web::{RtcEndpoint, WebOptions, share};
+
+pub type ThreadedHost = crate::host::Host<RoomThreads>;
 
 /// What a connection's task tells the listener, whatever its transport. The last is `Closed`, or
 /// `Refused` if it never connected.

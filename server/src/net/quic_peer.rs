@@ -44,6 +44,10 @@ impl Transport for Peer {
         quic::close(&self.connection, reason);
     }
 
+    fn name(&self) -> &'static str {
+        "quic"
+    }
+
     fn stats(&self) -> TransportStats {
         quic::stats(&self.connection)
     }

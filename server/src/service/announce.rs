@@ -8,7 +8,8 @@ use ejecta_shared::protocol::SERVICE_TYPE;
 use ejecta_shared::text::word;
 use mdns_sd::{IfKind, ServiceDaemon, ServiceInfo};
 
-use crate::host::Host;
+use crate::host::RoomRunner;
+use crate::net::ThreadedHost as Host;
 
 const GOODBYE_PATIENCE: Duration = Duration::from_millis(500);
 
@@ -102,7 +103,10 @@ fn listing(host: &Host) -> Listing {
         ("name", options.room.name.clone()),
         ("players", host.player_count().to_string()),
         ("max", options.max_players.to_string()),
-        ("mode", word(host.world().rules().mode)),
+        (
+            "mode",
+            host.rooms.status(host.main_id()).map(|it| word(it.rules.mode)).unwrap_or_default(),
+        ),
         ("password", u8::from(options.password.is_some()).to_string()),
     ]
 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use ejecta_shared::protocol::RoomName;
 use ejecta_shared::text::word;
 
 use crate::host::HostEvent;
@@ -19,26 +20,43 @@ pub(super) struct EventLog {
 impl EventLog {
     pub fn note(&mut self, now: Duration, event: HostEvent) {
         match event {
-            HostEvent::Joined { name, address, spectator } => {
-                tracing::info!(name, address = %address.to_canonical(), spectator, "joined");
+            HostEvent::Joined { room, name, address, spectator } => {
+                tracing::info!(name, address = %address.to_canonical(), spectator, room = label(&room), "joined");
             }
-            HostEvent::Left { name, address, why } => {
-                tracing::info!(name, address = %address.to_canonical(), why, "left");
+            HostEvent::Left { room, name, address, why } => {
+                tracing::info!(name, address = %address.to_canonical(), why, room = label(&room), "left");
             }
-            HostEvent::Chat { name, text } => tracing::info!(name, text, "chat"),
-            HostEvent::RoundAbandoned(_) => {}
-            HostEvent::RoundOver(round) => {
+            HostEvent::RoomOpened { name, .. } => {
+                tracing::info!(room = name.as_str(), "room opened")
+            }
+            HostEvent::RoomClosed { name, why, .. } => {
+                tracing::info!(room = name.as_str(), why, "room closed")
+            }
+            HostEvent::Chat { room, name, text } => {
+                tracing::info!(name, text, room = label(&room), "chat")
+            }
+            HostEvent::ScoresSoFar(..) => {}
+            HostEvent::RoundOver(_, round) => {
                 tracing::info!(outcome = word(round.outcome), wave = round.wave, "round finished");
             }
             HostEvent::Refused { address, why } if self.refusals.take(now) => {
                 tracing::info!(address = %address.to_canonical(), why, "refused");
             }
-            HostEvent::FellBehind { skipped } if self.delays.take(now) => {
-                tracing::warn!(skipped_ms = skipped.as_millis() as u64, "the server fell behind");
+            HostEvent::FellBehind { room, skipped } if self.delays.take(now) => {
+                tracing::warn!(
+                    skipped_ms = skipped.as_millis() as u64,
+                    room = label(&room),
+                    "the server fell behind"
+                );
             }
             HostEvent::Refused { .. } | HostEvent::FellBehind { .. } => {}
         }
     }
+}
+
+/// The main room's lines name no room.
+fn label(room: &RoomName) -> Option<&str> {
+    (!room.is_main()).then(|| room.as_str())
 }
 
 #[derive(Debug, Default)]

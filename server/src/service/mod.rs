@@ -1,6 +1,7 @@
 //! A running server: the loop round a host and its sockets, and all that serves whoever runs it.
 //!
-//! The game has one thread. Whatever touches a disk has another, and is told through a channel.
+//! The sockets have one thread, and each room has one. Whatever touches a disk has another, and is
+//! told through a channel.
 
 pub(crate) mod admin;
 mod agones;
@@ -12,13 +13,16 @@ mod bans;
 mod event_log;
 mod links;
 mod recording;
+mod room_scores;
 mod scores;
 mod start;
 mod stop;
+#[cfg(test)]
+mod tests;
 mod web;
 
 use std::net::SocketAddr;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub use admin::{Console, Refusal};
 use admin::{Done, Executor, Request};
@@ -28,34 +32,29 @@ pub use background::Background;
 pub(crate) use backup::back_up;
 use ban_keeper::{BanKeeper, BansUpdate};
 use bans::Bans;
-use ejecta_shared::protocol::{Fingerprint, HighScore};
+use ejecta_shared::protocol::{DisconnectCode, DisconnectReason, Fingerprint};
 use event_log::EventLog;
-use recording::Recording;
-use scores::{Category, Scores, ScoresUpdate};
+use room_scores::RoomScores;
 pub use start::StartError;
 use tokio::sync::{mpsc, watch};
 use tokio::time::MissedTickBehavior;
 
-use crate::host::{Host, HostEvent};
-use crate::net::{Listener, Metrics, PortMap, PortMapper};
+use crate::host::{HostEvent, RoomId, RoomRunner};
+use crate::net::{Listener, Metrics, PortMap, PortMapper, ThreadedHost};
 
 /// Between saves of the scores, and between announcements, which multicast DNS allows no faster.
 const CHORE_INTERVAL: Duration = Duration::from_secs(1);
 
 pub(crate) struct Service {
-    host: Host,
+    host: ThreadedHost,
     listener: Listener,
     fingerprint: Fingerprint,
     event_log: EventLog,
     metrics: Metrics,
     metrics_address: Option<SocketAddr>,
-    recording: Recording,
     web_address: Option<SocketAddr>,
     public_url: Option<String>,
-    scores: Option<Scores>,
-    score_updates: watch::Receiver<ScoresUpdate>,
-    /// As the pilots were last told.
-    high_scores: Vec<HighScore>,
+    scores: Option<RoomScores>,
     bans: Bans,
     ban_keeper: Option<BanKeeper>,
     ban_updates: watch::Receiver<BansUpdate>,
@@ -120,56 +119,44 @@ impl Service {
         let mut chores = tokio::time::interval(CHORE_INTERVAL);
         chores.set_missed_tick_behavior(MissedTickBehavior::Delay);
         loop {
+            let scores_changed = async { self.scores.as_mut()?.updates.changed().await.ok() };
             tokio::select! {
                 biased;
                 why = &mut stop => break why,
                 Some(request) = self.requests.recv() => self.obey(request),
-                Ok(()) = self.score_updates.changed() => self.hear_of_scores(),
+                Some(()) = scores_changed => self.deal_scores(),
                 Ok(()) = self.ban_updates.changed() => self.hear_of_bans(),
-                _ = chores.tick() => {
-                    self.announce();
-                    self.save_scores_if_due();
-                }
-                () = self.listener.carry_until_due(&mut self.host) => self.step(),
+                _ = chores.tick() => self.do_chores(),
+                () = self.listener.carry(&mut self.host) => {}
             }
-            self.settle();
+            self.take_events();
+            for room in self.host.rooms.take_panicked() {
+                self.give_up(room, "this room has failed");
+            }
         }
     }
 
-    fn step(&mut self) {
-        let began = Instant::now();
-        self.recording.begin_if_played(self.host.world());
-        if self.host.step_if_due(self.listener.now()) {
-            self.recording.record(self.host.world());
-            self.metrics.count_tick(&self.host, began.elapsed());
+    fn do_chores(&mut self) {
+        for room in self.host.rooms.find_stuck() {
+            self.give_up(room, "this room has stopped answering");
         }
+        self.host.attend(self.listener.now());
+        self.listener.report_links(&mut self.host);
+        self.announcer.iter_mut().for_each(|announcer| announcer.update(&self.host));
+        self.scores.iter().for_each(|scores| scores.ask_for_scores(&mut self.host));
+        self.deal_scores();
     }
 
-    fn hear_of_scores(&mut self) {
-        let report = self.score_updates.borrow_and_update().clone();
-        if self.scores.as_ref().is_some_and(|scores| scores.is_covered_by(&report)) {
-            self.host.room.handle_round_stored();
-        }
-        if report.best != self.high_scores {
-            self.high_scores.clone_from(&report.best);
-            self.host.room.set_high_scores(report.best);
-        }
+    /// Its players may come straight back, to a new room of the same name.
+    fn give_up(&mut self, room: RoomId, why: &str) {
+        self.metrics.count_failed_room();
+        let reason = DisconnectReason::new(DisconnectCode::Silent, why);
+        self.host.close_room(self.listener.now(), room, &reason);
+        self.take_events();
     }
 
-    /// Bots that play alone do not keep a disk busy, and a slow disk is not given a backlog.
-    fn save_scores_if_due(&mut self) {
-        let is_idle = |scores: &Scores| scores.is_covered_by(&self.score_updates.borrow());
-        if self.host.player_count() > 0 && self.scores.as_ref().is_some_and(is_idle) {
-            self.save_scores();
-        }
-    }
-
-    fn save_scores(&mut self) {
-        if let Some(scores) = &mut self.scores
-            && let Some(round) = self.host.room.scores_so_far()
-        {
-            scores.save(round);
-        }
+    fn deal_scores(&mut self) {
+        self.scores.iter_mut().for_each(|scores| scores.deal(&mut self.host));
     }
 
     fn hear_of_bans(&mut self) {
@@ -180,117 +167,38 @@ impl Service {
         }
     }
 
-    fn announce(&mut self) {
-        if let Some(announcer) = &mut self.announcer {
-            announcer.update(&self.host);
-        }
-    }
-
-    /// Follows whatever may have changed the host.
-    fn settle(&mut self) {
-        self.take_events();
-        if self.host.next_step_at().is_none() {
-            // This stops the host's clock, or it would count the wait for a pilot as a delay.
-            self.step();
-            self.recording.flush();
-        }
-    }
-
     fn obey(&mut self, Request { command, answer }: Request) {
-        let (before, now) = (category(&self.host), self.listener.now());
-        let done = Executor { host: &mut self.host, bans: &mut self.bans, now }.execute(command);
-        if let Some(scores) = self.scores.as_ref().filter(|_| category(&self.host) != before) {
-            scores.show(category(&self.host));
-        }
-        match (done, &mut self.ban_keeper) {
-            (Ok(Done { text, to_keep: Some(change) }), Some(keeper)) => {
+        self.listener.report_links(&mut self.host);
+        let (host, bans, now) = (&mut self.host, &mut self.bans, self.listener.now());
+        match (Executor { host, bans, now, room: None }.execute(command), &mut self.ban_keeper) {
+            (Ok(Done { text, to_keep: Some(change), .. }), Some(keeper)) => {
                 keeper.keep(change, text, answer);
+            }
+            (Ok(Done { text, awaits: Some(room), .. }), _) => {
+                self.host.rooms.run(room, move |_| _ = answer.send(Ok(text)));
             }
             (done, _) => _ = answer.send(done.map(|done| done.text)),
         }
     }
 
     fn take_events(&mut self) {
-        let mut has_anyone_left = false;
-        while let Some(event) = self.host.poll_event() {
-            has_anyone_left |= matches!(event, HostEvent::Left { .. });
+        let now = self.listener.now();
+        while let Some(event) = self.host.poll_event(now) {
             self.metrics.count_event(&self.host, &event);
-            if matches!(event, HostEvent::Joined { .. } | HostEvent::Left { .. }) {
-                self.players.send_replace(self.host.player_count());
+            match (&event, &mut self.scores) {
+                (HostEvent::Joined { .. } | HostEvent::Left { .. }, _) => {
+                    self.players.send_replace(self.host.player_count());
+                }
+                (HostEvent::RoomOpened { .. }, _) => self.deal_scores(),
+                (&HostEvent::RoomClosed { id, .. }, Some(scores)) => scores.forget(id),
+                _ => {}
             }
             match (event, &mut self.scores) {
                 // It is logged once it is safe on the disk.
-                (HostEvent::RoundOver(round) | HostEvent::RoundAbandoned(round), Some(scores)) => {
-                    scores.save(round)
-                }
-                (event, _) => self.event_log.note(self.listener.now(), event),
+                (HostEvent::RoundOver(room, round), Some(it)) => it.save_ended(room, round),
+                (HostEvent::ScoresSoFar(room, round), Some(it)) => _ = it.scores.save(room, round),
+                (event, _) => self.event_log.note(now, event),
             }
         }
-        if has_anyone_left {
-            self.save_scores();
-        }
-    }
-}
-
-fn category(host: &Host) -> Category {
-    (host.world().rules().mode, host.world().rules().difficulty)
-}
-
-#[cfg(test)]
-mod tests {
-    use ejecta_config::{Config, ServerConfig};
-    use ejecta_shared::rules::Mode;
-    use ejecta_shared::state::Outcome;
-
-    use super::*;
-
-    #[tokio::test]
-    async fn time_spent_empty_is_not_falling_behind() {
-        let server =
-            ServerConfig { bind: "127.0.0.1:0".parse().ok(), bots: 1, ..Default::default() };
-        let config = Config { server, seed: Some(1), ..Config::default() };
-        let mut service = Service::start(config).await.unwrap();
-        service.step();
-        service.host.room.set_bots(0);
-        service.settle();
-        service.host.room.set_bots(1);
-        assert!(service.host.step_if_due(Duration::from_hours(1)));
-        assert_eq!(service.host.poll_event(), None);
-    }
-
-    #[tokio::test]
-    async fn a_panic_still_saves_the_scores() {
-        let folder = tempfile::tempdir().unwrap();
-        let (bind, data_dir) = ("127.0.0.1:0".parse().ok(), Some(folder.path().into()));
-        let server = ServerConfig { bind, data_dir, bots: 1, ..Default::default() };
-        let config = Config { server, seed: Some(1), ..Config::default() };
-        let mut service = Service::start(config).await.unwrap();
-        while service.host.room.scores_so_far().is_none() {
-            service.host.step_if_due(service.host.next_step_at().unwrap());
-        }
-        let score = service.host.world().ships()[0].tally.score;
-        assert!(stop::catch_panic(service.run(async { panic!("a bug") })).await.is_err());
-        let db = rusqlite::Connection::open(folder.path().join(scores::FILE_NAME)).unwrap();
-        assert_eq!(db.query_one("SELECT score FROM scores", [], |row| row.get(0)), Ok(score));
-    }
-
-    #[tokio::test]
-    async fn a_round_is_over_once_the_thread_of_the_scores_has_reported_it() {
-        let folder = tempfile::tempdir().unwrap();
-        let (bind, data_dir) = ("127.0.0.1:0".parse().ok(), Some(folder.path().into()));
-        let server = ServerConfig { bind, data_dir, bots: 1, ..Default::default() };
-        let mut config = Config { server, seed: Some(1), ..Config::default() };
-        (config.rules.mode, config.rules.rocks.count) = (Mode::Classic, Some(0));
-        let mut service = Service::start(config).await.unwrap();
-        service.step();
-        service.settle();
-        assert_eq!(service.host.world().round().outcome, Outcome::Won);
-        assert_eq!(service.host.room.round_state().outcome, Outcome::Open);
-
-        let is_covered =
-            |report: &ScoresUpdate| service.scores.as_ref().unwrap().is_covered_by(report);
-        service.score_updates.wait_for(is_covered).await.unwrap();
-        service.hear_of_scores();
-        assert_eq!(service.host.room.round_state().outcome, Outcome::Won);
     }
 }

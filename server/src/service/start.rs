@@ -7,7 +7,7 @@ use std::path::Path;
 use ejecta_config::{Config, ServerConfig};
 use ejecta_room::RoomOptions;
 use ejecta_room::replay::ReplayError;
-use ejecta_shared::protocol::DEFAULT_PORT;
+use ejecta_shared::protocol::{DEFAULT_PORT, RoomInfo};
 use ejecta_shared::text::{MAX_CHAT_CHARS, clean_line};
 use ejecta_system::storage::{StorageError, StorageFault};
 use tokio::sync::watch;
@@ -16,11 +16,13 @@ use super::admin::{Console, Socket};
 use super::announce::Announcer;
 use super::ban_keeper::{BanKeeper, BansUpdate};
 use super::bans::Bans;
-use super::recording::Recording;
+use super::room_scores::RoomScores;
 use super::scores::{Scores, ScoresUpdate};
-use super::{Service, category};
+use super::{Service, recording};
 use crate::host::{Host, HostOptions};
-use crate::net::{BindError, Identity, IdentityError, Listener, Metrics, PortMapper, Sockets};
+use crate::net::{
+    BindError, Board, Identity, IdentityError, Listener, Metrics, PortMapper, RoomThreads, Sockets,
+};
 
 #[derive(Debug, thiserror::Error)]
 pub enum StartError {
@@ -49,7 +51,8 @@ impl Service {
         let identity = identity(data_dir)?;
         let bans = data_dir.map(Bans::read).transpose()?.flatten().unwrap_or_default();
         let mut listener = listen(&server, &identity)?;
-        let (address, metrics) = (listener.address(), Metrics::default());
+        let (address, board) = (listener.address(), Board::default());
+        let metrics = Metrics::new(board.clone());
         let metrics_address = match server.metrics {
             Some(at) => {
                 Some(metrics.serve(at).await.map_err(|cause| StartError::Metrics(at, cause))?)
@@ -57,26 +60,29 @@ impl Service {
             None => None,
         };
 
-        let mut host = Host::new(rules.into(), seed, host_options(&server, hides_seed));
-        let web_address =
-            super::web::open(&server, &host.room.options().name, &mut listener).await?;
+        let (name, category) =
+            (clean_line(&server.name, MAX_CHAT_CHARS), (rules.mode, rules.difficulty));
+        let web_address = super::web::open(&server, &name, board.clone(), &mut listener).await?;
+        let companions = recording::companions(&server, metrics.main_room.clone())?;
+        let rooms = RoomThreads::new(listener.started(), board, server.max_rooms, companions);
+        let options = host_options(&server, &name, web_address, hides_seed);
+        let mut host = Host::with(rooms, rules.into(), seed, options)?;
         host.set_banned(listener.now(), bans.networks());
-        let recording = Recording::prepare(&server)?;
         let (publish, ban_updates) = watch::channel(BansUpdate::default());
         let publish = move |update| _ = publish.send(update);
         let ban_keeper =
             data_dir.map(|dir| BanKeeper::start(dir, bans.clone(), publish)).transpose()?;
         let (publish, score_updates) = watch::channel(ScoresUpdate::default());
         let publish = move |report| _ = publish.send(report);
-        let scores =
-            data_dir.map(|dir| Scores::start(dir, category(&host), publish)).transpose()?;
+        let scores = data_dir.map(|dir| Scores::start(dir, category, publish)).transpose()?;
+        let scores = scores.map(|scores| RoomScores::new(scores, score_updates));
         let (console, requests) = Console::new(server.data_dir.clone());
         if let Some(socket) = data_dir.and_then(|dir| admin_socket(dir, address)) {
             tokio::spawn(socket.serve(console.clone()));
         }
 
         let data_dir = data_dir.map(|dir| dir.display().to_string());
-        tracing::info!(name = host.room.options().name, %address, seed, data_dir, "started");
+        tracing::info!(name, %address, seed, data_dir, "started");
         Ok(Service {
             announcer: server.announce.then(|| Announcer::start(address)).flatten(),
             fingerprint: identity.fingerprint(),
@@ -90,12 +96,9 @@ impl Service {
             listener,
             metrics,
             metrics_address,
-            recording,
             web_address,
             public_url: server.public_url,
             scores,
-            score_updates,
-            high_scores: Vec::new(),
             bans,
             ban_keeper,
             ban_updates,
@@ -105,9 +108,17 @@ impl Service {
     }
 }
 
-fn host_options(server: &ServerConfig, hides_seed: bool) -> HostOptions {
+fn host_options(
+    server: &ServerConfig,
+    name: &str,
+    page: Option<SocketAddr>,
+    hides_seed: bool,
+) -> HostOptions {
+    let (public_url, web_port) = (server.public_url.clone(), page.map(|page| page.port()));
     let room = RoomOptions {
-        name: clean_line(&server.name, MAX_CHAT_CHARS),
+        name: name.to_owned(),
+        info: RoomInfo { name: Default::default(), public_url, web_port },
+        hangar: server.hangar,
         greeting: clean_line(&server.greeting, MAX_CHAT_CHARS),
         bots: server.bots,
         skill: server.skill,
@@ -116,7 +127,7 @@ fn host_options(server: &ServerConfig, hides_seed: bool) -> HostOptions {
         endless: true,
     };
     let password = server.password.clone().filter(|password| !password.is_empty());
-    HostOptions { password, max_players: server.max_players, room }
+    HostOptions { password, max_players: server.max_players, max_rooms: server.max_rooms, room }
 }
 
 /// A disk that takes no new identity does not stop the game. An old one is never passed over.

@@ -8,7 +8,7 @@ use ejecta_config::ServerConfig;
 use hyper::Uri;
 
 use super::StartError;
-use crate::net::{Listener, WebOptions};
+use crate::net::{Board, Listener, WebOptions};
 
 const LOOKUP_PATIENCE: Duration = Duration::from_secs(3);
 
@@ -16,6 +16,7 @@ const LOOKUP_PATIENCE: Duration = Duration::from_secs(3);
 pub(super) async fn open(
     server: &ServerConfig,
     name: &str,
+    board: Board,
     listener: &mut Listener,
 ) -> Result<Option<SocketAddr>, StartError> {
     if server.no_web {
@@ -38,6 +39,7 @@ pub(super) async fn open(
     };
     let options = WebOptions {
         server_name: name.to_owned(),
+        board,
         origins,
         proxies: server.web_proxies.clone(),
         public_ip,

@@ -47,7 +47,7 @@ pub struct Exchange {
 impl Exchange {
     pub fn record() -> Exchange {
         let (mut exchange, mut host) = (Exchange::default(), new_host());
-        host.room.set_high_scores(vec![HighScore {
+        host.main_room().set_high_scores(vec![HighScore {
             name: "Grace".to_owned(),
             score: 12_340,
             wave: 5,

@@ -128,10 +128,16 @@ fn chat_is_cleaned_and_limited_and_a_muted_pilot_is_not_heard() {
     let line = Notice::Chat { from: Some("Ada".to_owned()), text: "hi there".to_owned() };
     assert_eq!(table.players[bob].session.take_notices(), vec![line; 5]);
 
-    table.host.room.member_mut(id).unwrap().muted = true;
+    mute(&mut table, id);
     table.players[ada].session.say("still here");
     table.run(0.2);
     assert_eq!(table.players[bob].session.take_notices(), []);
+}
+
+fn mute(table: &mut Table, id: ClientId) {
+    let name = table.host.main_room().member_mut(id).unwrap().name.clone();
+    let pilot = table.host.find_pilot(&name, |_| true).unwrap();
+    table.host.set_muted(&pilot, true);
 }
 
 /// Says hello from an address that has been used before.
@@ -154,7 +160,8 @@ fn a_released_client_that_crashed_and_was_restarted_at_once_is_known_by_name_and
     table.run(2.0);
     table.players[crashed].stalled = true;
     table.run(2.5);
-    let (address, tally) = (table.host.players().next().unwrap().1, table.true_ship(crashed).tally);
+    let (address, tally) =
+        (table.host.players().next().unwrap().1.address(), table.true_ship(crashed).tally);
     call_from(&mut table, address, hello(7, ""));
     let ships = table.host.world().ships();
     assert_eq!((ships.len(), &*ships[0].name, ships[0].tally), (1, "Ada", tally));
@@ -165,12 +172,12 @@ fn a_released_client_that_crashed_and_was_restarted_at_once_is_known_by_name_and
 fn a_mute_outlasts_leaving_spectating_and_a_new_round() {
     let (mut table, address) = (Table::new(rules(EMPTY), 9), Ipv4Addr::new(192, 0, 2, 1).into());
     let mut id = call_from(&mut table, address, hello(1, ""));
-    table.host.room.member_mut(id).unwrap().muted = true;
+    mute(&mut table, id);
     for (key, spectate) in [(2, true), (3, false)] {
         table.host.handle_disconnect(table.now, id, "left");
-        table.host.room.restart_with(table.now, rules(EMPTY));
+        table.host.main_room().restart_with(table.now, rules(EMPTY));
         id = call_from(&mut table, address, Hello { spectate, ..hello(key, "") });
-        assert!(table.host.players().next().unwrap().2.muted);
+        assert!(table.host.members().next().unwrap().muted);
     }
 }
 
@@ -195,7 +202,7 @@ fn invincibility_that_ends_with_one_round_does_not_taint_the_next() {
     table.run(5.0);
     assert!(table.true_ship(pilot).tally.cheated);
     table.players[pilot].hold(Controls::default());
-    table.host.room.restart_with(table.now, rules);
+    table.host.main_room().restart_with(table.now, rules);
     table.run(5.0);
     assert!(!table.true_ship(pilot).tally.cheated);
 }
@@ -206,11 +213,11 @@ fn a_released_client_is_known_again_whether_or_not_its_name_was_numbered() {
     table.join("Ada", perfect_link());
     table.run(0.1);
     let id = call_from(&mut table, address, hello(1, ""));
-    table.host.room.member_mut(id).unwrap().muted = true;
+    mute(&mut table, id);
     table.host.handle_disconnect(table.now, id, "left");
     table.leave(0);
     let id = call_from(&mut table, address, hello(2, ""));
-    let back = table.host.room.member_mut(id).unwrap();
+    let back = table.host.main_room().member_mut(id).unwrap();
     assert_eq!((&*back.name, back.muted), ("Ada", true));
 }
 
@@ -222,8 +229,8 @@ fn a_client_that_keeps_its_key_is_not_taken_for_a_neighbour_of_the_same_name() {
         table.host.handle_connect(table.now, id, address);
         say(&mut table, id, &ToServer::Capabilities(Default::default()));
         say(&mut table, id, &ToServer::Hello(hello(key, "")));
-        let member = table.host.room.member_mut(id).unwrap();
-        found_muted.push(std::mem::replace(&mut member.muted, true));
+        found_muted.push(table.host.main_room().member_mut(id).unwrap().muted);
+        mute(&mut table, id);
         table.host.handle_disconnect(table.now, id, "left");
     }
     assert_eq!(found_muted, [false, false, true]);

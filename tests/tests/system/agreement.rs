@@ -91,7 +91,7 @@ fn a_pilot_who_joins_mid_game_has_the_whole_view_within_half_a_second() {
             },
         );
         table.run(10.0);
-        table.host.room.set_bots(0);
+        table.host.main_room().set_bots(0);
         let late = table.join("Late", bad_link());
         table.run(0.5);
         assert!(table.players[late].scene.world.rocks.len() > 20);

@@ -24,7 +24,7 @@ const HELLO: &[u8] = b"\x01\x17\x01\x03Ada\x00\x00sixteen byte key";
 
 fn host_with(rules: Arc<Rules>, greeting: &[u8]) -> Host {
     let mut host = Host::new(rules, 3, HostOptions::default());
-    host.room.set_bots(2);
+    host.main_room().set_bots(2);
     host.handle_connect(Duration::ZERO, CLIENT, Ipv4Addr::LOCALHOST.into());
     host.handle_packet(Duration::ZERO, CLIENT, &Packet::Stream(greeting.to_vec().into()));
     host
@@ -87,7 +87,7 @@ fn the_first_releases_decoder_reads_each_of_its_modes_as_it_is_meant() {
             "mode = '{mode}'\narena.width = 1700\nrocks.count = 30\nsaucer.count = 1\npursuer.count = 1"
         );
         let mut host = host_with(rules(&config), HELLO);
-        let you = host.players().next().unwrap().2.ship.unwrap();
+        let you = host.members().next().unwrap().ship.unwrap();
         let (mut told_mode, mut told_shots) = (None, 0);
         for now in (0..1_200).map(|tick| TICK * tick) {
             // What was said on joining is of the world before the first step.
@@ -159,7 +159,7 @@ fn a_client_is_told_in_words_of_a_mode_that_it_cannot_show_and_is_shown_none_of_
     let mut dropped = host_for_a_client_of(&["waves", "yet to be invented"], Mode::Waves);
     assert_eq!(dropped.player_count(), 1);
     while dropped.poll_output().is_some() {}
-    dropped.room.restart_with(Duration::ZERO, rules("mode = 'classic'"));
+    dropped.main_room().restart_with(Duration::ZERO, rules("mode = 'classic'"));
 
     for mut host in [refused, dropped] {
         host.step_if_due(Duration::ZERO);

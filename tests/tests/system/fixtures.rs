@@ -14,7 +14,7 @@ fn fixture(name: &str) -> PathBuf {
 #[test]
 fn a_client_of_protocol_1_joins_and_flies() {
     let host = replay_to_host(&std::fs::read(fixture("protocol-1/to-server.bin")).unwrap());
-    let player = host.players().next().unwrap().2;
+    let player = host.members().next().unwrap();
     let ship = host.world().ship(player.ship.unwrap()).unwrap();
     assert_eq!((&*player.name, ship.controls.turn.hundredths()), ("Ada", 10));
     assert!(ship.flight.vel.y > 200.0 && ship.tally.shots > 0);

@@ -114,7 +114,7 @@ fn leaving_escapes_neither_a_crash_nor_the_wait_after_one() {
     let mut table = Table::new(rules("mode = 'sandbox'\npursuer.count = 1"), 3);
     let pilot = join_as(&mut table, 1, "Ada", false);
     run_until(&mut table, pilot, |table, ship| {
-        let mut future: Game = table.host.room.game().clone();
+        let mut future: Game = table.host.room(table.host.main_id()).game().clone();
         (0..6).for_each(|_| future.step(&[]));
         future.world().ship(ship.id).unwrap().tally.deaths > 0
     });
@@ -170,7 +170,7 @@ fn a_stream_of_newcomers_does_not_keep_a_round_from_ending() {
             table.leave(1);
         }
         table.run(2.0);
-        if table.events.iter().any(|event| matches!(event, HostEvent::RoundOver(_))) {
+        if table.events.iter().any(|event| matches!(event, HostEvent::RoundOver(..))) {
             break;
         }
     }
@@ -200,15 +200,15 @@ fn a_hidden_seed_is_not_told_and_not_even_the_generators_state_foretells_the_gam
         let watcher = join_as(&mut table, 1, "Eve", true);
         let told = table.players[watcher].session.server().seed;
         let guess = Game::new(rules(""), told, &[]);
-        assert_eq!(outlines(&guess) != outlines(table.host.room.game()), hides_seed);
+        assert_eq!(outlines(&guess) != outlines(table.host.main_room().game()), hides_seed);
 
-        let mut copy = table.host.room.game().clone();
+        let mut copy = table.host.main_room().game().clone();
         table.run(0.1);
         while copy.world().tick() < table.host.world().tick() {
             copy.step(&[]);
         }
         copy.restart(rules(""));
-        table.host.room.restart();
-        assert_eq!(outlines(&copy) != outlines(table.host.room.game()), hides_seed);
+        table.host.main_room().restart();
+        assert_eq!(outlines(&copy) != outlines(table.host.main_room().game()), hides_seed);
     }
 }

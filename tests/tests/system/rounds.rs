@@ -12,7 +12,7 @@ const WON_AT_ONCE: &str = "mode = 'classic'\nrocks.count = 0";
 
 fn result(table: &Table) -> Option<&RoundResult> {
     table.events.iter().find_map(|event| match event {
-        HostEvent::RoundOver(result) => Some(result),
+        HostEvent::RoundOver(_, result) => Some(result),
         _ => None,
     })
 }
@@ -33,7 +33,7 @@ fn no_pilot_hears_that_a_round_is_over_until_it_is_stored() {
     let mut table = table_that_stores_rounds();
     assert!(result(&table).is_some());
     assert_eq!(table.players[0].scene.round.outcome, Outcome::Open);
-    table.host.room.handle_round_stored();
+    table.host.main_room().handle_round_stored();
     table.run(0.1);
     assert_eq!(table.players[0].scene.round.outcome, Outcome::Won);
 }

@@ -167,7 +167,7 @@ fn a_suspended_host_catches_up_by_a_bounded_amount_and_says_so() {
     table.suspended = false;
     table.run(0.1);
     assert!((6..=16).contains(&(table.host.world().tick() - before)));
-    let skipped = |event: &HostEvent| matches!(event, HostEvent::FellBehind { skipped } if skipped.as_secs() == 2);
+    let skipped = |event: &HostEvent| matches!(event, HostEvent::FellBehind { skipped, .. } if skipped.as_secs() == 2);
     assert!(table.events.iter().any(skipped));
 
     table.run(1.5);

@@ -133,7 +133,9 @@ impl World {
 
     /// Says whether the ship dies of it. Nobody dies once the round is over.
     fn strike(&mut self, ship: usize, cause: Cause, by: Id, time: f64) -> bool {
-        let dies = self.ships[ship].alive && self.round.outcome == Outcome::Open;
+        let dies = self.ships[ship].alive
+            && self.round.outcome == Outcome::Open
+            && !self.round.is_harmless;
         if dies {
             self.kill(ship, cause, by, time);
         }

@@ -18,6 +18,8 @@ pub struct Round {
     pub ended: Option<Tick>,
     /// Counted from 1.
     pub wave: u32,
+    /// Nobody dies in it.
+    pub(super) is_harmless: bool,
     /// Rocks of this wave that have yet to fade in.
     pub(super) reserve: u32,
     /// Rocks fade in only while the field holds fewer than this.
@@ -31,6 +33,11 @@ impl World {
     /// Rocks in the field and still to come in this wave.
     pub fn rocks_left(&self) -> u32 {
         self.field.rocks().len() as u32 + self.round.reserve
+    }
+
+    /// For the rest of this round.
+    pub(crate) fn make_harmless(&mut self) {
+        self.round.is_harmless = true;
     }
 
     pub(super) fn begin_round(&mut self, mut mode: Box<dyn GameMode>) {

@@ -26,6 +26,8 @@ use socket2::{Domain, Socket, Type};
 use tokio::net::TcpListener;
 use tokio::sync::mpsc;
 
+use super::Board;
+
 const MAX_REQUEST_BYTES: usize = 8 * 1_024;
 /// For a request's head, and so also for a connection that is idle.
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(5);
@@ -36,9 +38,10 @@ const BACKLOG: i32 = 128;
 #[cfg(target_os = "linux")]
 const MAX_UNSENT_BYTES: u32 = 8 * 1_024;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct WebOptions {
     pub server_name: String,
+    pub board: Board,
     /// Whose pages may open a socket, besides the server's own.
     pub origins: Vec<String>,
     /// Whose `X-Forwarded-For` is believed.

@@ -4,7 +4,7 @@ use std::future::pending;
 use std::net::{IpAddr, SocketAddr};
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use bytes::Bytes;
@@ -77,7 +77,15 @@ impl Outbox {
 struct Peer {
     outbox: Outbox,
     datagrams: mpsc::Sender<Bytes>,
-    round_trip_micros: Arc<AtomicU64>,
+    path: Arc<Path>,
+}
+
+/// What a connection's task finds out, and its [`Peer`] reports.
+#[derive(Default)]
+struct Path {
+    round_trip_micros: AtomicU64,
+    /// Datagrams go back the way that the last one came, so the browser alone chooses.
+    on_channel: AtomicBool,
 }
 
 impl Transport for Peer {
@@ -93,8 +101,12 @@ impl Transport for Peer {
         self.outbox.close(reason);
     }
 
+    fn name(&self) -> &'static str {
+        if self.path.on_channel.load(Ordering::Relaxed) { "webrtc" } else { "websocket" }
+    }
+
     fn stats(&self) -> TransportStats {
-        let round_trip = Duration::from_micros(self.round_trip_micros.load(Ordering::Relaxed));
+        let round_trip = Duration::from_micros(self.path.round_trip_micros.load(Ordering::Relaxed));
         TransportStats { round_trip, ..TransportStats::default() }
     }
 }
@@ -132,22 +144,17 @@ impl Incoming {
         let mut writer = tokio::spawn(write(sink, queued));
 
         let (sender, datagrams) = mpsc::channel(8);
-        let round_trip_micros = Arc::<AtomicU64>::default();
-        let peer = Peer {
-            outbox: outbox.clone(),
-            datagrams: sender,
-            round_trip_micros: round_trip_micros.clone(),
-        };
+        let path = Arc::<Path>::default();
+        let peer = Peer { outbox: outbox.clone(), datagrams: sender, path: path.clone() };
         let (bundle, webrtc) = (VERSION.to_owned(), rtc.is_some());
         let mut connection = Connection {
             messages,
             outbox,
             datagrams,
-            round_trip_micros,
+            path,
             rtc,
             rtc_address: self.rtc_address,
             channel: None,
-            on_channel: false,
             opened: Instant::now(),
             // Above the game's own limits, so that those speak first. It also covers pings and probes.
             rate: RateLimiter::new(200, 1_000),
@@ -204,13 +211,11 @@ struct Connection {
     messages: SplitStream<Socket>,
     outbox: Outbox,
     datagrams: mpsc::Receiver<Bytes>,
-    round_trip_micros: Arc<AtomicU64>,
+    path: Arc<Path>,
     /// Taken by the one offer that a connection may make.
     rtc: Option<Arc<RtcEndpoint>>,
     rtc_address: SocketAddr,
     channel: Option<DataChannel>,
-    /// Datagrams go back the way that the last one came, so the browser alone chooses.
-    on_channel: bool,
     opened: Instant,
     rate: RateLimiter,
     pings: RateLimiter,
@@ -253,7 +258,9 @@ impl Connection {
             Message::Binary(bytes) => {
                 let packet = web::decode(bytes);
                 match packet {
-                    Some(Packet::Datagram(_)) => self.on_channel = by_channel,
+                    Some(Packet::Datagram(_)) => {
+                        self.path.on_channel.store(by_channel, Ordering::Relaxed)
+                    }
                     Some(Packet::Stream(_)) if by_channel => {
                         return Err("sent its stream out of order");
                     }
@@ -273,7 +280,9 @@ impl Connection {
             }
             Message::Pong(sent) => {
                 let sent = sent.first_chunk().map_or(0, |&micros| u64::from_le_bytes(micros));
-                self.round_trip_micros.store(self.micros().saturating_sub(sent), Ordering::Relaxed);
+                self.path
+                    .round_trip_micros
+                    .store(self.micros().saturating_sub(sent), Ordering::Relaxed);
             }
             Message::Close(_) => return Err("left"),
             Message::Ping(_) | Message::Frame(_) => {}
@@ -285,7 +294,7 @@ impl Connection {
         if self.pings.spend(self.opened.elapsed()) {
             self.outbox.push(Message::Ping(self.micros().to_le_bytes().to_vec().into()));
         }
-        match self.channel.as_mut().filter(|_| self.on_channel) {
+        match self.channel.as_mut().filter(|_| self.path.on_channel.load(Ordering::Relaxed)) {
             Some(channel) => channel.send(&message),
             None if self.outbox.room.available_permits() + STALE_BYTES < BACKLOG_BYTES => {}
             None => _ = self.outbox.push(Message::Binary(message)),

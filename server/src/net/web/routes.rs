@@ -37,6 +37,11 @@ impl Site {
                 let about = json!({ "name": self.options.server_name, "bundle": VERSION });
                 respond(StatusCode::OK, "application/json", about.to_string())
             }
+            (&Method::GET | &Method::HEAD, "/rooms.json") => {
+                let rooms = self.options.board.rooms();
+                let listed: Vec<_> = rooms.iter().filter_map(|it| it.status().listing()).collect();
+                respond(StatusCode::OK, "application/json", json!({ "rooms": listed }).to_string())
+            }
             (&Method::GET | &Method::HEAD, path) => bundle::file(path, request.headers())
                 .unwrap_or_else(|| refuse(StatusCode::NOT_FOUND, "the game is at /\n")),
             _ => refuse(StatusCode::METHOD_NOT_ALLOWED, "only GET and HEAD are answered\n"),

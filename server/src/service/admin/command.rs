@@ -3,19 +3,25 @@
 use std::str::FromStr;
 
 use ejecta_config::MAX_SHIPS;
+use ejecta_shared::protocol::RoomName;
 use ejecta_shared::rules::Mode;
 use ejecta_shared::rules::config::{KEYS, Layer};
 use ejecta_shared::text::{MAX_CHAT_CHARS, clean_line};
 
 pub const HELP: &str = "\
 status               the round, and who is here
+status --json        every room and its players, as one line of JSON
+rooms                list the rooms
+in ROOM COMMAND      give a command to that room, and not to the main one
+close ROOM           drop a room's players, and close it
 kick NAME            drop a player, who may come back
 ban NAME|ADDRESS     drop an address and keep it out, across restarts too
 unban NAME|ADDRESS   let it in again
 bans                 list the bans
 mute NAME            silence a player's chat
 unmute NAME          let it be heard again
-say TEXT             speak to everyone
+say TEXT             speak to everyone in the room
+announce TEXT        speak to everyone in every room
 bots N               set the number of the server's own ships
 mode MODE            start a round of waves, classic or sandbox
 restart              start the round again
@@ -25,6 +31,11 @@ help                 show this list";
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
     Status,
+    StatusAsJson,
+    Rooms,
+    In(RoomName, Box<Command>),
+    Close(RoomName),
+    Announce(String),
     Kick(String),
     Ban(String),
     Unban(String),
@@ -55,6 +66,11 @@ impl FromStr for Command {
         let given = Some(rest.to_owned()).filter(|rest| !rest.is_empty());
         let command = match (verb.as_str(), given) {
             ("status", None) => Command::Status,
+            ("status", Some(flag)) if flag == "--json" => Command::StatusAsJson,
+            ("rooms", None) => Command::Rooms,
+            ("in", Some(rest)) => in_room(&rest)?,
+            ("close", Some(name)) => Command::Close(room(&name)?),
+            ("announce", Some(text)) => Command::Announce(text),
             ("kick", Some(name)) => Command::Kick(name),
             ("ban", Some(whom)) => Command::Ban(whom),
             ("unban", Some(whom)) => Command::Unban(whom),
@@ -71,6 +87,36 @@ impl FromStr for Command {
         };
         Ok(command)
     }
+}
+
+impl Command {
+    pub fn only_asks(&self) -> bool {
+        match self {
+            Command::In(_, command) => command.only_asks(),
+            other => matches!(
+                other,
+                Command::Status
+                    | Command::StatusAsJson
+                    | Command::Rooms
+                    | Command::Bans
+                    | Command::Help
+            ),
+        }
+    }
+}
+
+fn in_room(rest: &str) -> Result<Command, Refusal> {
+    let (name, command) = rest.split_once(' ').ok_or_else(|| usage("in"))?;
+    match command.parse()? {
+        Command::In(..) | Command::Backup(_) => {
+            Err(Refusal("that command is not for one room".into()))
+        }
+        command => Ok(Command::In(room(name)?, command.into())),
+    }
+}
+
+fn room(name: &str) -> Result<RoomName, Refusal> {
+    name.parse().map_err(|fault| Refusal(format!("{fault}")))
 }
 
 fn bots(count: &str) -> Result<usize, Refusal> {

@@ -3,6 +3,7 @@
 mod command;
 mod execute;
 mod socket;
+mod status;
 #[cfg(test)]
 mod tests;
 
@@ -31,7 +32,7 @@ pub(super) struct Request {
     pub answer: Answer,
 }
 
-/// Carries commands to the game's thread. A backup is made on the caller's.
+/// Carries commands to the server's thread. A backup is made on the caller's.
 #[derive(Clone, Debug)]
 pub struct Console {
     requests: mpsc::UnboundedSender<Request>,
@@ -44,10 +45,10 @@ impl Console {
         (Console { requests, data_dir }, inbox)
     }
 
-    /// Waits for the answer, so it must not be called on the game's thread.
+    /// Waits for the answer, so it must not be called on the server's thread.
     pub fn ask(&self, line: &str) -> Result<String, Refusal> {
         let (command, (answer, answered)) = (line.parse()?, channel());
-        if !matches!(command, Command::Status | Command::Bans | Command::Help) {
+        if !Command::only_asks(&command) {
             tracing::info!(command = line.trim(), "admin");
         }
         if let (Command::Backup(folder), Some(data_dir)) = (&command, &self.data_dir) {
@@ -57,7 +58,9 @@ impl Console {
         let _ = self.requests.send(Request { command, answer });
         answered.recv_timeout(ANSWER_PATIENCE).map_err(|error| match error {
             RecvTimeoutError::Disconnected => Refusal("the server is stopping".into()),
-            RecvTimeoutError::Timeout => Refusal("no answer yet: the disk may be hanging".into()),
+            RecvTimeoutError::Timeout => {
+                Refusal("no answer yet: the disk may be hanging, or the room stuck".into())
+            }
         })?
     }
 }

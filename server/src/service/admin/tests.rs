@@ -31,7 +31,12 @@ impl Server {
     }
 
     fn join(&mut self, number: u8, name: &str) {
+        self.join_in("main", number, name);
+    }
+
+    fn join_in(&mut self, room: &str, number: u8, name: &str) {
         self.host.handle_connect(NOW, ClientId(number.into()), IpAddr::from([192, 0, 2, number]));
+        self.send(number, &ToServer::Room(room.into()));
         let hello = Hello { name: name.into(), key: [number; 16], ..Hello::default() };
         self.send(number, &ToServer::Hello(hello));
     }
@@ -43,7 +48,8 @@ impl Server {
     }
 
     fn order(&mut self, line: &str) -> Result<String, String> {
-        let executor = Executor { host: &mut self.host, bans: &mut self.bans, now: NOW };
+        let executor =
+            Executor { host: &mut self.host, bans: &mut self.bans, now: NOW, room: None };
         let done = line.parse().and_then(|command| executor.execute(command));
         done.map(|done| done.text).map_err(|refusal| refusal.0)
     }
@@ -58,7 +64,7 @@ impl Server {
 
     fn is_heard(&mut self, number: u8, text: &str) -> bool {
         self.send(number, &ToServer::Say(text.into()));
-        let events: Vec<_> = std::iter::from_fn(|| self.host.poll_event()).collect();
+        let events: Vec<_> = std::iter::from_fn(|| self.host.poll_event(NOW)).collect();
         events.iter().any(|event| matches!(event, HostEvent::Chat { .. }))
     }
 }
@@ -66,8 +72,13 @@ impl Server {
 #[test]
 fn every_line_of_the_help_is_a_command() {
     for line in HELP.lines() {
-        let form =
-            line.split("  ").next().unwrap().replace("MODE", "Classic").replace("bots N", "bots 2");
+        let form = line
+            .split("  ")
+            .next()
+            .unwrap()
+            .replace("MODE", "Classic")
+            .replace("COMMAND", "restart")
+            .replace("bots N", "bots 2");
         assert!(form.parse::<Command>().is_ok(), "{form}");
     }
 }
@@ -136,7 +147,7 @@ fn every_command_reaches_a_pilot_of_any_name_and_no_other() {
         let mut server = Server::with(&["Bystander"]);
         server.order("bots 1").unwrap();
         server.join(2, wanted);
-        let name = server.host.players().last().unwrap().2.name.clone();
+        let name = server.host.players().last().unwrap().1.name().to_owned();
         server.order(&format!("mute {name}")).unwrap();
         assert!(!server.is_heard(2, "hello") && server.is_heard(1, "hello"), "{name}");
         server.order(&format!("kick {name}")).unwrap();
@@ -203,6 +214,49 @@ fn bots_mode_and_restart_change_the_game() {
     assert!(server.host.step_if_due(NOW));
     server.order("restart").unwrap();
     assert_eq!(server.host.world().round().started.0, 1);
+}
+
+#[test]
+fn a_command_is_for_the_main_room_unless_it_names_another() {
+    let mut server = Server::with(&["Ada"]);
+    for (room, number, name) in
+        [("den", 2, "Ada"), ("den", 3, "Bob"), ("attic", 4, "Bob"), ("attic", 5, "Cy")]
+    {
+        server.join_in(room, number, name);
+    }
+    server.order("in DEN mode classic").unwrap();
+    assert!(
+        server
+            .order("status")
+            .unwrap()
+            .starts_with("Ejecta: waves, normal, wave 1, open\nplayers: 1 of 16")
+    );
+    assert!(server.order("in den status").unwrap().starts_with("den: classic"));
+    assert!(server.order("kick Bob").unwrap_err().contains("in den and in attic"));
+    assert!(server.order("in den kick Cy").unwrap_err().contains("no player"));
+    assert!(server.order("in cellar restart").unwrap_err().contains("no room is called `cellar`"));
+    for line in ["kick Ada", "in attic kick Bob", "kick Cy", "close den"] {
+        server.order(line).unwrap();
+    }
+    assert_eq!(server.dismissed(), [1, 4, 5, 2, 3].map(|id| (id, DisconnectCode::Kicked)));
+    let rooms = server.order("rooms").unwrap();
+    assert!(rooms.contains("attic") && rooms.contains("private") && !rooms.contains("den"));
+}
+
+#[test]
+fn status_as_json_is_one_line_that_holds_every_room() {
+    let mut server = Server::with(&["\"Ada\""]);
+    server.join_in("den", 2, "Bob");
+    server.order("bots 1").unwrap();
+    let line = server.order("status --json").unwrap();
+    let rooms = serde_json::from_str::<serde_json::Value>(&line).unwrap()["rooms"].take();
+    let (ada, bot) = (&rooms[0]["players"][0], &rooms[0]["players"][1]);
+    assert!(!line.contains('\n') && rooms[0]["name"] == "main" && rooms[0]["phase"] == "playing");
+    assert!(ada["name"] == "\"Ada\"" && ada["address"] == "192.0.2.1" && ada["lives"] == 3);
+    assert!(bot["transport"] == "local" && bot["address"].is_null());
+    assert!(
+        rooms[1]["name"] == "den" && rooms[1]["phase"] == "hangar" && rooms[1]["mode"] == "waves"
+    );
 }
 
 fn serve(data_dir: &Path) -> Background {

@@ -5,7 +5,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
@@ -17,32 +17,43 @@ use ejecta_shared::protocol::HighScore;
 use round::RoundRows;
 pub(super) use table::{Category, Table, TableError};
 
+use crate::host::RoomId;
+
 pub(super) const FILE_NAME: &str = "scores.sqlite";
 const RETRY: Duration = Duration::from_secs(2);
 const MAX_UNSAVED_ROUNDS: usize = 1_000;
 
 enum Job {
-    Save(RoundResult),
+    Save(RoomId, RoundResult),
+    Close(RoomId),
     Show(Category),
 }
 
 /// What the thread has to say after each piece of work.
 #[derive(Clone, Debug, Default)]
 pub(super) struct ScoresUpdate {
-    /// The table that is on show.
-    pub best: Vec<HighScore>,
+    /// The tables that are on show.
+    pub best: BTreeMap<Category, Vec<HighScore>>,
     saves_tried: u64,
+}
+
+impl ScoresUpdate {
+    /// Whether the save of this number has been made, or refused by the disk.
+    pub fn covers(&self, save: u64) -> bool {
+        self.saves_tried >= save
+    }
 }
 
 #[derive(Debug)]
 pub(super) struct Scores {
     jobs: Sender<Job>,
     saves_asked: u64,
+    shown: BTreeSet<Category>,
     thread: JoinHandle<()>,
 }
 
 impl Scores {
-    /// `publish` is called at first, and whenever the table on show may have changed.
+    /// `publish` is called at first, and whenever a table on show may have changed.
     pub fn start(
         data_dir: &Path,
         shown: Category,
@@ -50,25 +61,35 @@ impl Scores {
     ) -> io::Result<Scores> {
         let (jobs, queue) = channel();
         let (path, (rounds, report, failure)) = (data_dir.join(FILE_NAME), Default::default());
-        let keeper = Keeper { path, rounds, shown, report, failure };
+        let shown = BTreeSet::from([shown]);
+        let keeper = Keeper { path, rounds, shown: shown.clone(), report, failure };
         let thread = thread::Builder::new().name("scores".into());
         let thread = thread.spawn(move || keeper.run(&queue, publish))?;
-        Ok(Scores { jobs, saves_asked: 0, thread })
+        Ok(Scores { jobs, saves_asked: 0, shown, thread })
     }
 
-    /// A round may be saved again and again as it goes on. Each ship keeps one row.
-    pub fn save(&mut self, round: RoundResult) {
+    /// A round may be saved again and again as it goes on, and each ship keeps one row. Returns
+    /// the save's number.
+    pub fn save(&mut self, room: RoomId, round: RoundResult) -> u64 {
         self.saves_asked += 1;
-        let _ = self.jobs.send(Job::Save(round));
+        let _ = self.jobs.send(Job::Save(room, round));
+        self.saves_asked
     }
 
-    /// Whether every save had been made, or refused by the disk, by this report.
-    pub fn is_covered_by(&self, report: &ScoresUpdate) -> bool {
-        report.saves_tried == self.saves_asked
+    pub fn last_save(&self) -> u64 {
+        self.saves_asked
     }
 
-    pub fn show(&self, category: Category) {
-        let _ = self.jobs.send(Job::Show(category));
+    /// No more of this room's round will come.
+    pub fn close(&self, room: RoomId) {
+        let _ = self.jobs.send(Job::Close(room));
+    }
+
+    /// From now on.
+    pub fn show(&mut self, category: Category) {
+        if self.shown.insert(category) {
+            let _ = self.jobs.send(Job::Show(category));
+        }
     }
 
     /// Waits for a last try at whatever is unsaved.
@@ -80,9 +101,9 @@ impl Scores {
 
 struct Keeper {
     path: PathBuf,
-    /// The latest round, after any earlier ones that are unsaved.
-    rounds: VecDeque<RoundRows>,
-    shown: Category,
+    /// The latest round of each room, with that room, and any earlier ones that are unsaved.
+    rounds: VecDeque<(Option<RoomId>, RoundRows)>,
+    shown: BTreeSet<Category>,
     report: ScoresUpdate,
     /// Of the last try. It is logged once, however often it recurs.
     failure: Option<String>,
@@ -106,31 +127,45 @@ impl Keeper {
         if !self.is_saved() {
             self.catch_up();
         }
-        self.rounds.into_iter().for_each(RoundRows::give_up);
+        self.rounds.into_iter().for_each(|(_, round)| round.give_up());
     }
 
     fn is_saved(&self) -> bool {
-        self.rounds.iter().all(RoundRows::is_saved)
+        self.rounds.iter().all(|(_, round)| round.is_saved())
     }
 
     /// Says whether the file is needed.
     fn take(&mut self, job: Job) -> bool {
-        let result = match job {
-            Job::Save(result) => result,
-            Job::Show(category) => {
-                (self.shown, self.report.best) = (category, Vec::new());
-                return true;
+        let (room, result) = match job {
+            Job::Save(room, result) => (room, result),
+            Job::Close(room) => {
+                self.retire(room);
+                return false;
             }
+            Job::Show(category) => return self.shown.insert(category),
         };
         self.report.saves_tried += 1;
-        let mut round = self.rounds.pop_back_if(|round| round.is_of(&result)).unwrap_or_default();
+        let same = self.rounds.iter().position(|(of, it)| *of == Some(room) && it.is_of(&result));
+        let (_, mut round) = same.and_then(|index| self.rounds.remove(index)).unwrap_or_default();
         round.update(result, UNIX_EPOCH.elapsed().unwrap_or_default().as_secs().cast_signed());
-        self.rounds.retain(|earlier| !earlier.is_saved());
-        if self.rounds.len() == MAX_UNSAVED_ROUNDS {
-            self.rounds.pop_front().into_iter().for_each(RoundRows::give_up);
+        self.retire(room);
+        if self.rounds.len() >= MAX_UNSAVED_ROUNDS {
+            let oldest = self.rounds.iter().position(|(of, _)| of.is_none());
+            oldest
+                .and_then(|index| self.rounds.remove(index))
+                .into_iter()
+                .for_each(|it| it.1.give_up());
         }
-        self.rounds.push_back(round);
+        self.rounds.push_back((Some(room), round));
         !self.is_saved()
+    }
+
+    /// Forgets a room's round, as soon as that is saved.
+    fn retire(&mut self, room: RoomId) {
+        self.rounds.retain_mut(|(of, round)| {
+            of.take_if(|of| *of == room);
+            of.is_some() || !round.is_saved()
+        });
     }
 
     fn catch_up(&mut self) -> ScoresUpdate {
@@ -143,16 +178,20 @@ impl Keeper {
             None => tracing::info!(path, "high scores are kept again"),
         }
         self.failure = failure;
-        if let Ok(best) = best.or_else(|_| Table::open_frozen(&self.path)?.best(self.shown)) {
+        if let Ok(best) = best.or_else(|_| self.read(&Table::open_frozen(&self.path)?)) {
             self.report.best = best;
         }
         self.report.clone()
     }
 
     /// The file is opened for each save, so the host may move or replace it in between.
-    fn save_and_read(&mut self) -> Result<Vec<HighScore>, TableError> {
+    fn save_and_read(&mut self) -> Result<BTreeMap<Category, Vec<HighScore>>, TableError> {
         let mut table = Table::open(&self.path)?;
-        self.rounds.iter_mut().try_for_each(|round| round.save(&mut table))?;
-        table.best(self.shown)
+        self.rounds.iter_mut().try_for_each(|(_, round)| round.save(&mut table))?;
+        self.read(&table)
+    }
+
+    fn read(&self, table: &Table) -> Result<BTreeMap<Category, Vec<HighScore>>, TableError> {
+        self.shown.iter().map(|&category| Ok((category, table.best(category)?))).collect()
     }
 }

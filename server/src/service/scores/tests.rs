@@ -10,8 +10,10 @@ use ejecta_shared::time::Tick;
 use tempfile::TempDir;
 
 use super::table::{Table, TableError};
-use super::{Category, FILE_NAME, Scores};
+use super::{Category, FILE_NAME, Scores, ScoresUpdate};
+use crate::host::RoomId;
 
+const ROOM: RoomId = RoomId(1);
 const WAVES: Category = (Mode::Waves, Difficulty::Normal);
 
 fn round((mode, difficulty): Category, scores: &[(&str, u32)]) -> RoundResult {
@@ -40,20 +42,26 @@ fn rows(path: &Path) -> String {
 
 fn start(folder: &Path) -> (Scores, Receiver<Vec<HighScore>>) {
     let (publish, tables) = channel();
-    (Scores::start(folder, WAVES, move |report| _ = publish.send(report.best)).unwrap(), tables)
+    let last_table =
+        |mut report: ScoresUpdate| report.best.pop_last().unwrap_or((WAVES, Vec::new())).1;
+    (
+        Scores::start(folder, WAVES, move |report| _ = publish.send(last_table(report))).unwrap(),
+        tables,
+    )
 }
 
 #[test]
 fn tables_are_by_mode_and_difficulty_without_bots_or_cheats() {
     let folder = TempDir::new().unwrap();
     let (mut scores, _) = start(folder.path());
-    scores.save(round(WAVES, &[("Ada", 50), ("Bot", 900), ("Cheat", 999), ("'); DROP--", 70)]));
-    scores.save(round(WAVES, &[("Later", 50), ("Idle", 0)]));
-    scores.save(round((Mode::Waves, Difficulty::Hard), &[("Hardy", 10)]));
-    scores.save(round((Mode::Classic, Difficulty::Normal), &[("Classy", 10)]));
+    scores
+        .save(ROOM, round(WAVES, &[("Ada", 50), ("Bot", 900), ("Cheat", 999), ("'); DROP--", 70)]));
+    scores.save(ROOM, round(WAVES, &[("Later", 50), ("Idle", 0)]));
+    scores.save(ROOM, round((Mode::Waves, Difficulty::Hard), &[("Hardy", 10)]));
+    scores.save(ROOM, round((Mode::Classic, Difficulty::Normal), &[("Classy", 10)]));
     scores.finish();
 
-    let (scores, tables) = start(folder.path());
+    let (mut scores, tables) = start(folder.path());
     assert_eq!(names(&tables.recv().unwrap()), ["'); DROP--", "Ada", "Later"]);
     scores.show((Mode::Waves, Difficulty::Hard));
     assert_eq!(names(&tables.recv().unwrap()), ["Hardy"]);
@@ -63,7 +71,7 @@ fn tables_are_by_mode_and_difficulty_without_bots_or_cheats() {
 fn one_who_left_is_not_credited_with_how_the_others_went_on() {
     let folder = TempDir::new().unwrap();
     let (mut scores, _) = start(folder.path());
-    scores.save(round(WAVES, &[("Ada", 50), ("Quitter", 20)]));
+    scores.save(ROOM, round(WAVES, &[("Ada", 50), ("Quitter", 20)]));
     scores.finish();
     assert_eq!(rows(&folder.path().join(FILE_NAME)), "Ada 50 lost 3,Quitter 20 left 1");
 }
@@ -81,10 +89,23 @@ fn a_pilot_has_one_row_in_a_round_which_holds_their_best() {
         (70, Outcome::Won, None, "Ada 70 won 3"),
     ] {
         (round.pilots[0].tally.score, round.pilots[0].left_in_wave) = (score, left_in_wave);
-        scores.save(RoundResult { outcome, ..round.clone() });
+        scores.save(ROOM, RoundResult { outcome, ..round.clone() });
         tables.recv().unwrap();
         assert_eq!(rows(&path), row);
     }
+}
+
+#[test]
+fn rounds_of_two_rooms_that_began_at_the_same_tick_keep_rows_of_their_own() {
+    let folder = TempDir::new().unwrap();
+    let ((mut scores, _), first) = (start(folder.path()), round(WAVES, &[("Ada", 0)]));
+    for (room, name, score) in [(1, "Ada", 20), (2, "Bob", 30), (1, "Ada", 40), (2, "Bob", 50)] {
+        let mut round = first.clone();
+        (round.pilots[0].name, round.pilots[0].tally.score) = (name.into(), score);
+        scores.save(RoomId(room), round);
+    }
+    scores.finish();
+    assert_eq!(rows(&folder.path().join(FILE_NAME)), "Ada 40 lost 3,Bob 50 lost 3");
 }
 
 #[test]
@@ -94,10 +115,10 @@ fn a_file_that_is_moved_takes_its_rounds_and_later_ones_go_to_a_new_file() {
     std::fs::write(&path, include_bytes!("../../../tests/fixtures/scores-1.sqlite")).unwrap();
     let (mut scores, tables) = start(folder.path());
     tables.recv().unwrap();
-    scores.save(round(WAVES, &[("Early", 50)]));
+    scores.save(ROOM, round(WAVES, &[("Early", 50)]));
     tables.recv().unwrap();
     std::fs::rename(&path, &moved).unwrap();
-    scores.save(round(WAVES, &[("Late", 60)]));
+    scores.save(ROOM, round(WAVES, &[("Late", 60)]));
     scores.finish();
     assert!(rows(&moved).starts_with("Ada 4310") && rows(&moved).ends_with("Early 50 lost 3"));
     assert_eq!(rows(&path), "Late 60 lost 3");
@@ -122,7 +143,7 @@ fn a_round_that_the_disk_refused_is_saved_once_the_disk_is_back() {
     std::fs::write(&missing, "").unwrap();
     let (mut scores, tables) = start(&missing);
     assert_eq!(tables.recv().unwrap(), []);
-    scores.save(round(WAVES, &[("Ada", 50)]));
+    scores.save(ROOM, round(WAVES, &[("Ada", 50)]));
     assert_eq!(tables.recv().unwrap(), []);
     std::fs::remove_file(&missing).unwrap();
     scores.finish();
@@ -139,7 +160,7 @@ fn a_foreign_or_later_file_is_left_as_it_is() {
     let letter = "not a database\n".repeat(99);
     std::fs::write(&path, &letter).unwrap();
     let (mut scores, _) = start(folder.path());
-    scores.save(round(WAVES, &[("Ada", 50)]));
+    scores.save(ROOM, round(WAVES, &[("Ada", 50)]));
     scores.finish();
     assert_eq!(std::fs::read_to_string(&path).unwrap(), letter);
 }
@@ -153,7 +174,7 @@ fn the_first_format_is_read_and_added_to() {
     let HighScore { name, score, wave, date } = tables.recv().unwrap().remove(0);
     assert_eq!((&*name, score, wave), ("Ada", 4310, 2));
     assert!(date > Some(1_700_000_000));
-    scores.save(round(WAVES, &[("Bob", 2000)]));
+    scores.save(ROOM, round(WAVES, &[("Bob", 2000)]));
     assert_eq!(names(&tables.recv().unwrap()), ["Ada", "Bob", "Grace"]);
 }
 
@@ -161,7 +182,7 @@ fn the_first_format_is_read_and_added_to() {
 fn scores_are_shown_from_a_disk_that_takes_no_more() {
     let folder = TempDir::with_prefix("100% #1 ").unwrap();
     let (mut scores, _) = start(folder.path());
-    scores.save(round(WAVES, &[("Ada", 50)]));
+    scores.save(ROOM, round(WAVES, &[("Ada", 50)]));
     scores.finish();
     let db = rusqlite::Connection::open(folder.path().join(FILE_NAME)).unwrap();
     db.pragma_update(None, "journal_mode", "WAL").map(|()| drop(db)).unwrap();
@@ -177,10 +198,10 @@ fn a_report_covers_a_round_only_once_the_disk_has_been_tried() {
     let publish = move |report| _ = publish.send(report);
     let mut scores = Scores::start(folder.path(), WAVES, publish).unwrap();
     let before = reports.recv().unwrap();
-    scores.save(round(WAVES, &[("Ada", 50)]));
+    scores.save(ROOM, round(WAVES, &[("Ada", 50)]));
     let after = reports.recv().unwrap();
-    assert!(!scores.is_covered_by(&before) && scores.is_covered_by(&after));
-    assert_eq!(names(&after.best), ["Ada"]);
+    assert!(!before.covers(scores.last_save()) && after.covers(scores.last_save()));
+    assert_eq!(names(&after.best[&WAVES]), ["Ada"]);
 }
 
 #[test]
