@@ -17,6 +17,7 @@ use ejecta_tests::feel::{Death, Feel};
 use ejecta_tests::page::{Client, Page, runtime};
 use ejecta_tests::processes::{Server, cpu_seconds};
 use ejecta_tests::relay::Relay;
+use ejecta_tests::spread;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
@@ -56,10 +57,10 @@ fn cpu(seconds: f64) -> Outcome<()> {
         "| | server's CPU, % of a core | snapshots a second | % of the time on it |\n|---|---|---|---|"
     );
     for (side, transport) in TRANSPORTS.iter().enumerate() {
-        let columns = [0, 1, 2].map(|column| spread(runs.iter().map(|run| run[side][column])));
+        let columns = [0, 1, 2].map(|column| spread(runs.iter().map(|run| run[side][column]), 2));
         println!("| {transport} | {} |", columns.join(" | "));
     }
-    println!("\nwebrtc / quic: {}\n", spread(runs.iter().map(|run| run[1][0] / run[0][0])));
+    println!("\nwebrtc / quic: {}\n", spread(runs.iter().map(|run| run[1][0] / run[0][0]), 2));
     Ok(())
 }
 
@@ -138,14 +139,17 @@ fn link(seconds: f64) -> Outcome<()> {
         println!(
             "| {transport} | {:.2} | {} | {:.1}% ± {:.1} of {} | {} | {} | {} | {} |",
             sum(&corrections) * 1_000.0 / sum(&ticks),
-            spread(corrections.iter().zip(&ticks).map(|(part, whole)| part * 1_000.0 / whole)),
+            spread(corrections.iter().zip(&ticks).map(|(part, whole)| part * 1_000.0 / whole), 2),
             share * 100.0,
             196.0 * (share * (1.0 - share) / sum(&deaths)).sqrt(),
             sum(&deaths),
-            spread(unfair.iter().zip(&deaths).map(|(part, whole)| part * 100.0 / whole.max(1.0))),
-            spread(each(&|it| stats(it).round_trip.as_secs_f64() * 1_000.0)),
-            spread(each(&|it| (stats(it).snapshots - before[it].snapshots) as f64 / seconds)),
-            spread(each(&|it| flyers[it].percent_on_transport())),
+            spread(
+                unfair.iter().zip(&deaths).map(|(part, whole)| part * 100.0 / whole.max(1.0)),
+                2
+            ),
+            spread(each(&|it| stats(it).round_trip.as_secs_f64() * 1_000.0), 2),
+            spread(each(&|it| (stats(it).snapshots - before[it].snapshots) as f64 / seconds), 2),
+            spread(each(&|it| flyers[it].percent_on_transport()), 2),
         );
     }
     Ok(())
@@ -272,13 +276,4 @@ impl Flyer {
     fn percent_on_transport(&self) -> f64 {
         f64::from(self.frames_on_transport) * 100.0 / f64::from(self.frames)
     }
-}
-
-/// The median and the range.
-fn spread(figures: impl IntoIterator<Item = f64>) -> String {
-    let mut sorted: Vec<f64> = figures.into_iter().collect();
-    sorted.sort_by(f64::total_cmp);
-    let (last, middle) = (sorted.len() - 1, sorted.len() / 2);
-    let median = sorted[middle].midpoint(sorted[last - middle]);
-    format!("{median:.2} ({:.2} to {:.2})", sorted[0], sorted[last])
 }

@@ -32,3 +32,14 @@ pub fn rules(config: &str) -> Arc<Rules> {
 pub fn link(delay: u32, jitter: u32, loss: f64) -> ejecta_session::Impairment {
     ejecta_session::Impairment { delay, jitter, loss }
 }
+
+/// The median of a benchmark's figures and their range, to so many decimal places.
+pub fn spread(figures: impl IntoIterator<Item = f64>, places: usize) -> String {
+    let mut sorted: Vec<f64> = figures.into_iter().collect();
+    sorted.sort_by(f64::total_cmp);
+    let (last, middle) = (sorted.len() - 1, sorted.len() / 2);
+    let [median, least, most] =
+        [sorted[middle].midpoint(sorted[last - middle]), sorted[0], sorted[last]]
+            .map(|figure| format!("{figure:.places$}"));
+    if least == most { median } else { format!("{median} ({least} to {most})") }
+}

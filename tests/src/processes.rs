@@ -146,13 +146,14 @@ pub fn kilobytes(process: u32, field: &str) -> std::io::Result<f64> {
     Ok(line.split_whitespace().nth(1).unwrap().parse().unwrap())
 }
 
+/// Of the threads that it has now. `/proc/PID/stat` is too coarse for a server that is idle.
 pub fn cpu_seconds(process: u32) -> Result<f64, Box<dyn std::error::Error>> {
-    const USER_AND_SYSTEM_FIELDS: usize = 13;
-    /// `/proc` counts CPU time in these, on every Linux.
-    const JIFFIES_PER_SECOND: f64 = 100.0;
-    let stat = std::fs::read_to_string(format!("/proc/{process}/stat"))?;
-    let jiffies = stat.split(' ').skip(USER_AND_SYSTEM_FIELDS).take(2).map(str::parse::<f64>);
-    Ok(jiffies.sum::<Result<f64, _>>()? / JIFFIES_PER_SECOND)
+    let mut nanoseconds = 0.0;
+    for thread in std::fs::read_dir(format!("/proc/{process}/task"))? {
+        let figures = std::fs::read_to_string(thread?.path().join("schedstat"))?;
+        nanoseconds += figures.split(' ').next().unwrap_or_default().parse::<f64>()?;
+    }
+    Ok(nanoseconds / 1e9)
 }
 
 pub fn metric_in(page: &str, name: &str) -> f64 {
