@@ -11,6 +11,7 @@ pub mod platform;
 pub mod profile;
 pub mod reach;
 pub mod render;
+mod room_lists;
 pub mod screens;
 pub mod setup;
 pub mod solo;

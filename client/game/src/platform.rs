@@ -4,9 +4,11 @@ use std::fmt::Debug;
 use std::io;
 use std::net::IpAddr;
 use std::path::Path;
+use std::task::Poll;
 
 use ejecta_room::replay::{BlockSink, Replay, ReplayError};
-use ejecta_session::remote::{Connector, Join};
+use ejecta_session::remote::{Address, Connector, Join};
+use ejecta_shared::protocol::RoomListing;
 
 use crate::input::{Event, Probe};
 use crate::reach::Reach;
@@ -25,8 +27,16 @@ pub trait Network: Connector {
         password: Option<String>,
     ) -> Result<Hosted, String>;
 
+    fn list_rooms(&self, server: Address) -> Box<dyn RoomQuery>;
+
     /// For a game that should differ each time.
     fn random_seed(&self) -> u64;
+}
+
+/// A server has been asked for its listed rooms.
+pub trait RoomQuery {
+    /// Ready with `None` if it will not say.
+    fn poll(&mut self) -> Poll<Option<Vec<RoomListing>>>;
 }
 
 /// A server in this process.

@@ -126,13 +126,17 @@ impl HostArgs {
     }
 
     pub fn opening(self, profile: &Profile, in_hangar: bool) -> Result<Opening, Failure> {
+        let asks_name = in_hangar && self.name.name.is_none() && profile.settings.name.is_empty();
         let (mut config, name) = self.config_and_name(profile)?;
+        if asks_name && config.server.name == Config::default().server.name {
+            "Ejecta party".clone_into(&mut config.server.name);
+        }
         config.server.hangar |= in_hangar;
         // A server opens a port and moves the last replay aside, which a failure should not.
         window::expect_display()?;
         let (hosted, contact) = desktop::host(config, &name)?;
         print(contact.banner())?;
-        Ok(Opening::Host(hosted))
+        Ok(if asks_name { Opening::HostUnnamed(hosted) } else { Opening::Host(hosted) })
     }
 }
 

@@ -59,10 +59,15 @@ fn describe(service: &ResolvedService) -> Option<LanGame> {
     let text = |key, limit| clean_line(service.get_property_val_str(key).unwrap_or(""), limit);
     let [mode, players, max, password] =
         ["mode", "players", "max", "password"].map(|key| text(key, MAX_DETAIL_CHARS));
-    let lock = if password == "1" { " · password" } else { "" };
     let name = Some(text("name", MAX_NAME_CHARS)).filter(|name| !name.is_empty());
-    let details = format!("{mode} · {players} of {max}{lock}");
-    Some(LanGame { name: name.unwrap_or_else(|| address.clone()), address, details })
+    let details = format!("{mode} · {players} of {max}");
+    let needs_password = password == "1";
+    Some(LanGame {
+        name: name.unwrap_or_else(|| address.clone()),
+        address,
+        details,
+        needs_password,
+    })
 }
 
 #[cfg(test)]
@@ -88,7 +93,8 @@ mod tests {
         ];
         let game = announced("fe80::1,172.17.0.1,192.168.1.9", &texts).unwrap();
         let shown = [game.name, game.address, game.details];
-        assert_eq!(shown, ["A B", "192.168.1.9:4747", "waves · 2 of 16 · password"]);
+        assert_eq!(shown, ["A B", "192.168.1.9:4747", "waves · 2 of 16"]);
+        assert!(game.needs_password);
     }
 
     #[test]

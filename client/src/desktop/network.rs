@@ -5,13 +5,13 @@ use std::net::{IpAddr, Ipv6Addr};
 use std::time::Duration;
 
 use ejecta_config::Config;
-use ejecta_game::platform::{Hosted, HostedServer, Network};
+use ejecta_game::platform::{Hosted, HostedServer, Network, RoomQuery};
 use ejecta_game::reach::Reach;
 use ejecta_game::screens::{Forwarding, Invitation};
 use ejecta_game::setup::Setup;
 use ejecta_server::net::MapStatus;
 use ejecta_server::service::{Contact, StartError};
-use ejecta_session::remote::{ConnectError, Connector, Join, Link};
+use ejecta_session::remote::{Address, ConnectError, Connector, Join, Link};
 use ejecta_system::storage::default_data_dir;
 use tokio::runtime::{Builder, Runtime};
 
@@ -63,6 +63,10 @@ impl Network for DesktopNetwork {
         (config.server.bots, config.server.password) = (setup.wingmates.into(), password);
         (config.server.skill, config.server.hangar) = (setup.skill, true);
         host(config, name).map(|(hosted, _)| hosted).map_err(|error| error.to_string())
+    }
+
+    fn list_rooms(&self, server: Address) -> Box<dyn RoomQuery> {
+        self.quic.list_rooms(server)
     }
 
     fn random_seed(&self) -> u64 {

@@ -4,14 +4,17 @@ mod client_key;
 mod dial;
 mod known_hosts;
 mod link;
+mod room_query;
 
 use std::cell::RefCell;
 
 use client_key::ClientKeys;
 pub use dial::client_config;
-use ejecta_session::remote::{ConnectError, Connector, Join, Link};
+use ejecta_game::platform::RoomQuery;
+use ejecta_session::remote::{Address, ConnectError, Connector, Join, Link};
 pub use known_hosts::KnownHosts;
 use link::QuicLink;
+use room_query::QuicRoomQuery;
 use tokio::runtime::Handle;
 use tokio::task::JoinSet;
 
@@ -29,6 +32,17 @@ impl QuicConnector {
         QuicConnector { runtime, known_hosts, keys, tasks: RefCell::default() }
     }
 
+    /// Nothing is told to the server, so its identity is neither checked nor pinned.
+    pub fn list_rooms(&self, server: Address) -> Box<dyn RoomQuery> {
+        Box::new(QuicRoomQuery::new(self.open(Join::new(server, ""), None)))
+    }
+
+    fn open(&self, join: Join, known_hosts: Option<KnownHosts>) -> QuicLink {
+        let mut tasks = self.tasks.borrow_mut();
+        while tasks.try_join_next().is_some() {}
+        QuicLink::open(&self.runtime, &mut tasks, join, known_hosts)
+    }
+
     /// Waits until the servers of all links that were dropped have been told.
     pub async fn say_goodbyes(&self) {
         let mut tasks = self.tasks.take();
@@ -38,10 +52,8 @@ impl QuicConnector {
 
 impl Connector for QuicConnector {
     fn connect(&self, join: &Join) -> Box<dyn Link> {
-        let mut tasks = self.tasks.borrow_mut();
-        while tasks.try_join_next().is_some() {}
         let known_hosts = self.known_hosts.clone().filter(|_| !join.is_own_server);
-        Box::new(QuicLink::open(&self.runtime, &mut tasks, join.clone(), known_hosts))
+        Box::new(self.open(join.clone(), known_hosts))
     }
 
     fn client_key(&self, join: &Join) -> Result<[u8; 16], ConnectError> {

@@ -2,6 +2,7 @@
 //! expects.
 
 use std::rc::Rc;
+use std::task::Poll;
 use std::time::{Duration, Instant};
 
 use ejecta_config::{Config, RulesArgs};
@@ -9,7 +10,7 @@ use ejecta_game::app::{App, Environment, Opening, Screen};
 use ejecta_game::audio::Audio;
 use ejecta_game::connection::Connection;
 use ejecta_game::input::{Event, Key, Layout};
-use ejecta_game::platform::{Answer, Errand, Hosted};
+use ejecta_game::platform::{Answer, Errand, Hosted, Network};
 use ejecta_game::profile::Profile;
 use ejecta_game::render::Canvas;
 use ejecta_game::screens::{ErrorPage, Page, Remedy, Request};
@@ -166,7 +167,7 @@ fn a_round_that_is_given_up_is_kept_once_and_can_be_watched() {
     let mut player = Player::solo(&[], None);
     player.score().tap(&[Key::Escape, Key::Up, Key::Up, Key::Enter]);
     assert_eq!(player.kept_scores(), 1);
-    player.tap(&[Key::Down, Key::Down, Key::Down, Key::Enter, Key::Right]);
+    player.tap(&[Key::Down; 4]).tap(&[Key::Enter, Key::Right]);
     assert!(matches!(player.app.screen, Screen::Replay(_)));
     assert!(player.app.screen.scene().roster[0].tally.score > 0);
 }
@@ -212,6 +213,7 @@ fn a_join_is_led_past_a_password_a_shutdown_and_a_changed_identity() {
     let address = hosted.join.address.to_string();
     let mut player = Player::opens(Opening::Title);
     player.join(&hosted).until(|app| matches!(remedy(app), Some(Remedy::Password(_))));
+    assert_eq!(player.app.page().unwrap().title(), "Password");
     player.frame(&[Event::Text("key".into())]).tap(&[Key::Enter]).until(is_in_game);
     assert_eq!(player.app.settings().recent_servers, [&*address]);
 
@@ -231,6 +233,57 @@ fn a_join_from_the_command_line_that_is_refused_ends_the_program_with_a_failure(
     player.until(|app| app.is_over);
     let failure = player.app.finish().unwrap_err();
     assert!(failure.contains("password"), "{failure}");
+}
+
+#[test]
+fn a_room_is_opened_by_name_or_at_random_and_a_refusal_says_why() {
+    let data = tempfile::tempdir().unwrap();
+    let hosted = host("127.0.0.1:0", None, &data);
+    let (server, mut player) = (hosted.join.address.to_string(), Player::opens(Opening::Title));
+    let mut open = |room: Option<&str>| {
+        let room = room.map(|name| name.parse().unwrap());
+        player.app.obey(Request::Leave);
+        player.app.obey(Request::OpenRoom { server: server.clone(), room });
+        player.until(|app| is_in_game(app) || remedy(app).is_some());
+        match player.app.page() {
+            Some(Page::Error(error)) => Err(error.cause.clone()),
+            _ => Ok(player.app.settings().last_visit(&server).unwrap().clone()),
+        }
+    };
+    let visit = open(Some("friday")).unwrap();
+    assert_eq!([visit.name, visit.room], ["Grace's game", "friday"]);
+    assert!(open(None).unwrap().room.contains('-'));
+    let refusal = (0..6).find_map(|number| open(Some(&number.to_string())).err()).unwrap();
+    assert!(refusal.contains("can open no more"), "{refusal}");
+}
+
+#[test]
+fn rooms_are_listed_with_no_password_and_without_pinning_the_server() {
+    let data = tempfile::tempdir().unwrap();
+    let (hosted, folder) = (host("127.0.0.1:0", Some("key"), &data), tempfile::tempdir().unwrap());
+    let path = folder.path().join("known_hosts.json");
+    let network = DesktopNetwork::start(Some(KnownHosts { path: path.clone() })).unwrap();
+    let mut query = network.list_rooms(hosted.join.address.clone());
+    let rooms = loop {
+        match query.poll() {
+            Poll::Ready(rooms) => break rooms.unwrap(),
+            Poll::Pending => std::thread::sleep(Duration::from_millis(10)),
+        }
+    };
+    assert!(
+        matches!(&rooms[..], [main] if main.name.is_main() && main.mode == "waves"),
+        "{rooms:?}"
+    );
+    assert!(!path.exists());
+}
+
+#[test]
+fn a_party_asks_its_host_for_a_name() {
+    let data = tempfile::tempdir().unwrap();
+    let mut player = Player::opens(Opening::HostUnnamed(host("127.0.0.1:0", None, &data)));
+    player.frame(&[Event::Text("Ada".into())]).tap(&[Key::Enter]);
+    player.until(|app| app.screen.scene().own_pilot().is_some_and(|pilot| &*pilot.name == "Ada"));
+    assert_eq!(player.app.settings().name, "Ada");
 }
 
 #[test]

@@ -3,6 +3,7 @@ use std::rc::Rc;
 
 use ejecta_game::input::{Action, Button, Key, Pad};
 use ejecta_game::profile::{FileError, HighScores, Profile, SoloRound};
+use ejecta_session::remote::Join;
 use ejecta_shared::rules::{Difficulty, Mode};
 use tempfile::{TempDir, tempdir};
 
@@ -63,6 +64,9 @@ fn the_first_version_of_each_file_is_read_even_as_notepad_saves_it() {
 fn settings_and_scores_survive_a_restart() {
     let folder = folder_with("settings.toml", SETTINGS);
     let mut profile = rename_and_save(&folder);
+    profile.settings.remember_server(&Join::new("phobos.example".parse().unwrap(), ""), "Phobos");
+    profile.save_settings();
+    assert_eq!(profile.settings.recent_servers, ["phobos.example:4747", "mars.example:4747"]);
     assert_eq!(profile.enter_score(round(500)), Some(1));
     let again = open(&folder);
     assert_eq!(again.settings, profile.settings);

@@ -4,9 +4,12 @@ import { bridge } from "./bridge.js";
 import * as desk from "./desk.js";
 import * as phone from "./phone.js";
 import * as replays from "./replays.js";
+import * as rooms from "./rooms.js";
 import * as server from "./server.js";
 import * as sound from "./sound.js";
 import * as store from "./store.js";
+
+const MAX_ROOM_NAME_CHARS = 24;
 
 /** @param {string} id */
 const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -27,7 +30,8 @@ function show(text) {
 /** @param {string} serverName */
 function askName(serverName) {
   const input = /** @type {HTMLInputElement} */ (element("name"));
-  show(`Join ${serverName}`);
+  const room = query.get("room")?.slice(0, MAX_ROOM_NAME_CHARS);
+  show(room ? `Join ${room}, on ${serverName}` : `Join ${serverName}`);
   element("welcome").hidden = false;
   input.focus();
   element("welcome").onsubmit = (event) => {
@@ -45,6 +49,7 @@ function handlers(home) {
     opening: () => ({
       server: home?.name,
       address: `${location.hostname}:${location.port || (location.protocol === "https:" ? 443 : 80)}`,
+      query: location.search,
       name: query.get("name"),
       spectate: query.has("spectate"),
     }),
@@ -62,6 +67,9 @@ function handlers(home) {
     "link.state": (id) => server.links.get(id)?.state,
     "link.send": (id, bytes) => server.links.get(id)?.send(bytes),
     "link.receive": (id) => server.links.get(id)?.receive(),
+    "rooms.ask": rooms.ask,
+    "rooms.listed": rooms.listed,
+    "rooms.remember": rooms.remember,
     "sound.wanted": sound.wanted,
     "sound.play": (_, bytes) => sound.play(new Float32Array(bytes.buffer)),
     copy: desk.copy,

@@ -1,13 +1,14 @@
 //! The page's one server. `page/link.js` carries the packets, over WebRTC or a WebSocket.
 
 use std::cell::Cell;
+use std::task::Poll;
 use std::time::Duration;
 
-use ejecta_game::platform::{Hosted, Network};
+use ejecta_game::platform::{Hosted, Network, RoomQuery};
 use ejecta_game::reach::Reach;
 use ejecta_game::setup::Setup;
 use ejecta_session::remote::{Address, ConnectError, Connector, Join, Link};
-use ejecta_shared::protocol::{DisconnectReason, Fingerprint, web};
+use ejecta_shared::protocol::{DisconnectReason, Fingerprint, RoomListing, web};
 use ejecta_shared::transport::{Packet, Transport, TransportStats};
 use serde::Deserialize;
 
@@ -47,8 +48,26 @@ impl Network for PageNetwork {
         Err("a browser cannot host a game".to_owned())
     }
 
+    fn list_rooms(&self, _: Address) -> Box<dyn RoomQuery> {
+        page::ask("rooms.ask", "", &[]);
+        Box::new(PageRoomQuery)
+    }
+
     fn random_seed(&self) -> u64 {
         page::ask_json("seed", "").unwrap_or_default()
+    }
+}
+
+struct PageRoomQuery;
+
+#[derive(Deserialize)]
+struct RoomsAnswer {
+    rooms: Option<Vec<RoomListing>>,
+}
+
+impl RoomQuery for PageRoomQuery {
+    fn poll(&mut self) -> Poll<Option<Vec<RoomListing>>> {
+        page::ask_json("rooms.listed", "").map_or(Poll::Pending, |RoomsAnswer { rooms }| Poll::Ready(rooms))
     }
 }
 

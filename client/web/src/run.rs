@@ -36,6 +36,8 @@ struct Invitation {
     /// Its name. A static host has no server.
     server: Option<String>,
     address: String,
+    /// The link's, from its `?` on. It may name a room.
+    query: String,
     name: Option<String>,
     spectate: bool,
 }
@@ -50,7 +52,7 @@ pub fn start() {
 
 async fn run() {
     std::panic::set_hook(Box::new(|panic| _ = page::ask("panic", &panic.to_string(), &[])));
-    let Invitation { server, address, name, spectate } = page::ask_json("opening", "").unwrap_or_default();
+    let Invitation { server, address, query, name, spectate } = page::ask_json("opening", "").unwrap_or_default();
     let server = server.map(|name| clean_line(&name, MAX_CHAT_CHARS));
     let mut profile = Profile::open(Rc::new(PageStore::default()), Path::new(""), Path::new(""));
     // A browser goes fullscreen only when it is asked to.
@@ -71,10 +73,11 @@ async fn run() {
         app.device = Device::Touch;
     }
     if home.is_some() {
-        app.obey(Request::Join { address, password: None, spectate });
+        app.obey(Request::Join { address: format!("http://{address}/{query}"), password: None, spectate });
     }
 
     let (mut window, mut last_frame) = (Window::new(Box::<PageDesk>::default(), false), page::now());
+    let mut was_joined = false;
     APP.set(Some(app));
 loop {
 // Out of its cell for the frame, since the page may be left from within one.
@@ -88,6 +91,11 @@ let now = page::now();
         }
         sound.top_up();
         publish(&app);
+        if let Some(join) = app.joined().filter(|_| !was_joined) {
+            let room = Some(&join.room).filter(|room| !room.is_main());
+            page::ask("rooms.remember", &json!({ "room": room, "spectate": join.spectate }).to_string(), &[]);
+        }
+        was_joined = app.joined().is_some();
 APP.set(Some(app));
         next_frame().await;
     }
@@ -126,6 +134,7 @@ fn publish(app: &App) {
     let state = json!({
         "playing": screen != "title",
         "screen": screen,
+        "room": app.joined().map(|join| &join.room),
         "page": app.page().map(|page| page.title()),
         "cause": if let Some(Page::Error(error)) = app.page() { Some(&error.cause) } else { None },
 "warning": app.latest_toast(),

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use ejecta_room::replay::{Replay, ReplayError};
-use ejecta_session::remote::{ConnectError, Join, Status};
+use ejecta_session::remote::{ConnectError, Destination, Join, Status};
 use ejecta_shared::flight::Controls;
-use ejecta_shared::protocol::DisconnectCode;
+use ejecta_shared::protocol::{DisconnectCode, RoomName};
 use ejecta_shared::rules::Rules;
 use ejecta_sim::ai::autopilot::Skill;
 
@@ -20,12 +20,16 @@ use crate::solo::Solo;
 const ATTRACT_PILOTS: usize = 2;
 const CANNOT_JOIN: &str = "Cannot join";
 const CANNOT_HOST: &str = "Cannot host";
+const ROOM_WORDS: [&str; 8] =
+    ["phobos", "deimos", "olympus", "tharsis", "hellas", "elysium", "utopia", "arcadia"];
 
 /// What the command line opens on.
 pub enum Opening {
     Title,
     Solo(Solo, Option<Box<dyn ExternalPilot>>),
     Host(Hosted),
+    /// The same, once its host has been asked for a name.
+    HostUnnamed(Hosted),
     Join(Join),
     Watch(Box<Replay>),
 }
@@ -43,6 +47,10 @@ impl App {
             Opening::Title => self.show_title(),
             Opening::Solo(solo, bot) => self.play_solo(solo, bot),
             Opening::Host(hosted) => self.dial(hosted.join.clone(), Some(hosted)),
+            Opening::HostUnnamed(hosted) => {
+                self.unjoined = Some(hosted);
+                self.menus.open(Page::Name(Request::JoinOwnGame));
+            }
             Opening::Join(join) => self.dial(join, None),
             Opening::Watch(replay) => self.watch(Ok(*replay)),
         }
@@ -60,7 +68,17 @@ impl App {
                 }
             }
             Request::Join { address, password, spectate } => {
-                self.join(&address, password, spectate)
+                self.join(&address, None, password, spectate)
+            }
+            Request::OpenRoom { server, room } => {
+                let room = room.or_else(|| random_room(self.network.random_seed()));
+                self.join(&server, room, None, false)
+            }
+            Request::JoinOwnGame => {
+                if let Some(hosted) = self.unjoined.take() {
+                    let name = self.settings().pilot_name();
+                    self.dial(Join { name, ..hosted.join.clone() }, Some(hosted));
+                }
             }
             Request::Retry(remedy) => self.retry(remedy),
             Request::WatchLastGame => {
@@ -115,7 +133,7 @@ impl App {
             Status::Playing | Status::Reconnecting => {
                 self.must_connect = false;
                 if let Some(join) = &self.last_join {
-                    self.profile.settings.remember_server(&join.address.to_string());
+                    self.profile.settings.remember_server(join, &joining.connection.server().name);
                 }
                 self.begin(ActiveGame::online(joining.connection, joining.hosted));
             }
@@ -153,7 +171,7 @@ impl App {
     }
 
     fn show_title(&mut self) {
-        (self.joining, self.must_connect) = (None, false);
+        (self.joining, self.unjoined, self.must_connect) = (None, None, false);
         if !matches!(self.screen, Screen::Attract(_)) {
             let seed = self.network.random_seed();
             let (wingmates, skill) = (ATTRACT_PILOTS, Skill::Regular);
@@ -179,6 +197,7 @@ impl App {
             return;
         }
         let (cause, remedy) = explain(failure);
+        let title = if matches!(remedy, Remedy::Password(_)) { "Password" } else { title };
         self.show_error(title, cause, Some(remedy).filter(|_| self.last_join.is_some()));
     }
 
@@ -232,12 +251,19 @@ impl App {
         }
     }
 
-    fn join(&mut self, address: &str, password: Option<String>, spectate: bool) {
-        match address.parse() {
-            Ok(address) => {
+    /// To `room`, or else the one that the link names.
+    fn join(
+        &mut self,
+        link: &str,
+        room: Option<RoomName>,
+        password: Option<String>,
+        spectate: bool,
+    ) {
+        match link.parse() {
+            Ok(Destination { address, room: linked }) => {
                 let password = password.unwrap_or_default();
                 let plain = Join::new(address, &self.settings().pilot_name());
-                self.dial(Join { password, spectate, ..plain }, None);
+                self.dial(Join { room: room.unwrap_or(linked), password, spectate, ..plain }, None);
             }
             Err(error) => self.show_error(CANNOT_JOIN, format!("{error}"), None),
         }
@@ -256,10 +282,18 @@ impl App {
 
     fn dial(&mut self, join: Join, hosted: Option<Hosted>) {
         self.last_join = hosted.is_none().then(|| join.clone());
-        self.menus.open(Page::Connecting(join.address.to_string()));
+        let room =
+            if join.room.is_main() { String::new() } else { format!(", room {}", join.room) };
+        self.menus.open(Page::Connecting(format!("{}{room}", join.address)));
         let connection = Connection::join(self.network.clone(), join);
         self.joining = Some(PendingJoin { connection, hosted });
     }
+}
+
+/// Easy to read out, and unlikely to be open already.
+fn random_room(seed: u64) -> Option<RoomName> {
+    let words = ROOM_WORDS.len() as u64;
+    format!("{}-{:04}", ROOM_WORDS[(seed % words) as usize], seed / words % 10_000).parse().ok()
 }
 
 fn explain(failure: ConnectError) -> (String, Remedy) {

@@ -27,10 +27,11 @@ use self::viewer::ReplayViewer;
 use crate::audio::Audio;
 use crate::connection::Connection;
 use crate::input::{Action, Button, Device, Event, Fingers, Layout};
-use crate::platform::{Answer, Errand, Network};
+use crate::platform::{Answer, Errand, Hosted, Network};
 use crate::profile::{Profile, Settings, SoloRound};
 use crate::reach::Reach;
 use crate::render::{Canvas, Hud, Renderer};
+use crate::room_lists::RoomLists;
 use crate::screens::{Context, GameSource, LanGame, Legend, Menus, Page, Toasts};
 
 /// Changes are written this often, and so not at every letter of a name.
@@ -62,6 +63,9 @@ pub struct App {
     menus: Menus,
     toasts: Toasts,
     joining: Option<PendingJoin>,
+    /// A server whose host is being asked for a name.
+    unjoined: Option<Hosted>,
+    room_lists: RoomLists,
     /// To try again with.
     last_join: Option<Join>,
     /// The command line asked for this join, so its failure ends the program.
@@ -97,6 +101,8 @@ impl App {
             menus: Menus::default(),
             toasts: Toasts::default(),
             joining: None,
+            unjoined: None,
+            room_lists: RoomLists::default(),
             last_join: None,
             must_connect: false,
             renderer: Renderer::new(),
@@ -126,6 +132,11 @@ impl App {
         self.menus.page()
     }
 
+    /// How the game on the screen was joined, if it is another's.
+    pub fn joined(&self) -> Option<&Join> {
+        self.last_join.as_ref().filter(|_| matches!(self.screen, Screen::Game(_)))
+    }
+
     pub fn wants_pointer(&self) -> bool {
         match &self.screen {
             Screen::Game(game) => self.page().is_some() || game.is_over(),
@@ -149,6 +160,7 @@ impl App {
         let played = self.play(seconds);
         // After the screen, so that a game which begins here is not given this frame's time twice.
         self.follow_join(seconds);
+        self.list_rooms(seconds, environment);
         self.keep(seconds);
         self.sound(played);
         self.draw(canvas, environment, seconds, played);
@@ -280,6 +292,7 @@ impl App {
             reach: &self.reach,
             self_test: &self.self_test,
             lan_games: environment.lan_games,
+            room_lists: &self.room_lists,
             own_addresses: environment.own_addresses,
         };
         (&mut self.menus, context)
@@ -315,6 +328,18 @@ impl App {
                 )
             }
         }
+    }
+
+    fn list_rooms(&mut self, seconds: f64, environment: Environment) {
+        let servers = match self.menus.page() {
+            Some(Page::Title | Page::NewRoom(_)) => Vec::from_iter(self.reach.home()),
+            Some(Page::Join(_)) => {
+                let nearby = environment.lan_games.into_iter().flatten().map(|game| &game.address);
+                nearby.chain(&self.profile.settings.recent_servers).map(String::as_str).collect()
+            }
+            _ => Vec::new(),
+        };
+        self.room_lists.update(seconds, &servers, |server| self.network.list_rooms(server));
     }
 
     fn keep(&mut self, seconds: f64) {

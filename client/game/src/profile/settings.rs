@@ -1,5 +1,6 @@
 //! What a player has chosen in the menus.
 
+use ejecta_session::remote::Join;
 use ejecta_shared::text::clean_name;
 use serde::{Deserialize, Serialize};
 
@@ -25,9 +26,20 @@ pub struct Settings {
     pub taught: bool,
     /// The latest first.
     pub recent_servers: Vec<String>,
+    /// Apart from the addresses, which the first release reads too.
+    pub last_visits: Vec<Visit>,
     pub effects: EffectSettings,
     pub game: Setup,
     pub keys: Bindings,
+}
+
+/// What a recent server was called, and which room of it was joined.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Visit {
+    pub address: String,
+    pub name: String,
+    pub room: String,
 }
 
 impl Settings {
@@ -40,10 +52,21 @@ impl Settings {
         if self.muted { 0.0 } else { f32::from(self.volume.min(100)) / 100.0 }
     }
 
-    pub fn remember_server(&mut self, address: &str) {
-        self.recent_servers.retain(|recent| recent != address);
-        self.recent_servers.insert(0, address.to_owned());
-        self.recent_servers.truncate(MAX_RECENT_SERVERS);
+    pub fn last_visit(&self, address: &str) -> Option<&Visit> {
+        self.last_visits.iter().find(|visit| visit.address == address)
+    }
+
+    pub fn remember_server(&mut self, join: &Join, name: &str) {
+        let (address, recent) = (join.address.to_string(), &mut self.recent_servers);
+        recent.retain(|other| *other != address);
+        recent.insert(0, address.clone());
+        recent.truncate(MAX_RECENT_SERVERS);
+        self.last_visits.retain(|visit| recent[1..].contains(&visit.address));
+        self.last_visits.push(Visit {
+            address,
+            name: name.to_owned(),
+            room: join.room.to_string(),
+        });
     }
 }
 
@@ -59,6 +82,7 @@ impl Default for Settings {
             key_hints: true,
             taught: false,
             recent_servers: Vec::new(),
+            last_visits: Vec::new(),
             effects: EffectSettings::default(),
             game: Setup::default(),
             keys: Bindings::default(),
@@ -73,8 +97,13 @@ mod tests {
     #[test]
     fn recent_servers_are_few_distinct_and_latest_first() {
         let mut settings = Settings::default();
-        "abcdefd".chars().for_each(|host| settings.remember_server(&host.to_string()));
-        assert_eq!(settings.recent_servers, ["d", "f", "e", "c", "b"]);
+        for (visit, host) in "abcdefd".chars().enumerate() {
+            let join = Join::new(format!("{host}:1").parse().unwrap(), "Ada");
+            settings.remember_server(&join, &format!("Game {visit}"));
+        }
+        assert_eq!(settings.recent_servers, ["d:1", "f:1", "e:1", "c:1", "b:1"]);
+        assert_eq!(settings.last_visits.len(), 5);
+        assert_eq!(settings.last_visit("d:1").unwrap().name, "Game 6");
     }
 
     #[test]

@@ -24,6 +24,8 @@ pub(in crate::screens) enum Control {
     Button,
     /// A button that stands for a thing in a list, with its details.
     Entry(String),
+    /// The same, with its details on a line of their own.
+    Card(String),
     Choice(String),
     /// In percent.
     Slider(u8),
@@ -68,6 +70,7 @@ pub(in crate::screens) struct Form<'a> {
     /// What was done, and to which row.
     pub(super) gesture: Option<(Gesture, usize)>,
     pub(super) caret: &'a mut Caret,
+    pub(super) aside_from: Option<usize>,
 }
 
 impl Form<'_> {
@@ -78,6 +81,15 @@ impl Form<'_> {
 
     pub fn entry(&mut self, label: &str, details: String, hint: &str) -> bool {
         self.push(label, Control::Entry(details), hint) == Some(Gesture::Accept)
+    }
+
+    pub fn card(&mut self, label: &str, details: String) -> bool {
+        self.push(label, Control::Card(details), "") == Some(Gesture::Accept)
+    }
+
+    /// The rows that follow are drawn in a place of their own, and do not scroll.
+    pub fn begin_aside(&mut self) {
+        self.aside_from = Some(self.rows.len());
     }
 
     pub fn choice<T: Copy + PartialEq>(
@@ -159,7 +171,8 @@ impl Form<'_> {
         self.push(link, Control::Link(card), "");
     }
 
-    /// The selection starts on the row that was added last.
+    /// The selection starts on the row that was added last, or the first such. It goes there even
+    /// if the row comes late, unless the player has done something by then.
     pub fn start_there(&mut self) {
         if let Some(row) = self.rows.last_mut() {
             row.is_first_choice = true;

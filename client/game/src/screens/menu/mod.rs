@@ -31,7 +31,11 @@ pub(super) enum Gesture {
 #[derive(Debug, Default)]
 pub(super) struct Menu {
     rows: Vec<Row>,
+    /// The first of the rows that are drawn beside the list.
+    aside_from: Option<usize>,
     selected: usize,
+    /// The player has moved or changed something.
+    is_in_use: bool,
     caret: Caret,
     /// The next button pressed is to be bound.
     listening: bool,
@@ -85,15 +89,22 @@ impl Menu {
     /// Lets a page lay out its rows, handing `gesture` to the selected one.
     pub fn fill<T>(&mut self, gesture: Option<Gesture>, page: impl FnOnce(&mut Form) -> T) -> T {
         let gesture = gesture.map(|gesture| (gesture, self.selected));
-        let mut form = Form { rows: Vec::new(), gesture, caret: &mut self.caret };
+        let mut form = Form { rows: Vec::new(), gesture, caret: &mut self.caret, aside_from: None };
         let result = page(&mut form);
-        let rows = form.rows;
+        let Form { rows, aside_from, .. } = form;
+        self.aside_from = aside_from;
         self.selected = self.selection_among(&rows);
         self.rows = rows;
         result
     }
 
     pub fn interpret(&mut self, event: &Event) -> Option<Gesture> {
+        let gesture = self.gesture_of(event);
+        self.is_in_use |= gesture.is_some() || matches!(event, Event::Scroll(_));
+        gesture
+    }
+
+    fn gesture_of(&mut self, event: &Event) -> Option<Gesture> {
         if self.listening {
             return self.listen(event);
         }
@@ -136,9 +147,11 @@ impl Menu {
     /// Rows come and go, as games on the network do. The selection stays with its own.
     fn selection_among(&self, rows: &[Row]) -> usize {
         let label = self.selected_row().map(|row| &row.label);
-        let selectable = || (0..rows.len()).filter(|&index| rows[index].is_selectable());
+        let is_led = !self.is_in_use && rows.iter().any(|row| row.is_first_choice);
+        let is_eligible = |row: &Row| row.is_selectable() && (row.is_first_choice || !is_led);
+        let selectable = || (0..rows.len()).filter(|&index| is_eligible(&rows[index]));
         selectable()
-            .filter(|&index| label.map_or(rows[index].is_first_choice, |l| *l == rows[index].label))
+            .filter(|&index| label == Some(&rows[index].label))
             .min_by_key(|index| index.abs_diff(self.selected))
             .or_else(|| selectable().min_by_key(|index| index.abs_diff(self.selected)))
             .unwrap_or(0)
@@ -169,6 +182,7 @@ impl Menu {
             Key::Down => self.select(self.neighbour(true).or_else(|| self.selectable().next())?),
             Key::Left if steps => Some(Gesture::Step(-1)),
             Key::Right if steps => Some(Gesture::Step(1)),
+            Key::Left | Key::Right if !is_repeat => self.select(self.across()?),
             _ if is_repeat => None,
             Key::Enter => self.accept(),
             Key::Escape => Some(Gesture::Back),
@@ -222,6 +236,12 @@ impl Menu {
         } else {
             self.selectable().rfind(|&index| index < self.selected)
         }
+    }
+
+    /// The first row of the aside, or from there the first of the list.
+    fn across(&self) -> Option<usize> {
+        let aside = self.aside_from?;
+        self.selectable().find(|&index| (index >= aside) != (self.selected >= aside))
     }
 
     fn select(&mut self, index: usize) -> Option<Gesture> {

@@ -29,6 +29,7 @@ pub(super) fn height(canvas: &Canvas, row: &Row, width: f32) -> f32 {
     match row.control {
         Control::Fact(_) | Control::Ranked(..) => FACT_HEIGHT,
         Control::Prose => prose_lines(canvas, row, width).len() as f32 * PROSE_LINE + PROSE_GAP,
+        Control::Card(_) => COMPACT_HEIGHT,
         Control::Link(ref card) => card.height(canvas, width - 2.0 * INSET),
         _ if canvas.is_compact() && row.is_selectable() => COMPACT_HEIGHT,
         _ => HEIGHT,
@@ -57,6 +58,14 @@ pub(super) fn draw(canvas: &mut Canvas, row: &Row, place: Rect, focus: Option<Fo
         Control::Entry(details) => {
             let styles = [style::body(colour), style::small(palette::DIM)];
             return style::pair(canvas, [&row.label, details], inside, styles);
+        }
+        Control::Card(details) => {
+            let (name, small) = (style::body(colour), style::small(palette::DIM));
+            let label = canvas.elide(&row.label, name, inside.w);
+            canvas.text(&label, vec2(inside.x, inside.center().y - 10.0), name);
+            let small = style::shrunk(canvas, details, small, inside.w);
+            canvas.text(details, vec2(inside.x, inside.center().y + 12.0), small);
+            return;
         }
         Control::Fact(fact) => {
             let styles = [style::body(palette::DIM), style::body(palette::TEXT)];

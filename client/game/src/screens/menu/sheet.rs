@@ -68,7 +68,8 @@ impl Menu {
         let starts_there = self.selected_row().is_some_and(|row| row.is_first_choice);
         let has_resized = std::mem::replace(&mut self.room, list.h) != list.h;
         // A finger scrolls where it likes, and leaves the selection behind.
-        if device != Device::Touch || (starts_there && has_resized) {
+        let follows = device != Device::Touch || (starts_there && has_resized);
+        if follows && self.selected < heights.len() {
             self.scroll(&heights, list.h);
         }
         self.follow_finger(&heights, list.h);
@@ -79,13 +80,33 @@ impl Menu {
                 break;
             }
             let gap = self.gap_above(index);
-            let place = Rect { y: top + gap, h: height - gap, ..list };
-            let focus = rows::Focus { caret: self.caret, listening: self.listening };
-            rows::draw(canvas, &self.rows[index], place, (index == self.selected).then_some(focus));
-            self.places.push((index, place));
+            self.draw_row(canvas, index, Rect { y: top + gap, h: height - gap, ..list });
             top += height;
         }
         self.draw_scroll_bar(canvas, list);
+    }
+
+    pub fn has_aside(&self) -> bool {
+        self.aside_from.is_some()
+    }
+
+    /// After the list.
+    pub fn draw_aside(&mut self, canvas: &mut Canvas, mut place: Rect) {
+        for index in self.list_len()..self.rows.len() {
+            place.h = rows::height(canvas, &self.rows[index], place.w);
+            self.draw_row(canvas, index, place);
+            place.y += place.h;
+        }
+    }
+
+    fn draw_row(&mut self, canvas: &mut Canvas, index: usize, place: Rect) {
+        let focus = rows::Focus { caret: self.caret, listening: self.listening };
+        rows::draw(canvas, &self.rows[index], place, (index == self.selected).then_some(focus));
+        self.places.push((index, place));
+    }
+
+    fn list_len(&self) -> usize {
+        self.aside_from.unwrap_or(self.rows.len())
     }
 
     pub fn list_height(&self, canvas: &Canvas, width: f32) -> f32 {
@@ -94,7 +115,7 @@ impl Menu {
 
     fn heights(&self, canvas: &Canvas, width: f32) -> Vec<f32> {
         let height = |(index, row)| self.gap_above(index) + rows::height(canvas, row, width);
-        self.rows.iter().enumerate().map(height).collect()
+        self.rows[..self.list_len()].iter().enumerate().map(height).collect()
     }
 
     fn gap_above(&self, index: usize) -> f32 {
@@ -105,7 +126,7 @@ impl Menu {
     /// Keeps the selection in view, with the rows beside it that cannot be selected.
     fn scroll(&mut self, heights: &[f32], room: f32) {
         let top = self.neighbour(false).map_or(0, |above| above + 1);
-        let end = self.neighbour(true).unwrap_or(heights.len());
+        let end = self.neighbour(true).unwrap_or(usize::MAX).min(heights.len());
         let fits = |first: usize, end: usize| heights[first..end].iter().sum::<f32>() <= room + 0.5;
         self.first_shown = self.first_shown.min(top);
         while self.first_shown < self.selected && !fits(self.first_shown, end) {
@@ -136,16 +157,16 @@ impl Menu {
     }
 
     fn draw_scroll_bar(&self, canvas: &mut Canvas, list: Rect) {
-        if self.places.len() == self.rows.len() {
+        if self.places.len() == self.list_len() {
             return;
         }
         let at = |row: usize| {
             vec2(
                 list.right() + PADDING / 2.0,
-                list.y + list.h * row as f32 / self.rows.len() as f32,
+                list.y + list.h * row as f32 / self.list_len() as f32,
             )
         };
-        canvas.line(at(0), at(self.rows.len()), style::rule());
+        canvas.line(at(0), at(self.list_len()), style::rule());
         let end = self.first_shown + self.places.len();
         canvas.line(at(self.first_shown), at(end), Stroke::new(palette::ACCENT, 3.0));
     }

@@ -52,13 +52,13 @@ impl ErrorPage {
     }
 }
 
-pub(super) fn fill_connecting(form: &mut Form, address: &str) -> Option<Turn> {
-    form.prose(&format!("Calling {address}…"));
+pub(super) fn fill_connecting(form: &mut Form, whom: &str) -> Option<Turn> {
+    form.prose(&format!("Calling {whom}…"));
     form.button("Cancel", "").then_some(Turn::Ask(Request::Leave))
 }
 
 /// A message starts small and has no full stop. One that starts with a name or a path keeps it.
-fn sentence(message: &str) -> String {
+pub(super) fn sentence(message: &str) -> String {
     let first_word = message.split(' ').next().unwrap_or_default().trim_end_matches(':');
     let stop = if message.ends_with(['.', '!', '?']) { "" } else { "." };
     let mut sentence = format!("{message}{stop}");

@@ -3,7 +3,9 @@
 mod error;
 mod invitation;
 mod join;
+mod name;
 mod pause;
+mod rooms;
 mod scores;
 mod settings;
 mod setup;
@@ -14,7 +16,7 @@ mod title;
 
 use std::net::IpAddr;
 
-use ejecta_shared::protocol::HighScore;
+use ejecta_shared::protocol::{HighScore, RoomName};
 use ejecta_shared::rules::{Difficulty, Mode};
 use ejecta_shared::text::{MAX_NAME_CHARS, MAX_PASSWORD_CHARS};
 use ejecta_sim::self_test::Check;
@@ -34,6 +36,7 @@ use crate::platform::Prompt;
 use crate::profile::Profile;
 use crate::reach::Reach;
 use crate::render::Canvas;
+use crate::room_lists::RoomLists;
 
 const NAME: FieldKind =
     FieldKind { max_chars: MAX_NAME_CHARS, placeholder: "Pilot", secret: false };
@@ -50,10 +53,18 @@ pub enum Request {
         open_to_internet: bool,
     },
     OpenToInternet(bool),
+    /// The game that the command line is hosting, now that its host has a name.
+    JoinOwnGame,
     Join {
+        /// Or a link, which may name a room.
         address: String,
         password: Option<String>,
         spectate: bool,
+    },
+    OpenRoom {
+        server: String,
+        /// `None` for a random name.
+        room: Option<RoomName>,
     },
     /// The join that failed, once more.
     Retry(Remedy),
@@ -82,6 +93,7 @@ pub(crate) struct Context<'a> {
     pub self_test: &'a [Check],
     /// `None` if the network cannot be searched.
     pub lan_games: Option<&'a [LanGame]>,
+    pub room_lists: &'a RoomLists,
     pub own_addresses: &'a [IpAddr],
 }
 
@@ -107,6 +119,9 @@ pub enum Page {
     Solo,
     Host(setup::Hosting),
     Join(join::Joining),
+    NewRoom(rooms::NewRoom),
+    /// With what was asked for, which waits for the name.
+    Name(Request),
     Scores(Mode, Difficulty),
     ServerScores(Vec<HighScore>),
     Settings,
@@ -141,6 +156,8 @@ impl Page {
             Page::Solo => setup::fill_solo(form, context),
             Page::Host(hosting) => hosting.fill(form, context),
             Page::Join(joining) => joining.fill(form, context),
+            Page::NewRoom(room) => room.fill(form, context),
+            Page::Name(next) => name::fill(form, context, next),
             Page::Scores(mode, difficulty) => scores::fill_own(form, context, mode, difficulty),
             Page::ServerScores(lines) => scores::fill_table(form, lines),
             Page::Settings => settings::fill(form, context),
@@ -160,6 +177,8 @@ impl Page {
             Page::Solo => "Play solo",
             Page::Host(_) => "Host a game",
             Page::Join(_) => "Join a game",
+            Page::NewRoom(_) => "Open a room",
+            Page::Name(_) => "What is your name?",
             Page::Scores(..) | Page::ServerScores(_) => "High scores",
             Page::Settings => "Settings",
             Page::Controls => "Controls",
@@ -174,7 +193,9 @@ impl Page {
     fn escape(&self) -> Option<Turn> {
         match self {
             Page::Title => None,
-            Page::Connecting(_) => Some(Turn::Ask(Request::Leave)),
+            Page::Connecting(_) | Page::Name(Request::JoinOwnGame) => {
+                Some(Turn::Ask(Request::Leave))
+            }
             _ => Some(Turn::Back),
         }
     }
@@ -271,6 +292,13 @@ impl Menus {
             Some(Turn::Back) => {
                 self.close();
                 return (Some(Cue::Back), None);
+            }
+            Some(Turn::Ask(request)) if matches!(page, Page::Name(_)) => {
+                self.close();
+                return (cue, Some(request));
+            }
+            Some(Turn::Ask(request)) if name::is_needed(&request, context) => {
+                self.open(Page::Name(request));
             }
             Some(Turn::Ask(request)) => return (cue, Some(request)),
             None => {}

@@ -9,6 +9,8 @@ use super::*;
 use crate::input::{Key, Pad};
 use crate::platform::Store;
 
+mod joining;
+
 #[derive(Debug)]
 struct NoFiles;
 
@@ -38,15 +40,19 @@ struct Player {
     menus: Menus,
     profile: Profile,
     lan_games: Vec<LanGame>,
+    room_lists: RoomLists,
+    reach: Reach,
     requests: Vec<Request>,
     device: Device,
 }
 
 impl Player {
     fn at(page: Page) -> Player {
-        let profile = Profile::open(Rc::new(NoFiles), Path::new(""), Path::new(""));
-        let (menus, lan_games, requests, device) = Default::default();
-        let mut player = Player { menus, profile, lan_games, requests, device };
+        let mut profile = Profile::open(Rc::new(NoFiles), Path::new(""), Path::new(""));
+        profile.settings.name = "Grace".to_owned();
+        let ((menus, lan_games, room_lists, requests, device), reach) =
+            (Default::default(), Reach::Desktop);
+        let mut player = Player { menus, profile, lan_games, room_lists, reach, requests, device };
         player.menus.open(page);
         player.send(Event::FocusLost);
         player
@@ -65,7 +71,8 @@ impl Player {
             layout: &Layout::default(),
             device: self.device,
             has_replay: false,
-            reach: &Reach::Desktop,
+            reach: &self.reach,
+            room_lists: &self.room_lists,
             name_in_game: None,
             self_test: &[],
             lan_games: Some(&self.lan_games),
@@ -117,7 +124,7 @@ fn join_request(address: &str) -> Request {
 }
 
 fn lan_game(name: &str) -> LanGame {
-    LanGame { name: name.to_owned(), address: format!("{name}.example"), details: String::new() }
+    LanGame { name: name.to_owned(), address: format!("{name}.example"), ..LanGame::default() }
 }
 
 fn error(remedy: Remedy) -> Player {
@@ -241,7 +248,7 @@ fn the_hosts_menu_follows_the_router_and_copies_the_link_that_it_shows() {
 fn the_selection_stays_on_its_game_while_others_appear() {
     let mut player = Player::at(Page::Join(Default::default()));
     player.lan_games = vec![lan_game("phobos")];
-    assert_eq!(player.press(&[Key::Up, Key::Up]).selected(), "phobos");
+    assert_eq!(player.press(&[Key::Up, Key::Down]).selected(), "phobos");
     player.lan_games.insert(0, lan_game("deimos"));
     assert_eq!(player.press(&[Key::Enter]).requests, [join_request("phobos.example")]);
 }

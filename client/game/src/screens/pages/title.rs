@@ -4,6 +4,7 @@ use ejecta_sim::self_test::Check;
 use macroquad::color::Color;
 use macroquad::math::{Rect, vec2};
 
+use super::rooms::{self, NewRoom};
 use super::{Context, Page, Request, Turn};
 use crate::reach::Reach;
 use crate::render::{Align, Canvas, draw_logo, grouped, palette};
@@ -21,6 +22,9 @@ const PANEL_TOP: f32 = 322.0;
 const PANEL_WIDTH: f32 = 340.0;
 const PADDING: f32 = 18.0;
 const SCORE_LINE: f32 = 30.0;
+/// The page that opens a room lists them all.
+const MOST_ROOMS: usize = 4;
+const COMPACT_ROOMS_HEIGHT: f32 = 282.0;
 
 pub(super) fn fill(form: &mut Form, context: &Context) -> Option<Turn> {
     let game = context.profile.settings.game;
@@ -30,18 +34,21 @@ pub(super) fn fill(form: &mut Form, context: &Context) -> Option<Turn> {
             turn = Some(next);
         }
     };
-    if let Reach::Page(Some(address)) = context.reach {
+    let new_room = || Turn::Open(Page::NewRoom(NewRoom::new(context)));
+    if let Some(address) = context.reach.home() {
         let join = |spectate| {
-            Turn::Ask(Request::Join { address: address.clone(), password: None, spectate })
+            Turn::Ask(Request::Join { address: address.to_owned(), password: None, spectate })
         };
         offer("Join the game", join(false));
         offer("Watch the game", join(true));
+        offer("Open a room", new_room());
     }
     let is_desktop = *context.reach == Reach::Desktop;
     offer("Play solo", Turn::Open(Page::Solo));
     if is_desktop {
         offer("Host a game", Turn::Open(Page::Host(Default::default())));
         offer("Join a game", Turn::Open(Page::Join(Default::default())));
+        offer("Open a room", new_room());
     } else {
         offer("Open a replay", Turn::Ask(Request::PickReplay));
     }
@@ -52,6 +59,26 @@ pub(super) fn fill(form: &mut Form, context: &Context) -> Option<Turn> {
     offer("Settings", Turn::Open(Page::Settings));
     if is_desktop {
         offer("Quit", Turn::Ask(Request::Quit));
+    }
+    turn.or(context.reach.home().and_then(|home| fill_rooms(form, context, home)))
+}
+
+fn fill_rooms(form: &mut Form, context: &Context, home: &str) -> Option<Turn> {
+    let listed = rooms::known(context, home);
+    if listed.is_empty() {
+        return None;
+    }
+    form.begin_aside();
+    form.heading("Rooms");
+    let shown = if listed.len() > MOST_ROOMS { MOST_ROOMS - 1 } else { listed.len() };
+    let mut turn = None;
+    for (room, details) in &listed[..shown] {
+        if form.card(room.as_str(), details.clone()) {
+            turn = Some(rooms::join(home, room));
+        }
+    }
+    if shown < listed.len() && form.card("More rooms…", format!("{} in all", listed.len())) {
+        turn = Some(Turn::Open(Page::NewRoom(NewRoom::new(context))));
     }
     turn
 }
@@ -76,7 +103,12 @@ pub(super) fn draw(canvas: &mut Canvas, menu: &mut Menu, context: &Context, seco
     let left = Rect::new(middle - PANEL_WIDTH - PADDING, top + PANEL_TOP, PANEL_WIDTH, height);
     canvas.panel(left, palette::ACCENT);
     menu.draw_list(canvas, style::inset(left, PADDING), context.device);
-    draw_scores(canvas, Rect { x: middle + PADDING, ..left }, context);
+    let right = Rect { x: middle + PADDING, ..left };
+    if menu.has_aside() {
+        draw_rooms(canvas, menu, right);
+    } else {
+        draw_scores(canvas, right, context);
+    }
 
     let (verdict, colour) = verdict(context.self_test);
     let version = concat!("v", env!("CARGO_PKG_VERSION"));
@@ -84,7 +116,7 @@ pub(super) fn draw(canvas: &mut Canvas, menu: &mut Menu, context: &Context, seco
     style::pair(canvas, [&verdict, version], foot, [colour, palette::DIM].map(style::small));
 }
 
-/// The name and the story are beside the menu, or above it. The high scores have their own page.
+/// The name, and the story or the rooms, are beside the menu, or above it. The high scores have their own page.
 fn draw_compact(canvas: &mut Canvas, menu: &mut Menu, context: &Context, seconds: f32) {
     let whole = style::centred(canvas, vec2(900.0, canvas.size().y - 2.0 * COMPACT_MARGIN));
     let (banner, rest) = if canvas.size().x < canvas.size().y {
@@ -95,13 +127,8 @@ fn draw_compact(canvas: &mut Canvas, menu: &mut Menu, context: &Context, seconds
         (Rect { w, ..whole }, Rect { x: whole.x + w, w: whole.w - w, ..whole })
     };
     let (centre, width) = (banner.center(), banner.w - 2.0 * MARGIN);
-    draw_logo(canvas, centre - vec2(0.0, 100.0), 0.85 * width, seconds);
-    let lines = canvas.wrap(&STORY.join(" "), style::prose(), width);
-    let story = Rect::new(banner.x + MARGIN, centre.y - 10.0, width, 25.0 * lines.len() as f32);
-    style::shade(canvas, story);
-    for (index, line) in lines.iter().enumerate() {
-        canvas.text(line, vec2(centre.x, story.y + 25.0 * (index as f32 + 0.5)), style::prose());
-    }
+    let (lift, share) = if menu.has_aside() { (160.0, 0.6) } else { (100.0, 0.85) };
+    draw_logo(canvas, centre - vec2(0.0, lift), share * width, seconds);
     let (verdict, colour) = verdict(context.self_test);
     let foot = vec2(centre.x, whole.bottom() - PADDING);
     canvas.text(&verdict, foot, style::small(colour).align(Align::Centre));
@@ -111,6 +138,21 @@ fn draw_compact(canvas: &mut Canvas, menu: &mut Menu, context: &Context, seconds
     let panel = Rect::new(corner.x, corner.y, PANEL_WIDTH, height);
     canvas.panel(panel, palette::ACCENT);
     menu.draw_list(canvas, style::inset(panel, PADDING), context.device);
+    let below_logo = |lift, height| Rect::new(banner.x + MARGIN, centre.y - lift, width, height);
+    if menu.has_aside() {
+        return draw_rooms(canvas, menu, below_logo(102.0, COMPACT_ROOMS_HEIGHT));
+    }
+    let lines = canvas.wrap(&STORY.join(" "), style::prose(), width);
+    let story = below_logo(10.0, 25.0 * lines.len() as f32);
+    style::shade(canvas, story);
+    for (index, line) in lines.iter().enumerate() {
+        canvas.text(line, vec2(centre.x, story.y + 25.0 * (index as f32 + 0.5)), style::prose());
+    }
+}
+
+fn draw_rooms(canvas: &mut Canvas, menu: &mut Menu, panel: Rect) {
+    canvas.panel(panel, palette::DIM);
+    menu.draw_aside(canvas, style::inset(panel, PADDING));
 }
 
 fn draw_scores(canvas: &mut Canvas, panel: Rect, context: &Context) {

@@ -1,0 +1,56 @@
+// Rooms, by a link and from the title screen.
+
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+
+import { launch, PHONE, serve, until, visit } from "./harness.js";
+import { tap } from "./thumbs.js";
+
+const isIn = (room) => (state) => state.room === room && state.you;
+
+const browser = await launch();
+after(() => browser.close());
+
+async function leave(page) {
+  await tap(page, "Menu");
+  await tap(page, "Leave the game");
+  await page.until((state) => state.page === "Ejecta");
+}
+
+test("a link or the title opens a room, a reload returns to it, and a refusal says why", async (t) => {
+  const server = await serve(t);
+  const rooms = () => JSON.parse(server.admin("status", "--json")).rooms;
+  const playersIn = (name) => rooms().find((room) => room.name === name)?.players.map((player) => player.name).join();
+
+  const page = await visit(t, browser, `${server.url}?room=Friday+night&name=Ada`, PHONE);
+  await page.until(isIn("Friday-night"));
+  await until("Ada is in her room", () => playersIn("Friday-night") === "Ada");
+  assert.equal(playersIn("main"), "");
+
+  await leave(page);
+  await tap(page, "Open a room");
+  await tap(page, "Room");
+  await page.tap("#line");
+  await page.keyboard.insertText("zoë&co");
+  await page.keyboard.press("Enter");
+  await page.waitForSelector("#line", { state: "hidden" });
+  await tap(page, "Open");
+  await page.until(isIn("zoë&co"));
+  // Back lands on the entry of the first link, which must not bring its room back.
+  await page.evaluate(() => history.back());
+  await page.until((state) => state.page);
+  await page.reload();
+  await page.until(isIn("zoë&co"));
+
+  await leave(page);
+  await tap(page, "main");
+  await page.until(isIn("main"));
+  assert.equal(new URL(page.url()).search, "?name=Ada");
+
+  await page.goto(`${server.url}?room=${"x".repeat(25)}`);
+  await page.until((state) => state.cause === "a room's name has 1 to 24 characters");
+  const full = await serve(t, "--max-rooms", "1");
+  await page.goto(`${full.url}?room=more&name=Ada`);
+  await page.until((state) => /can open no more/.test(state.cause));
+  assert.deepEqual(page.problems, []);
+});
