@@ -13,7 +13,7 @@ after(() => browser.close());
 
 async function leave(page) {
   await tap(page, "Menu");
-  await tap(page, "Leave the game");
+  await tap(page, "Main menu");
   await page.until((state) => state.page === "Ejecta");
 }
 
