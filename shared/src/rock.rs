@@ -66,6 +66,18 @@ impl RockSize {
     }
 }
 
+/// How many hits it takes to destroy a rock and all its pieces. Each break leaves exactly one fewer.
+pub fn hits_to_clear(radius: f64) -> u32 {
+    match RockSize::of(radius).pieces() {
+        (0, _) => 1,
+        (count, share) => 1 + count as u32 * hits_to_clear(quantise_radius(radius * share)),
+    }
+}
+
+fn quantise_radius(radius: f64) -> f64 {
+    nearest_whole(radius * STEPS_PER_UNIT) / STEPS_PER_UNIT
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shape {
     pub radius: f64,
@@ -79,7 +91,7 @@ pub struct Shape {
 impl Shape {
     /// Corners at uneven steps round an ellipse, which makes them convex whatever the steps.
     pub fn seeded(seed: u32, radius: f64) -> Shape {
-        let radius = nearest_whole(radius * STEPS_PER_UNIT) / STEPS_PER_UNIT;
+        let radius = quantise_radius(radius);
         let mut rng = Rng::new(seed.into(), OUTLINE_STREAM);
         let count = rng.whole(4..=MAX_CORNERS as u32);
         let squash = Vec2::new(1.0, rng.between(SQUASH));
@@ -229,6 +241,15 @@ mod tests {
             if let [a, b] = &pieces[..] {
                 prop_assert!((offset(a) - offset(b)).dot(a.trajectory.vel - b.trajectory.vel) > 0.0);
             }
+        }
+
+        #[test]
+        fn a_break_leaves_one_hit_fewer(seed: u32, radius in 1.0..500.0, torus in torus()) {
+            let line = Trajectory::new(torus, Vec2::ZERO, Vec2::ZERO, Tick(0));
+            let rock = Rock::new(Id(1), line, 0.0, Shape::seeded(seed, radius));
+            let pieces = rock.pieces(torus, Tick(0), || Id(2));
+            let left: u32 = pieces.iter().map(|piece| hits_to_clear(piece.radius())).sum();
+            prop_assert_eq!(left + 1, hits_to_clear(rock.radius()));
         }
 
         #[test]

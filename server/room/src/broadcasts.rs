@@ -7,6 +7,7 @@ use ejecta_shared::protocol::{HighScore, RoundState, Standing, ToClient};
 use ejecta_shared::rules::Rules;
 use ejecta_shared::state::Id;
 use ejecta_shared::time::ticks;
+use ejecta_sim::clearing::Clearing;
 
 use crate::roster::introduce;
 use crate::{ClientId, Room};
@@ -15,12 +16,18 @@ const STANDINGS_TICKS: u64 = ticks(1.0) as u64;
 /// In a crowd, standings take turns, so that a client's share does not grow with it.
 const MAX_STANDINGS: usize = 48;
 const MAX_HIGH_SCORES: usize = 20;
+const MAX_SPECTATORS: usize = 32;
+/// How often the spectators and the wave's progress are looked at for a change.
+const STATUS_TICKS: u64 = ticks(0.25) as u64;
 
 #[derive(Debug, Default)]
 pub(crate) struct Broadcasts {
     round: RoundState,
     high_scores: Vec<HighScore>,
     last_standing: Id,
+    spectators: Vec<String>,
+    clearing: Clearing,
+    cleared: Option<u8>,
 }
 
 impl Room {
@@ -52,6 +59,8 @@ impl Room {
         self.outbox.send(id, &ToClient::Standings(self.standings()));
         self.outbox.send(id, &ToClient::Round(self.round_state()));
         self.outbox.send(id, &ToClient::HighScores(self.broadcasts.high_scores.clone()));
+        self.outbox.send(id, &ToClient::Spectators(self.broadcasts.spectators.clone()));
+        self.outbox.send(id, &ToClient::Cleared(self.broadcasts.cleared));
     }
 
     pub(crate) fn post_broadcasts(&mut self) {
@@ -63,7 +72,28 @@ impl Room {
         if tick.0.is_multiple_of(STANDINGS_TICKS) {
             self.post_changed_standings();
         }
+        self.broadcasts.clearing.follow(self.game.world());
+        if tick.0.is_multiple_of(STATUS_TICKS) {
+            self.post_spectators();
+            self.post_cleared();
+        }
         self.post_radar();
+    }
+
+    fn post_spectators(&mut self) {
+        let spectators = self.members.values().filter(|member| member.ship.is_none());
+        let names = spectators.map(|member| &member.name).take(MAX_SPECTATORS);
+        if !names.clone().eq(&self.broadcasts.spectators) {
+            self.broadcasts.spectators = names.cloned().collect();
+            self.broadcast(&ToClient::Spectators(self.broadcasts.spectators.clone()));
+        }
+    }
+
+    fn post_cleared(&mut self) {
+        let cleared = self.broadcasts.clearing.hundredths(self.game.world());
+        if std::mem::replace(&mut self.broadcasts.cleared, cleared) != cleared {
+            self.broadcast(&ToClient::Cleared(cleared));
+        }
     }
 
     pub(crate) fn post_all_standings(&mut self) {

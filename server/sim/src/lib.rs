@@ -4,6 +4,7 @@
 
 pub mod ai;
 pub mod benchmark_scenes;
+pub mod clearing;
 pub mod episode;
 pub mod game;
 mod modes;

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use ejecta_room::Output;
+use ejecta_server::host::HostOptions;
 use ejecta_shared::pilot::{Event, Id};
 use ejecta_shared::protocol::{
     FrameReader, Header, Hello, Progress, ShortTick, Snapshot, Standing, ToClient,
@@ -10,6 +11,7 @@ use ejecta_shared::protocol::{
 use ejecta_shared::state::Tally;
 use ejecta_shared::time::{TICK, Tick};
 use ejecta_shared::transport::Packet;
+use ejecta_sim::ai::autopilot::Skill;
 use ejecta_tests::{Moment, Table, link, rules};
 
 use crate::{EMPTY, perfect_link};
@@ -121,4 +123,52 @@ fn a_pilots_score_never_runs_backwards_whichever_of_snapshot_and_standings_is_la
     let shown =
         [tell(true, 64), tell(false, 60), tell(false, 120), tell(true, 112), tell(true, 128)];
     assert_eq!(shown, [64, 64, 120, 120, 128]);
+}
+
+#[test]
+fn spectators_are_listed_as_they_come_and_go_and_a_crowd_of_them_is_cut_short() {
+    let options = HostOptions { max_players: 40, ..HostOptions::default() };
+    let mut table = Table::with_options(rules(EMPTY), 9, options);
+    let watch = |table: &mut Table, name: String, key: u8| {
+        let hello = Hello { name, spectate: true, key: [key; 16], ..Hello::default() };
+        table.join_with(hello, perfect_link());
+    };
+    watch(&mut table, "Bo".into(), 100);
+    table.run(0.5);
+    table.join("Ada", perfect_link());
+    table.run(0.1);
+    assert_eq!(*table.players[1].scene.spectators, ["Bo"]);
+    table.leave(0);
+    table.run(0.3);
+    assert!(table.players[0].scene.spectators.is_empty());
+    (0..33).for_each(|n| watch(&mut table, format!("Fan {n}"), n));
+    table.run(0.4);
+    assert_eq!(table.players[0].scene.spectators.len(), 32);
+}
+
+#[test]
+fn a_waves_progress_rises_to_a_hundred_though_rocks_split_and_then_starts_again() {
+    let mut table = Table::new(rules("rocks.count = 3\nship.lives = 99"), 10);
+    table.join_autopilot(Skill::Ace, perfect_link());
+    table.join_autopilot(Skill::Ace, perfect_link());
+    table.run(0.3);
+    let mut shown = Vec::new();
+    while table.host.world().round().wave == 1 {
+        shown.push(table.players[0].scene.round.cleared.unwrap());
+        table.run(0.1);
+    }
+    shown.dedup();
+    assert!(shown.is_sorted() && shown.len() > 5 && shown.ends_with(&[1.0]), "{shown:?}");
+    table.run(0.3);
+    assert!(table.players[0].scene.round.cleared.is_some_and(|share| share < 0.3));
+}
+
+#[test]
+fn no_progress_is_shown_where_the_field_refills_or_there_is_no_goal() {
+    for config in ["rocks.refill = true", "mode = 'sandbox'\nrocks.count = 5", "rocks.count = 0"] {
+        let mut table = Table::new(rules(config), 11);
+        table.join("Ada", perfect_link());
+        table.run(0.6);
+        assert_eq!(table.players[0].scene.round.cleared, None, "{config}");
+    }
 }

@@ -6,7 +6,7 @@
 use std::f64::consts::PI;
 
 use ejecta_shared::geometry::{Grid, Torus, Vec2};
-use ejecta_shared::rock::Rock;
+use ejecta_shared::rock::{Rock, hits_to_clear};
 use ejecta_shared::state::Id;
 use ejecta_shared::time::{TICK_SECONDS, Tick};
 use ejecta_shared::trajectory::{STEPS_PER_UNIT, Trajectory};
@@ -37,6 +37,7 @@ pub struct Field {
     max_radius: f64,
     max_speed: f64,
     radii_squared: f64,
+    hits_to_clear: u64,
     pub(super) work: WorkMeter,
 }
 
@@ -60,6 +61,7 @@ impl Field {
             max_radius: 0.0,
             max_speed: 0.0,
             radii_squared: 0.0,
+            hits_to_clear: 0,
             work: WorkMeter::default(),
         }
     }
@@ -86,6 +88,11 @@ impl Field {
     /// No rock is faster.
     pub fn max_speed(&self) -> f64 {
         self.max_speed
+    }
+
+    /// The hits that would destroy every rock and all its pieces.
+    pub fn hits_to_clear(&self) -> u64 {
+        self.hits_to_clear
     }
 
     /// The area of all bounding circles, as a share of the arena's.
@@ -162,6 +169,7 @@ impl Field {
         self.max_radius = self.max_radius.max(rock.radius());
         self.max_speed = self.max_speed.max(rock.trajectory.vel.length());
         self.radii_squared += rock.radius() * rock.radius();
+        self.hits_to_clear += u64::from(hits_to_clear(rock.radius()));
         self.chart.push(Mark { pos: rock.trajectory.origin, radius: rock.radius() });
         self.rocks.push(rock);
         self.revision += 1;
@@ -176,7 +184,10 @@ impl Field {
         let mut gone = gone.iter().peekable();
         self.rocks.retain(|rock| {
             let stays = gone.next_if_eq(&&rock.id).is_none();
-            self.radii_squared -= if stays { 0.0 } else { rock.radius() * rock.radius() };
+            if !stays {
+                self.radii_squared -= rock.radius() * rock.radius();
+                self.hits_to_clear -= u64::from(hits_to_clear(rock.radius()));
+            }
             stays
         });
         self.revision += 1;
