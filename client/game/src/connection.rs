@@ -4,11 +4,12 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Duration;
 
-use ejecta_session::remote::{Connector, Join, Remote, Status};
+use ejecta_session::remote::{Address, Connector, Join, Remote, Status};
 use ejecta_session::scene::Scene;
 use ejecta_session::{NetStats, Notice, ServerInfo, Session};
 use ejecta_shared::flight::{Controls, Heading};
 use ejecta_shared::pilot::{Briefing, Id, Observation};
+use ejecta_shared::protocol::hangar::HangarRequest;
 
 use crate::platform::Store;
 use crate::solo::{LocalGame, Solo};
@@ -96,6 +97,16 @@ impl Connection {
     /// Takes effect while the pilot has no life left, or only watches.
     pub fn follow(&mut self, ship_or_pursuer: Id) {
         self.session_mut().follow(ship_or_pursuer);
+    }
+
+    pub fn request(&mut self, request: HangarRequest) {
+        self.session_mut().request(request);
+    }
+
+    /// A solo game has none.
+    pub fn address(&self) -> Option<&Address> {
+        let Source::Remote(remote) = &self.source else { return None };
+        Some(&remote.join().address)
     }
 
     /// Only a solo game restarts.

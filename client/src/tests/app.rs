@@ -9,7 +9,7 @@ use ejecta_config::{Config, RulesArgs};
 use ejecta_game::app::{App, Environment, Opening, Screen};
 use ejecta_game::audio::Audio;
 use ejecta_game::connection::Connection;
-use ejecta_game::input::{Event, Key, Layout};
+use ejecta_game::input::{Button, Event, Key, Layout, Pad};
 use ejecta_game::platform::{Answer, Errand, Hosted, Network};
 use ejecta_game::profile::Profile;
 use ejecta_game::render::Canvas;
@@ -17,6 +17,7 @@ use ejecta_game::screens::{ErrorPage, Page, Remedy, Request};
 use ejecta_game::solo::Solo;
 use ejecta_session::remote::Join;
 use ejecta_shared::pilot::Outcome;
+use ejecta_shared::protocol::Phase;
 use ejecta_shared::rules::{Difficulty, Mode};
 use ejecta_system::replay_file;
 use macroquad::math::vec2;
@@ -427,4 +428,31 @@ fn the_last_ten_replays_are_kept_and_one_in_use_is_spared() {
     assert_eq!((kept.len(), &*kept[0], &*kept[1]), (10, "Ada", "Game 2"));
     assert_eq!(pilot("last-solo.ejr").unwrap(), "Game 11");
     assert!(open("replays/solo-1.ejr").unwrap().length() > 60);
+}
+
+#[test]
+fn two_players_go_from_the_hangar_to_a_podium_and_the_lead_changes_hands() {
+    let (data, mut config) = (tempfile::tempdir().unwrap(), Config::default());
+    (config.server.bind, config.server.hangar) = ("127.0.0.1:0".parse().ok(), true);
+    (config.server.data_dir, config.server.announce) = (Some(data.path().into()), false);
+    let hosted = desktop::host(config, "Grace").unwrap().0;
+    let (join, link) = (hosted.join.clone(), hosted.server.invitation().link().to_owned());
+    let is_at = |phase| move |app: &App| app.hangar().is_some_and(|it| it.phase == phase);
+    let mut host = Player::opens(Opening::Host(hosted));
+    host.until(is_at(Phase::Hangar));
+    let mut guest = Player::opens(Opening::Join(Join::new(join.address, "Ada")));
+    guest.until(is_at(Phase::Hangar)).tap(&[Key::L, Key::C, Key::R]);
+    assert!(guest.app.page().is_none() && guest.app.errands.contains(&Errand::Copy(link)));
+
+    // The countdown closes a menu that would hide it.
+    guest.tap(&[Key::Escape]).until(|app| app.hangar().is_some_and(|it| it.you.ready));
+    host.frame(&[Event::Press(Button::Pad(Pad::X))]).frame(&[]);
+    assert!(guest.until(is_at(Phase::Playing)).app.page().is_none());
+    host.until(is_at(Phase::Playing)).tap(&[Key::L, Key::Enter, Key::Up, Key::Enter]);
+
+    // Esc leaves the podium, and only then opens the menu.
+    assert!(host.until(is_at(Phase::Podium)).tap(&[Key::Escape]).app.page().is_none());
+    host.tap(&[Key::L, Key::Up, Key::Up, Key::Enter, Key::Enter, Key::Down, Key::Enter]);
+    guest.until(|app| app.hangar().is_some_and(|it| it.leader == Some(it.you.id)));
+    assert!(matches!(guest.tap(&[Key::L]).app.page(), Some(Page::Lead(_))));
 }

@@ -142,6 +142,8 @@ fn publish(app: &App) {
 "muted": app.settings().muted,
 "tick": scene.world.tick,
         "wave": scene.world.wave,
+        "phase": app.hangar().map(|hangar| hangar.phase),
+        "ready": app.hangar().map(|hangar| hangar.you.ready),
         "pilots": pilots,
         "you": own,
         "targets": app.targets().into_iter().map(|(label, at)| (label.to_owned(), json!([at.x, at.y]))).collect::<serde_json::Map<_, _>>(),

@@ -4,16 +4,19 @@ use ejecta_session::Notice;
 use ejecta_session::remote::Status;
 use ejecta_session::scene::Scene;
 use ejecta_shared::pilot::Outcome;
+use ejecta_shared::protocol::hangar::{Hangar, HangarRequest};
+use ejecta_shared::time::Tick;
 
 use crate::audio::{Audio, Cue};
 use crate::connection::Connection;
 use crate::input::{Action, Button, Event, InputSampler, Key, Pad};
-use crate::platform::{Hosted, Prompt};
+use crate::platform::{Errand, Hosted, Prompt};
 use crate::profile::{Profile, SoloRound};
-use crate::render::Canvas;
+use crate::reach::Reach;
+use crate::render::{Canvas, Hud};
 use crate::screens::{
-    Forwarding, GameSource, Invitation, Legend, Overlay, Page, Situation, Thumbs, Toasts,
-    is_watching, next_to_follow,
+    Evening, Forwarding, GameSource, Invitation, Leading, Legend, Overlay, Page, Situation, Thumbs,
+    Toasts, guest_link, is_watching, next_to_follow,
 };
 use crate::setup::Setup;
 
@@ -39,6 +42,7 @@ pub struct ActiveGame {
     shows_ai_debug: bool,
     shows_stats: bool,
     score: Score,
+    errand: Option<Errand>,
 }
 
 /// What the high scores have made of this round.
@@ -55,20 +59,29 @@ impl ActiveGame {
     }
 
     /// The connection must have been welcomed.
-    pub(super) fn online(connection: Connection, hosted: Option<Hosted>) -> ActiveGame {
+    pub(super) fn online(
+        connection: Connection,
+        hosted: Option<Hosted>,
+        reach: &Reach,
+    ) -> ActiveGame {
         // What the router has said by now is news for the first frame.
         let unasked = |now| Invitation { forwarding: Forwarding::Off, ..now };
         let invitation = hosted.as_ref().map(|hosted| unasked(hosted.server.invitation()));
         let server = connection.server();
         let (name, greeting) = (server.name.clone(), server.greeting.clone());
         let opening = match &invitation {
+            // The hangar shows the link.
+            Some(_) if server.hangar.is_some() => String::new(),
             Some(invitation) => invite(invitation),
             None => format!("Welcome to {name}"),
         };
         let lines = [opening, greeting.clone()].into_iter().filter(|line| !line.is_empty());
-        let source = GameSource::Server { name, greeting, scores: Vec::new(), invitation };
+        let link = connection.address().map(|at| guest_link(at, &server.room, reach));
+        let (scores, link) = (Vec::new(), link.unwrap_or_default());
+        let source = GameSource::Server { name, greeting, scores, link, invitation };
         let mut game = ActiveGame { hosted, ..ActiveGame::new(connection, source) };
         lines.for_each(|line| game.overlay.feed.announce(line));
+        game.follow_room(0.0);
         game
     }
 
@@ -85,6 +98,7 @@ impl ActiveGame {
             shows_ai_debug: false,
             shows_stats: false,
             score: Score::Pending,
+            errand: None,
         }
     }
 
@@ -107,6 +121,26 @@ impl ActiveGame {
 
     pub fn is_typing(&self) -> bool {
         self.overlay.is_typing()
+    }
+
+    pub(super) fn hangar(&self) -> Option<&Hangar> {
+        self.overlay.evening.as_ref().map(Evening::hangar)
+    }
+
+    pub(super) fn request(&mut self, request: HangarRequest) {
+        self.connection.request(request);
+    }
+
+    pub(super) fn take_errand(&mut self) -> Option<Errand> {
+        self.errand.take()
+    }
+
+    pub(super) fn hud(&self) -> Hud {
+        match self.overlay.between_matches() {
+            Some(_) if self.overlay.shows_podium() => Hud::Hidden,
+            Some(evening) => Hud::Hangar(evening.ring()),
+            None => Hud::Shown,
+        }
     }
 
     pub(super) fn prompt(&self) -> Option<Prompt> {
@@ -178,7 +212,11 @@ impl ActiveGame {
             self.overlay.type_chat(event).into_iter().for_each(|line| self.connection.say(&line));
             return None;
         }
-        self.sampler.handle(event, &profile.settings.keys);
+        let (keys, on_podium) = (&profile.settings.keys, self.overlay.shows_podium());
+        // A ship that nobody can see must not fly into the ring.
+        if !on_podium {
+            self.sampler.handle(event, keys);
+        }
         let (is_solo, is_over) = (self.source == GameSource::Solo, self.is_over());
         let action = match event {
             // A bot's author watches it from another window.
@@ -191,6 +229,14 @@ impl ActiveGame {
                 self.overlay.notice_aim((*aim)?, self.connection.scene());
                 return None;
             }
+            Event::Sticks(sticks) => {
+                self.overlay.notice_sticks(*sticks);
+                return None;
+            }
+            Event::Press(Button::Pad(Pad::B)) if on_podium => Action::Menu,
+            Event::Press(Button::Pad(Pad::X)) if !is_solo && event.pressed(keys).is_none() => {
+                Action::Restart
+            }
             Event::Press(Button::Touch(Action::Scoreboard)) => {
                 self.overlay.pins_scoreboard ^= true;
                 return None;
@@ -200,11 +246,15 @@ impl ActiveGame {
             {
                 Action::Restart
             }
-            _ => event.pressed(&profile.settings.keys)?,
+            _ => event.pressed(keys)?,
         };
         self.overlay.notice(action);
-        if action == Action::Menu && !std::mem::take(&mut self.overlay.shows_help) {
+        if action == Action::Menu && !self.overlay.close_top() {
             return Some(self.open_menu());
+        }
+        if action == Action::Lead && self.overlay.evening.as_ref().is_some_and(Evening::leads) {
+            self.sampler.let_go();
+            return Some(Page::Lead(Leading::Match(None)));
         }
         self.act(action, profile, toasts);
         None
@@ -252,6 +302,7 @@ impl ActiveGame {
         if is_paused {
             return 0.0;
         }
+        self.follow_room(seconds).into_iter().for_each(|cue| audio.cue(cue));
         self.read_notices(audio);
         self.overlay.advance(self.connection.scene(), seconds);
         let has_scored = self.scene().own_pilot().is_some_and(|pilot| pilot.tally.score > 0);
@@ -310,6 +361,15 @@ impl ActiveGame {
         match action {
             Action::Restart if is_solo && self.is_over() => self.restart(profile),
             Action::Restart if is_solo => self.overlay.restart.press(),
+            Action::Restart => {
+                let request = self.overlay.evening.as_ref().and_then(Evening::toggle_ready);
+                request.into_iter().for_each(|request| self.request(request));
+            }
+            Action::Lead if self.hangar().is_some() => toasts.tell("You do not lead this room"),
+            // In a match, a slip of a finger must not cost what is on the clipboard.
+            Action::CopyLink if self.overlay.between_matches().is_some() => {
+                self.errand = self.source.link().map(|link| Errand::Copy(link.to_owned()));
+            }
             Action::Chat if !is_solo => {
                 self.sampler.let_go();
                 self.overlay.open_chat();
@@ -359,7 +419,28 @@ impl ActiveGame {
         Page::Pause(self.source.clone())
     }
 
+    /// While the link is being made again, the last that was heard stands.
+    fn follow_room(&mut self, seconds: f64) -> Option<Cue> {
+        let (server, now) = (self.connection.server(), Tick(self.scene().world.tick));
+        if self.status() != Status::Playing {
+            return None;
+        }
+        self.overlay.evening.take_if(|_| server.hangar.is_none());
+        let evening =
+            server.hangar.as_ref().map(|_| self.overlay.evening.get_or_insert_default())?;
+        evening.set_link(self.source.link().unwrap_or_default());
+        let cue = evening.follow(server, now, seconds)?;
+        if cue == Cue::Podium {
+            self.sampler.let_go();
+        }
+        if cue != Cue::Ready {
+            (self.overlay.shows_help, self.overlay.pins_scoreboard) = (false, false);
+        }
+        Some(cue)
+    }
+
     fn read_notices(&mut self, audio: &mut Audio) {
+        let is_quiet = self.overlay.evening.as_ref().is_some_and(Evening::is_changing_arenas);
         for notice in self.connection.take_notices() {
             let (feed, scene) = (&mut self.overlay.feed, self.connection.scene());
             match notice {
@@ -368,6 +449,7 @@ impl ActiveGame {
                     audio.cue(Cue::Chat);
                     feed.chat(scene, &from, &text);
                 }
+                Notice::Joined { .. } | Notice::Left { .. } if is_quiet => {}
                 Notice::Joined { name } => feed.news(scene, &name, "joined"),
                 Notice::Left { name } => feed.news(scene, &name, "left"),
             }

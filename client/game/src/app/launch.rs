@@ -96,6 +96,7 @@ impl App {
             Request::Leave => self.leave(false),
             Request::Quit => self.leave(true),
             Request::Copy(text) => self.errands.push(Errand::Copy(text)),
+            Request::Hangar(request) => self.ask_room(request),
             Request::EndGame { quits } => {
                 if let Screen::Game(game) = &mut self.screen {
                     game.stop_hosting(quits);
@@ -135,7 +136,7 @@ impl App {
                 if let Some(join) = &self.last_join {
                     self.profile.settings.remember_server(join, &joining.connection.server().name);
                 }
-                self.begin(ActiveGame::online(joining.connection, joining.hosted));
+                self.begin(ActiveGame::online(joining.connection, joining.hosted, &self.reach));
             }
         }
     }

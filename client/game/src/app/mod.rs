@@ -1,6 +1,7 @@
 //! The program round a game: it hands events to the menus or the game, and does what they ask.
 
 mod game;
+mod hangar;
 mod icon;
 mod launch;
 mod paste;
@@ -284,6 +285,7 @@ impl App {
         };
         let context = Context {
             name_in_game,
+            hangar: self.screen.hangar(),
             profile: &mut self.profile,
             toasts: &mut self.toasts,
             layout: environment.layout,
@@ -311,10 +313,13 @@ impl App {
             Screen::Game(game) => {
                 let (profile, toasts, audio) =
                     (&mut self.profile, &mut self.toasts, &mut self.audio);
+                let phase = game.hangar().map(|hangar| hangar.phase);
                 let played = game.update(seconds, in_menu, profile, toasts, audio);
                 if let Some(invitation) = game.follow_router(in_menu, toasts) {
                     self.menus.update_invitation(invitation);
                 }
+                self.errands.extend(game.take_errand());
+                self.follow_hangar(phase);
                 self.check_game();
                 played
             }
@@ -366,8 +371,11 @@ impl App {
 
     fn draw(&mut self, canvas: &mut Canvas, environment: Environment, seconds: f64, played: f64) {
         let settings = &self.profile.settings;
-        let in_game = matches!(self.screen, Screen::Game(_) | Screen::Replay(_));
-        let hud = if in_game { Hud::Shown } else { Hud::Hidden };
+        let hud = match &self.screen {
+            Screen::Game(game) => game.hud(),
+            Screen::Replay(_) => Hud::Shown,
+            Screen::Stars(_) | Screen::Attract(_) => Hud::Hidden,
+        };
         self.renderer.draw(canvas, self.screen.scene(), played as f32, &settings.effects, hud);
         let legend =
             Legend { bindings: &settings.keys, layout: environment.layout, device: self.device };

@@ -24,6 +24,8 @@ pub enum Action {
     Chat,
     Scoreboard,
     Follow,
+    Lead,
+    CopyLink,
     Help,
     #[serde(rename = "thoughts")]
     AiDebug,
@@ -35,7 +37,7 @@ pub enum Action {
     StepForward,
 }
 
-const DEFAULTS: [(Action, &str, &[Key], Option<Pad>); 19] = [
+const DEFAULTS: [(Action, &str, &[Key], Option<Pad>); 21] = [
     (Action::Left, "Turn left", &[Key::Left, Key::A], Some(Pad::Left)),
     (Action::Right, "Turn right", &[Key::Right, Key::D], Some(Pad::Right)),
     (Action::Thrust, "Thrust", &[Key::Up, Key::W], Some(Pad::Up)),
@@ -43,10 +45,12 @@ const DEFAULTS: [(Action, &str, &[Key], Option<Pad>); 19] = [
     (Action::Fire, "Fire", &[Key::Space], Some(Pad::A)),
     (Action::Hyperspace, "Hyperspace", &[Key::LeftShift, Key::H], Some(Pad::B)),
     (Action::Menu, "Pause, menu", &[Key::P], Some(Pad::Start)),
-    (Action::Restart, "Restart", &[Key::R], None),
+    (Action::Restart, "Restart, ready", &[Key::R], None),
     (Action::Chat, "Chat", &[Key::Enter, Key::T], None),
     (Action::Scoreboard, "Scoreboard", &[Key::Tab], Some(Pad::Select)),
     (Action::Follow, "Follow next", &[Key::F], Some(Pad::RightBumper)),
+    (Action::Lead, "Leader's menu", &[Key::L], Some(Pad::Y)),
+    (Action::CopyLink, "Copy the link", &[Key::C], Some(Pad::LeftBumper)),
     (Action::Help, "Show the keys", &[Key::F1], None),
     (Action::AiDebug, "Enemy plans", &[Key::F2], None),
     (Action::Network, "Network figures", &[Key::F3], None),

@@ -7,6 +7,7 @@ mod canvas;
 mod effects;
 mod figures;
 mod frame;
+mod hangar;
 mod hud;
 mod labels;
 mod leaders;
@@ -32,6 +33,8 @@ use ejecta_session::scene::Scene;
 use ejecta_shared::geometry::Vec2 as Place;
 pub(crate) use figures::{accuracy, clock, grouped, percent};
 use frame::Frame;
+pub use hangar::Ring;
+pub(crate) use hangar::draw_emblem;
 use hud::Dashboard;
 use labels::Labels;
 pub(crate) use leaders::ranking;
@@ -78,6 +81,8 @@ pub enum Hud {
     Shown,
     /// Ships keep their names.
     Hidden,
+    /// The same, with the ring. The view stays still, so that no list covers the ring.
+    Hangar(Ring),
 }
 
 /// Draws scenes, and keeps what outlasts one: particles, shake and fades.
@@ -133,7 +138,9 @@ impl Renderer {
         let seconds = if seconds > 0.0 { seconds.min(MAX_FRAME_SECONDS) } else { 0.0 };
         self.clock += f64::from(seconds);
         let shake = if effects.shake { self.event_effects.shake(self.clock) } else { Vec2::ZERO };
-        if seconds > 0.0 {
+        if matches!(hud, Hud::Hangar(_)) {
+            self.pan = Pan::default();
+        } else if seconds > 0.0 {
             self.pan.advance(scene, seconds.into());
         }
         let camera = Camera::new(View::of(scene, self.pan.offset), canvas.size(), shake);
@@ -142,7 +149,9 @@ impl Renderer {
             self.advance(&frame, seconds);
         }
         self.draw_arena(canvas, &frame);
-        if hud == Hud::Shown {
+        if let Hud::Hangar(ring) = hud {
+            ring.draw(canvas, &frame);
+        } else if hud == Hud::Shown {
             if frame.camera.view.scrolls() {
                 let radar = radar::draw(canvas, &frame);
                 markers::draw(canvas, &frame, radar);

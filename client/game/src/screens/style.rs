@@ -14,6 +14,7 @@ pub(super) const COMPACT_MARGIN: f32 = 8.0;
 /// Clear of the score, the wave and the pursuer's warning.
 pub(super) const BELOW_HUD: f32 = 100.0;
 const GAP: f32 = 20.0;
+const LEAST_TEXT_SIZE: f32 = 13.0;
 
 pub(super) fn title(colour: Color) -> TextStyle {
     TextStyle::new(28.0, colour).bold().spaced(0.15).align(Align::Centre)
@@ -53,6 +54,19 @@ pub(super) fn fitted(canvas: &Canvas, width: f32) -> f32 {
 /// Smaller, if the text would otherwise be wider than `width`.
 pub(super) fn shrunk(canvas: &Canvas, text: &str, style: TextStyle, width: f32) -> TextStyle {
     TextStyle { size: style.size * (width / canvas.measure(text, style)).min(1.0), ..style }
+}
+
+/// Shrinks a text as far as it can still be read, and only then cuts it short. Returns its width.
+pub(super) fn squeeze(
+    canvas: &mut Canvas,
+    text: &str,
+    at: Vec2,
+    style: TextStyle,
+    width: f32,
+) -> f32 {
+    let size = shrunk(canvas, text, style, width - 1.0).size.max(LEAST_TEXT_SIZE);
+    let style = TextStyle { size, ..style };
+    canvas.text(&canvas.elide(text, style, width), at, style)
 }
 
 pub(super) fn inset(rect: Rect, by: f32) -> Rect {

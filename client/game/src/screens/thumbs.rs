@@ -15,7 +15,9 @@ use crate::render::{Align, Canvas, Stroke, TextStyle, palette};
 /// What a row of buttons takes of the window's foot.
 pub(super) const FOOT: f32 = 64.0;
 const WIDEST_IN_FOOT: f32 = 210.0;
-const ICON_SIDE: f32 = 54.0;
+pub(super) const ICON_SIDE: f32 = 54.0;
+/// On an upright phone: clear of the controls of flight, and of the chat.
+const ABOVE_THUMBS: f32 = 250.0;
 /// Below the wave and its rocks.
 const ICONS_TOP: f32 = 72.0;
 /// From the bottom right corner to the middle, and the radius.
@@ -49,9 +51,16 @@ impl Thumbs {
         }
         let count = self.buttons.len() as f32;
         let width = (size.x / count).min(WIDEST_IN_FOOT);
+        // In flight they are between the thumbs, or above them where there is no room for that.
+        let crowds = self.flies && count * width > size.x - 2.0 * (JUMP.0.x + JUMP.1);
+        let (width, top) = match (crowds, size.y > size.x) {
+            (true, true) => (width, size.y - ABOVE_THUMBS - FOOT),
+            (true, false) => ((size.x - 2.0 * (JUMP.0.x + JUMP.1)) / count, size.y - FOOT),
+            (false, _) => (width, size.y - FOOT),
+        };
         for (index, &(action, label)) in self.buttons.iter().enumerate() {
             let left = size.x / 2.0 + width * (index as f32 - count / 2.0);
-            let place = Rect::new(left, size.y - FOOT, width, FOOT);
+            let place = Rect::new(left, top, width, FOOT);
             buttons.push(TouchButton { action, label, place });
         }
         let round = [(Action::Fire, "Fire", FIRE), (Action::Hyperspace, "Jump", JUMP)];
@@ -71,7 +80,7 @@ impl Thumbs {
             let label = label.to_uppercase();
             if self.icons.contains(&action) {
                 draw_icon(canvas, action, place.center(), is_held);
-            } else if !self.flies {
+            } else if self.buttons.iter().any(|&(it, _)| it == action) {
                 let colour = if is_held { palette::TEXT } else { palette::ACCENT };
                 canvas.panel(style::inset(place, 7.0), colour);
                 canvas.text(&label, place.center(), LABEL);
@@ -91,7 +100,8 @@ impl Thumbs {
         }
         draw_stick(canvas, fingers.stick());
         let size = canvas.size();
-        if size.y > 1.5 * size.x {
+        // The hangar has its lists there.
+        if size.y > 1.5 * size.x && self.buttons.is_empty() {
             let text = style::small(palette::DIM).align(Align::Centre);
             canvas.text("Turn the phone for a larger view", size * vec2(0.5, 0.3), text);
         }

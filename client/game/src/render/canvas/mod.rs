@@ -150,7 +150,7 @@ impl Canvas {
 
     /// The places and colours of all that has been drawn.
     #[cfg(test)]
-    pub(super) fn marks(&self) -> Vec<(Vec2, [u8; 4])> {
+    pub(crate) fn marks(&self) -> Vec<(Vec2, [u8; 4])> {
         let vertices = self.batches.vertices();
         vertices.map(|vertex| (vertex.position.truncate() / self.scale, vertex.color)).collect()
     }

@@ -96,7 +96,7 @@ impl Form<'_> {
         &mut self,
         label: &str,
         value: &mut T,
-        alternatives: &[Alternative<T>],
+        alternatives: &[(T, &str, &str)],
     ) {
         let index = alternatives.iter().position(|(other, ..)| other == value);
         let unlisted = (*value, "Other", "As it is set in settings.toml.");

@@ -23,7 +23,7 @@ const THUMB_LESSONS: [(&str, &str); 5] = [
     ("Left thumb", "Thrust the other way to brake."),
     ("Jump", "Cornered? Jump to a random place."),
 ];
-/// A lesson stays long enough to be read, and gives up on a player who ignores it.
+/// A lesson stays long enough to be read, and under fire gives up on a player who ignores it.
 const LESSON_SECONDS: std::ops::Range<f64> = 2.5..12.0;
 const HELP_LINE: f32 = 36.0;
 
@@ -41,12 +41,12 @@ impl Coach {
         }
     }
 
-    /// Says whether the lessons are over.
-    pub fn advance(&mut self, scene: &Scene, seconds: f64) -> bool {
+    /// Says whether the lessons are over. Where it `is_safe`, each waits for its key.
+    pub fn advance(&mut self, scene: &Scene, seconds: f64, is_safe: bool) -> bool {
         let Some((actions, _)) = LESSONS.get(self.lesson) else { return true };
         self.seconds += seconds;
         let learnt = self.seconds >= LESSON_SECONDS.start && self.has_tried(actions);
-        if learnt || self.seconds >= LESSON_SECONDS.end {
+        if learnt || (!is_safe && self.seconds >= LESSON_SECONDS.end) {
             let is_due = |actions: &[Action]| {
                 actions != [Action::Hyperspace] || scene.rules.allows_hyperspace()
             };
@@ -56,7 +56,7 @@ impl Coach {
         false
     }
 
-    pub fn draw(&self, canvas: &mut Canvas, legend: Legend) {
+    pub fn draw(&self, canvas: &mut Canvas, legend: Legend, in_hangar: bool) {
         let Some(&(actions, text)) = LESSONS.get(self.lesson) else { return };
         let key = if self.has_tried(actions) { palette::GOOD } else { palette::ACCENT };
         let opacity = (self.seconds as f32 * 3.0).min(1.0);
@@ -74,6 +74,9 @@ impl Coach {
         look.size *= style::fitted(canvas, width + style::MARGIN) / (width + style::MARGIN);
         if hint.has_keys() {
             let depth = match (on_touch && canvas.is_compact(), canvas.is_narrow()) {
+                // Above the ship, since the ring is below it.
+                (_, false) if in_hangar => 0.33,
+                (_, true) if in_hangar => 0.39,
                 (true, false) => 0.9,
                 (true, true) => 0.66,
                 _ => 0.72,
@@ -110,14 +113,15 @@ pub(super) fn flight_hint(legend: Legend, actions: &[Action], text: &str) -> Hin
 pub(super) fn draw_help(canvas: &mut Canvas, legend: Legend) {
     let actions: Vec<Action> = Action::all().take_while(|&a| a != Action::StepBack).collect();
     let rows = actions.len().div_ceil(2);
-    let panel = style::centred(canvas, vec2(740.0, rows as f32 * HELP_LINE + 100.0));
+    let line = HELP_LINE.min((canvas.size().y - 116.0) / rows as f32);
+    let panel = style::centred(canvas, vec2(740.0, rows as f32 * line + 100.0));
     canvas.panel(panel, palette::ACCENT);
     canvas.text("KEYS", vec2(panel.center().x, panel.y + 40.0), style::title(palette::TEXT));
     let inside = style::inset(panel, 32.0);
     for (column, actions) in actions.chunks(rows).enumerate() {
         let place = Rect { x: inside.x + inside.w / 2.0 * column as f32, ..inside };
         for (row, &action) in actions.iter().enumerate() {
-            let at = vec2(place.x, panel.y + 94.0 + HELP_LINE * row as f32);
+            let at = vec2(place.x, panel.y + 94.0 + line * row as f32);
             canvas.text(action.label(), at, style::body(palette::DIM));
             legend.all_keys(action).draw(canvas, at + vec2(184.0, 0.0), Look::PLAIN);
         }
@@ -133,17 +137,29 @@ mod tests {
     use super::*;
 
     fn seconds_to_finish(coach: &mut Coach, scene: &Scene) -> usize {
-        (0..100).position(|_| coach.advance(scene, 1.0)).unwrap()
+        (0..100).position(|_| coach.advance(scene, 1.0, false)).unwrap()
     }
 
     #[test]
     fn a_lesson_waits_for_its_key() {
         let (mut coach, scene) = (Coach::default(), Scene::default());
-        coach.advance(&scene, 5.0);
+        coach.advance(&scene, 5.0, false);
         assert_eq!(coach.lesson, 0);
         coach.notice(Action::Right);
-        coach.advance(&scene, 0.1);
+        coach.advance(&scene, 0.1, false);
         assert_eq!(coach.lesson, 1);
+    }
+
+    #[test]
+    fn in_the_hangar_no_lesson_passes_until_its_key_is_used() {
+        let (mut coach, scene) = (Coach::default(), Scene::default());
+        for (lesson, (actions, _)) in LESSONS.iter().enumerate() {
+            assert!(!coach.advance(&scene, 600.0, true));
+            assert_eq!(coach.lesson, lesson);
+            coach.notice(actions[0]);
+            coach.advance(&scene, 0.1, true);
+        }
+        assert!(coach.advance(&scene, 0.1, true));
     }
 
     #[test]

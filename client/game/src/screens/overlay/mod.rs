@@ -21,11 +21,12 @@ use self::coach::{Coach, flight_hint};
 use self::feed::{Draft, Feed};
 use self::restart::RestartHold;
 use super::field::Edit;
+use super::hangar::{Evening, ready_hint};
 use super::keycaps::{self, Hint, Legend, Look};
 use super::{GameSource, Thumbs, style};
-use crate::input::{Action, Aim, Button, Device, Event, Key};
+use crate::input::{Action, Aim, Button, Device, Event, Key, Sticks};
 use crate::platform::Prompt;
-use crate::render::{Align, Canvas, grouped, palette};
+use crate::render::{Align, Canvas, TextStyle, grouped, palette};
 
 /// The last explosion plays out, and a finger leaves the trigger, before the figures come.
 const SUMMARY_DELAY_SECONDS: f64 = 1.2;
@@ -77,6 +78,8 @@ pub(crate) struct Overlay {
     /// A thumb cannot be spared to hold its button.
     pub pins_scoreboard: bool,
     pub restart: RestartHold,
+    /// Only in a room that has a hangar.
+    pub evening: Option<Evening>,
     draft: Option<Draft>,
     /// Only in a first game.
     coach: Option<Coach>,
@@ -107,6 +110,26 @@ impl Overlay {
         }
     }
 
+    pub fn notice_sticks(&mut self, Sticks { turn, thrust }: Sticks) {
+        let leans =
+            [(turn.abs(), Action::Left), (thrust, Action::Thrust), (-thrust, Action::Reverse)];
+        leans.into_iter().filter(|&(lean, _)| lean > 0.2).for_each(|(_, it)| self.notice(it));
+    }
+
+    pub fn between_matches(&self) -> Option<&Evening> {
+        self.evening.as_ref().filter(|evening| evening.is_between_matches())
+    }
+
+    pub fn shows_podium(&self) -> bool {
+        self.evening.as_ref().is_some_and(Evening::shows_podium)
+    }
+
+    /// Puts away the keys, or else the podium. Says whether either was there.
+    pub fn close_top(&mut self) -> bool {
+        std::mem::take(&mut self.shows_help)
+            || self.evening.as_mut().is_some_and(Evening::close_podium)
+    }
+
     pub fn prompt(&self) -> Option<Prompt> {
         self.draft.as_ref().map(Draft::prompt)
     }
@@ -125,7 +148,14 @@ impl Overlay {
         } else if scene.roster.len() > 1 {
             thumbs.icons.push(Action::Scoreboard);
         }
-        if self.shows_summary() {
+        if let Some(evening) = self.between_matches() {
+            thumbs.buttons = evening.buttons();
+            if evening.shows_podium() {
+                thumbs.icons = vec![Action::Chat];
+            } else if scene.you.is_some() {
+                (thumbs.flies, thumbs.jumps) = (true, true);
+            }
+        } else if self.shows_summary() {
             thumbs
                 .buttons
                 .extend((*source == GameSource::Solo).then_some((Action::Restart, "Play again")));
@@ -159,14 +189,15 @@ impl Overlay {
         None
     }
 
+    /// Where there is a hangar, the podium takes its place.
     pub fn shows_summary(&self) -> bool {
-        self.over_for >= SUMMARY_DELAY_SECONDS
+        self.evening.is_none() && self.over_for >= SUMMARY_DELAY_SECONDS
     }
 
     /// The seconds until a server's next round, for someone who came too late for the last.
     fn wait_of_newcomer(&self, situation: Situation) -> Option<f64> {
         let is_new = situation.source.server_name().is_some() && self.witnessed < WITNESS_SECONDS;
-        situation.scene.round.next_round_in.filter(|_| is_new)
+        situation.scene.round.next_round_in.filter(|_| is_new && self.evening.is_none())
     }
 
     /// Once for each scene.
@@ -175,14 +206,32 @@ impl Overlay {
         let is_open = scene.round.outcome == Outcome::Open;
         self.over_for = if is_open { 0.0 } else { self.over_for + seconds };
         self.witnessed += if is_open && scene.world.wave > 0 { seconds } else { 0.0 };
-        if is_open && !is_watching(scene) {
-            self.coach.take_if(|coach| coach.advance(scene, seconds));
+        if self.teaches(scene) {
+            let is_safe = self.evening.is_some();
+            self.coach.take_if(|coach| coach.advance(scene, seconds, is_safe));
         }
+    }
+
+    /// A room that has a hangar teaches there, and never under fire.
+    fn teaches(&self, scene: &Scene) -> bool {
+        let has_peace = self.evening.as_ref().is_none_or(Evening::is_at_leisure);
+        has_peace && scene.round.outcome == Outcome::Open && !is_watching(scene)
     }
 
     pub fn draw(&self, canvas: &mut Canvas, situation: Situation) {
         let Situation { scene, legend, .. } = situation;
-        self.feed.draw(canvas, self.draft.as_ref());
+        let wants_scores = situation.shows_scoreboard || self.pins_scoreboard;
+        let evening = self.between_matches();
+        let podium = evening.filter(|it| it.shows_podium() || (wants_scores && it.has_podium()));
+        match (podium, evening) {
+            (Some(podium), _) => podium.draw_podium(canvas, scene, legend),
+            (None, Some(evening)) if !wants_scores => evening.draw_board(canvas, scene, legend),
+            _ => {}
+        }
+        // It would lie across the podium on a phone.
+        if podium.is_none() || !canvas.is_compact() || self.is_typing() {
+            self.feed.draw(canvas, self.draft.as_ref());
+        }
         if let Some(stats) = situation.stats {
             figures::draw(canvas, stats);
         }
@@ -190,7 +239,9 @@ impl Overlay {
             draw_reconnecting(canvas, legend);
         } else if self.shows_help {
             coach::draw_help(canvas, legend);
-        } else if situation.shows_scoreboard || self.pins_scoreboard {
+        } else if podium.is_some() {
+            return;
+        } else if wants_scores {
             // Above a replay's bar, which is raised for a finger.
             let has_bar = *situation.source == GameSource::Replay && legend.device == Device::Touch;
             let foot = if has_bar { 130.0 } else { 0.0 };
@@ -200,16 +251,22 @@ impl Overlay {
         } else if self.shows_summary() {
             summary::draw(canvas, scene, &remark(situation), &closing_hints(situation));
             return;
-        } else if is_watching(scene) && *situation.source != GameSource::Replay {
-            draw_watching(canvas, situation);
-        } else if let Some(coach) = self.coach.as_ref().filter(|_| self.over_for == 0.0) {
-            coach.draw(canvas, legend);
+        } else if self.evening.is_some() && evening.is_none() && self.over_for > 0.0 {
+            draw_match_over(canvas, scene, self.over_for);
+        } else if is_watching(scene) && evening.is_none() && *situation.source != GameSource::Replay
+        {
+            draw_watching(canvas, situation, self.evening.is_some());
+        } else if let Some(coach) = self.coach.as_ref().filter(|_| self.teaches(scene)) {
+            coach.draw(canvas, legend, evening.is_some());
         }
         self.restart.draw(canvas, legend);
         if situation.shows_hints {
             let radar = if scene.radar.is_empty() { 0.0 } else { RADAR_WIDTH };
             let end = canvas.size() - vec2(radar, style::MARGIN);
-            keycaps::draw_line_within(canvas, &standing_hints(situation), end, Look::QUIET);
+            let mut hints = standing_hints(situation);
+            let is_ready = evening.is_some_and(|it| it.hangar().you.ready && scene.you.is_some());
+            hints.extend(is_ready.then(|| ready_hint(legend, "not ready")));
+            keycaps::draw_line_within(canvas, &hints, end, Look::QUIET);
         }
     }
 }
@@ -298,15 +355,31 @@ fn high_score_news(scene: &Scene, table: &[HighScore]) -> Option<String> {
     })
 }
 
-fn draw_watching(canvas: &mut Canvas, situation: Situation) {
-    let scene = situation.scene;
+/// For the moment between a match's end and its podium.
+fn draw_match_over(canvas: &mut Canvas, scene: &Scene, seconds: f64) {
+    let (text, colour) = match scene.round.outcome {
+        Outcome::Won => ("MATCH WON", palette::GOOD),
+        _ => ("MATCH OVER", palette::TEXT),
+    };
+    let look = TextStyle { size: 44.0, ..style::title(colour.with_alpha(seconds.min(1.0) as f32)) };
+    canvas.text(text, canvas.size() * vec2(0.5, 0.4), look);
+}
+
+fn watching_words(scene: &Scene, has_hangar: bool) -> String {
+    let has_flown = scene.own_pilot().is_some_and(|pilot| pilot.tally.deaths > 0);
+    let is_late = has_hangar && !has_flown && !scene.rules.mode.info().takes_latecomers;
     let watching =
         followed_name(scene).map_or("Watching".to_owned(), |it| format!("Watching {it}"));
-    let text = match (scene.you, scene.objective.in_waves) {
+    match (scene.you, scene.objective.in_waves) {
         (None, _) => watching,
+        _ if is_late => format!("{watching}. You fly in the next match."),
         (_, true) => format!("{watching}. You are back next wave."),
         _ => format!("{watching}. You are out of lives."),
-    };
+    }
+}
+
+fn draw_watching(canvas: &mut Canvas, situation: Situation, has_hangar: bool) {
+    let text = watching_words(situation.scene, has_hangar);
     let at = canvas.size() * vec2(0.5, if canvas.is_compact() { 0.18 } else { 0.76 });
     let body = style::body(palette::TEXT).align(Align::Centre);
     canvas.text(

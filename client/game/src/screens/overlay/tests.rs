@@ -1,7 +1,12 @@
+use ejecta_session::ServerInfo;
 use ejecta_session::scene::Blip;
 use ejecta_shared::pilot::{self, Cause, PursuerView, Vec2};
+use ejecta_shared::protocol::Phase;
+use ejecta_shared::protocol::hangar::Hangar;
+use ejecta_shared::rules::{Mode, Rules};
 use ejecta_shared::state::{RosterEntry, Tally};
 use ejecta_shared::text::{MAX_CHAT_CHARS, MAX_NAME_CHARS};
+use ejecta_shared::time::Tick;
 
 use super::*;
 
@@ -98,8 +103,8 @@ fn a_round_on_a_server_ends_with_your_place_or_the_score_to_beat() {
 
 #[test]
 fn someone_who_comes_between_rounds_is_told_of_the_next_and_not_of_the_last() {
-    let (name, greeting, scores) = Default::default();
-    let source = GameSource::Server { name, greeting, scores, invitation: None };
+    let (name, greeting, scores, link) = Default::default();
+    let source = GameSource::Server { name, greeting, scores, link, invitation: None };
     let (bindings, layout) = Default::default();
     let legend = Legend { bindings: &bindings, layout: &layout, device: Device::Keys };
     let (mut overlay, mut scene) = (Overlay::default(), scene_of(&[("Ada", 3)]));
@@ -122,4 +127,45 @@ fn the_scoreboard_names_the_spectators() {
         canvas.glyphs()
     };
     assert_eq!(glyphs(&["Bob".into(), "Eve".into()]) - glyphs(&[]), "2WATCHINGBob,Eve".len());
+}
+
+fn in_a_room(phase: Phase) -> Overlay {
+    let hangar = Some(Hangar { phase, ..Hangar::default() });
+    let mut evening = Evening::default();
+    evening.follow(&ServerInfo { hangar, ..ServerInfo::default() }, Tick(0), 0.0);
+    Overlay { evening: Some(evening), ..Overlay::default() }
+}
+
+#[test]
+fn a_match_that_leads_to_a_podium_has_no_summary() {
+    let (mut overlay, mut scene) = (in_a_room(Phase::Playing), Scene::default());
+    scene.round.outcome = Outcome::Lost;
+    overlay.advance(&scene, 10.0);
+    assert!(!overlay.shows_summary());
+}
+
+#[test]
+fn a_room_teaches_in_its_hangar_and_never_in_a_match() {
+    let scene = Scene { you: Some(Id(1)), ..scene_of(&[("Ada", 3)]) };
+    let still_teaches = [Phase::Playing, Phase::Hangar].map(|phase| {
+        let mut overlay = in_a_room(phase);
+        overlay.start_teaching();
+        // By gamepad, whose stick and triggers are bound to no action.
+        overlay.notice_sticks(Sticks { turn: -1.0, thrust: 1.0 });
+        overlay.notice_sticks(Sticks { turn: 0.0, thrust: -1.0 });
+        [Action::Fire, Action::Hyperspace].into_iter().for_each(|it| overlay.notice(it));
+        (0..10).for_each(|_| overlay.advance(&scene, 20.0));
+        overlay.is_teaching()
+    });
+    assert_eq!(still_teaches, [true, false]);
+}
+
+#[test]
+fn a_latecomer_is_told_when_they_fly_and_not_that_they_have_died() {
+    let mut scene = Scene { you: Some(Id(1)), ..scene_of(&[("Ada", 0)]) };
+    scene.rules = Rules { mode: Mode::Classic, ..Rules::default() }.into();
+    scene.objective = Mode::Classic.objective().into();
+    assert_eq!(watching_words(&scene, true), "Watching. You fly in the next match.");
+    scene.roster[0].tally.deaths = 1;
+    assert_eq!(watching_words(&scene, true), "Watching. You are out of lives.");
 }

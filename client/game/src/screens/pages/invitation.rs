@@ -1,8 +1,10 @@
-//! What a host gives to friends: a link, its QR code, and a way in from the internet.
+//! What a player gives to friends: a link, its QR code, and a way in from the internet.
 
-use ejecta_shared::protocol::Fingerprint;
+use ejecta_session::remote::{Address, room_link};
+use ejecta_shared::protocol::{Fingerprint, RoomInfo};
 
 use super::{Request, Turn};
+use crate::reach::Reach;
 use crate::screens::menu::{Form, LinkCard};
 
 /// How others reach a hosted game. A server with no page has an address for a link.
@@ -45,23 +47,42 @@ impl Invitation {
             _ if self.public_link.is_some() && !self.is_loopback => {
                 format!("On this network: {}", self.local_link)
             }
-            _ if self.link().contains("://") => {
-                "Friends open it in a browser, or paste it into Join a game.".to_owned()
-            }
-            _ => "Friends type it into Join a game.".to_owned(),
+            _ => use_of(self.link()),
         };
         let is_warning = matches!(self.forwarding, Forwarding::Failed(_));
         form.link(self.link(), LinkCard { caption, note, is_warning });
     }
 
-    pub(super) fn fill_buttons(&self, form: &mut Form) -> Option<Turn> {
-        let copied = form.button("Copy link", "To paste into a message to a friend.");
+    pub(super) fn fill_forwarding(&self, form: &mut Form) -> Option<Turn> {
         let was_open = self.forwarding != Forwarding::Off;
         let mut open = was_open;
         fill_internet_toggle(form, &mut open);
-        let toggled = (open != was_open).then_some(Request::OpenToInternet(open));
-        copied.then(|| Request::Copy(self.link().to_owned())).or(toggled).map(Turn::Ask)
+        (open != was_open).then_some(Turn::Ask(Request::OpenToInternet(open)))
     }
+}
+
+/// The link to a room that was joined at `address`. A page's address is its own, proxy and all.
+pub(crate) fn guest_link(address: &Address, room: &RoomInfo, reach: &Reach) -> String {
+    let server = address.to_string();
+    let host = server.rsplit_once(':').map_or(&*server, |(host, _)| host);
+    let port =
+        if *reach == Reach::Desktop { room.web_port } else { Some(address.host_and_port().1) };
+    let page = match (&room.public_url, port) {
+        (Some(url), _) => url.clone(),
+        (None, Some(443)) => format!("https://{host}/"),
+        (None, Some(port)) => format!("http://{host}:{port}/"),
+        (None, None) => server.clone(),
+    };
+    room_link(&page, &room.name)
+}
+
+pub(super) fn fill_guest_link(form: &mut Form, link: &str) {
+    form.link(link, LinkCard { caption: "Invite friends", note: use_of(link), is_warning: false });
+}
+
+fn use_of(link: &str) -> String {
+    let deed = if link.contains("://") { "open it in a browser, or paste" } else { "type" };
+    format!("Friends {deed} it into Join a game.")
 }
 
 pub(super) fn fill_internet_toggle(form: &mut Form, open: &mut bool) {

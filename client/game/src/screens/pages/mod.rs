@@ -3,6 +3,7 @@
 mod error;
 mod invitation;
 mod join;
+mod lead;
 mod name;
 mod pause;
 mod rooms;
@@ -16,13 +17,16 @@ mod title;
 
 use std::net::IpAddr;
 
+use ejecta_shared::protocol::hangar::{Hangar, HangarRequest};
 use ejecta_shared::protocol::{HighScore, RoomName};
 use ejecta_shared::rules::{Difficulty, Mode};
 use ejecta_shared::text::{MAX_NAME_CHARS, MAX_PASSWORD_CHARS};
 use ejecta_sim::self_test::Check;
 pub use error::{ErrorPage, Remedy};
+pub(crate) use invitation::guest_link;
 pub use invitation::{Forwarding, Invitation};
 pub use join::LanGame;
+pub use lead::Leading;
 use macroquad::math::Rect;
 pub use pause::GameSource;
 pub use standings::Standings;
@@ -73,6 +77,7 @@ pub enum Request {
     Restart,
     Leave,
     Copy(String),
+    Hangar(HangarRequest),
     Quit,
     /// A host has been asked, and is sure.
     EndGame {
@@ -90,6 +95,7 @@ pub(crate) struct Context<'a> {
     pub reach: &'a Reach,
     /// The name that a game in progress was begun with.
     pub name_in_game: Option<&'a str>,
+    pub hangar: Option<&'a Hangar>,
     pub self_test: &'a [Check],
     /// `None` if the network cannot be searched.
     pub lan_games: Option<&'a [LanGame]>,
@@ -127,6 +133,7 @@ pub enum Page {
     Settings,
     Controls,
     Pause(GameSource),
+    Lead(Leading),
     /// In the place of a pause, once a solo round has ended.
     GameOver,
     /// Asks a host who is leaving, or quitting.
@@ -162,7 +169,8 @@ impl Page {
             Page::ServerScores(lines) => scores::fill_table(form, lines),
             Page::Settings => settings::fill(form, context),
             Page::Controls => settings::fill_controls(form, context),
-            Page::Pause(source) => source.fill(form, context.reach),
+            Page::Pause(source) => source.fill(form, context),
+            Page::Lead(leading) => leading.fill(form, context.hangar),
             Page::GameOver => pause::fill_game_over(form, context.reach),
             Page::EndGame { guests, quits } => standings::fill_question(form, *guests, *quits),
             Page::Ended { standings, quits } => standings.fill_page(form, *quits),
@@ -183,6 +191,7 @@ impl Page {
             Page::Settings => "Settings",
             Page::Controls => "Controls",
             Page::Pause(source) => source.server_name().unwrap_or("Paused"),
+            Page::Lead(leading) => leading.title(),
             Page::GameOver | Page::Ended { .. } => "Game over",
             Page::EndGame { .. } => "End the game?",
             Page::Connecting(_) => "Connecting",
@@ -273,8 +282,11 @@ impl Menus {
         let Some((page, menu)) = self.stack.last_mut() else { return (None, None) };
         menu.fill(None, |form| page.fill(form, context));
         // The key that paused also resumes.
-        let resumes = matches!(page, Page::Pause(_) | Page::GameOver)
-            && event.pressed(&context.profile.settings.keys) == Some(Action::Menu);
+        let resumes = matches!(
+            (&page, event.pressed(&context.profile.settings.keys)),
+            (Page::Pause(_) | Page::GameOver, Some(Action::Menu))
+                | (Page::Lead(_), Some(Action::Lead))
+        );
         let Some(gesture) = menu.interpret(event).or(resumes.then_some(Gesture::Back)) else {
             return (None, None);
         };

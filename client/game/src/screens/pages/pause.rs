@@ -2,7 +2,7 @@
 
 use ejecta_shared::protocol::HighScore;
 
-use super::{Invitation, Page, Request, Turn};
+use super::{Context, Invitation, Leading, Page, Request, Turn, invitation};
 use crate::reach::Reach;
 use crate::screens::menu::Form;
 
@@ -14,6 +14,8 @@ pub enum GameSource {
         name: String,
         greeting: String,
         scores: Vec<HighScore>,
+        /// To the room, by the way that this player came.
+        link: String,
         /// Only for the host.
         invitation: Option<Invitation>,
     },
@@ -27,19 +29,33 @@ impl GameSource {
         }
     }
 
-    pub(super) fn fill(&self, form: &mut Form, reach: &Reach) -> Option<Turn> {
+    /// The one to give to friends.
+    pub fn link(&self) -> Option<&str> {
+        let GameSource::Server { link, invitation, .. } = self else { return None };
+        Some(invitation.as_ref().map_or(link, Invitation::link))
+    }
+
+    pub(super) fn fill(&self, form: &mut Form, context: &Context) -> Option<Turn> {
         let mut turns = Vec::new();
         let mut leaving = "";
-        if let GameSource::Server { greeting, scores, invitation, .. } = self {
-            if let Some(invitation) = invitation {
-                invitation.fill_link(form);
+        if let GameSource::Server { greeting, scores, link, invitation, .. } = self {
+            match invitation {
+                Some(invitation) => invitation.fill_link(form),
+                None => invitation::fill_guest_link(form, link),
             }
             if !greeting.is_empty() {
                 form.prose(greeting);
             }
             let resumed = form.button("Resume", "The game goes on while this menu is open.");
             turns.push(resumed.then_some(Turn::Back));
-            turns.push(invitation.as_ref().and_then(|it| it.fill_buttons(form)));
+            let leads = context.hangar.is_some_and(|it| it.leader == Some(it.you.id));
+            if leads && form.button("Lead the room", "Choose, start or end a match.") {
+                turns.push(Some(Turn::Open(Page::Lead(Leading::Match(None)))));
+            }
+            let copied = form.button("Copy link", "To paste into a message to a friend.");
+            turns
+                .push(self.link().filter(|_| copied).map(|it| Turn::Ask(Request::Copy(it.into()))));
+            turns.push(invitation.as_ref().and_then(|it| it.fill_forwarding(form)));
             let asked = form.button("High scores", "The best rounds of this kind on this server.");
             turns.push(asked.then(|| Turn::Open(Page::ServerScores(scores.clone()))));
             if invitation.is_some() {
@@ -49,7 +65,7 @@ impl GameSource {
             turns.push(form.button("Resume", "").then_some(Turn::Back));
             turns.push(form.button("Restart", "").then_some(Turn::Ask(Request::Restart)));
         }
-        turns.push(fill_ways_out(form, leaving, reach));
+        turns.push(fill_ways_out(form, leaving, context.reach));
         if let GameSource::Server { invitation: Some(invitation), .. } = self {
             form.fingerprint("Fingerprint", invitation.fingerprint);
         }

@@ -105,7 +105,7 @@ impl Hosting {
         }
         start |= form.button(
             "Start hosting",
-            "The pause menu will show the link, with a QR code and a button to copy it.",
+            "You wait for friends in the hangar, which shows the link and its QR code.",
         );
         form.start_there();
         if start && port.is_none() {

@@ -10,6 +10,7 @@ use crate::input::{Key, Pad};
 use crate::platform::Store;
 
 mod joining;
+mod lead;
 
 #[derive(Debug)]
 struct NoFiles;
@@ -44,6 +45,7 @@ struct Player {
     reach: Reach,
     requests: Vec<Request>,
     device: Device,
+    hangar: Option<Hangar>,
 }
 
 impl Player {
@@ -52,7 +54,8 @@ impl Player {
         profile.settings.name = "Grace".to_owned();
         let ((menus, lan_games, room_lists, requests, device), reach) =
             (Default::default(), Reach::Desktop);
-        let mut player = Player { menus, profile, lan_games, room_lists, reach, requests, device };
+        let mut player =
+            Player { menus, profile, lan_games, room_lists, reach, requests, device, hangar: None };
         player.menus.open(page);
         player.send(Event::FocusLost);
         player
@@ -74,6 +77,7 @@ impl Player {
             reach: &self.reach,
             room_lists: &self.room_lists,
             name_in_game: None,
+            hangar: self.hangar.as_ref(),
             self_test: &[],
             lan_games: Some(&self.lan_games),
             own_addresses: &[[192, 168, 1, 5].into()],
@@ -230,9 +234,9 @@ fn the_hosts_menu_follows_the_router_and_copies_the_link_that_it_shows() {
         forwarding: Forwarding::Off,
         fingerprint: "0".repeat(64).parse().unwrap(),
     };
-    let (name, greeting, scores) = Default::default();
+    let (name, greeting, scores, link) = Default::default();
     let source =
-        GameSource::Server { name, greeting, scores, invitation: Some(invitation.clone()) };
+        GameSource::Server { name, greeting, scores, link, invitation: Some(invitation.clone()) };
     let mut host = Player::at(Page::Pause(source));
     assert_eq!(host.selected(), "Resume");
     host.press(&[Key::Down, Key::Enter, Key::Down, Key::Enter]);
