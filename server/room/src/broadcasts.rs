@@ -1,20 +1,15 @@
-//! What every client is told on the stream: the roster, standings, the round, the radar and scores.
+//! What every client is told on the stream: the roster, the round, spectators and high scores.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use ejecta_shared::protocol::{HighScore, RoundState, Standing, ToClient};
+use ejecta_shared::protocol::{HighScore, RoundState, ToClient};
 use ejecta_shared::rules::Rules;
-use ejecta_shared::state::Id;
 use ejecta_shared::time::ticks;
 use ejecta_sim::clearing::Clearing;
 
 use crate::roster::introduce;
 use crate::{ClientId, Room};
 
-const STANDINGS_TICKS: u64 = ticks(1.0) as u64;
-/// In a crowd, standings take turns, so that a client's share does not grow with it.
-const MAX_STANDINGS: usize = 48;
 const MAX_HIGH_SCORES: usize = 20;
 const MAX_SPECTATORS: usize = 32;
 /// How often the spectators and the wave's progress are looked at for a change.
@@ -24,7 +19,6 @@ const STATUS_TICKS: u64 = ticks(0.25) as u64;
 pub(crate) struct Broadcasts {
     round: RoundState,
     high_scores: Vec<HighScore>,
-    last_standing: Id,
     spectators: Vec<String>,
     clearing: Clearing,
     cleared: Option<u8>,
@@ -56,7 +50,7 @@ impl Room {
         describe(self.world().rules()).iter().for_each(|message| self.outbox.send(id, message));
         self.outbox
             .send(id, &ToClient::Joined(self.world().ships().iter().map(introduce).collect()));
-        self.outbox.send(id, &ToClient::Standings(self.standings()));
+        self.outbox.send(id, &ToClient::Standings(self.standings_of(self.world().ships())));
         self.outbox.send(id, &ToClient::Round(self.round_state()));
         self.outbox.send(id, &ToClient::HighScores(self.broadcasts.high_scores.clone()));
         self.outbox.send(id, &ToClient::Spectators(self.broadcasts.spectators.clone()));
@@ -69,9 +63,7 @@ impl Room {
             self.broadcasts.round = self.round_state();
             self.broadcast(&ToClient::Round(self.broadcasts.round));
         }
-        if tick.0.is_multiple_of(STANDINGS_TICKS) {
-            self.post_changed_standings();
-        }
+        self.post_changed_standings();
         self.broadcasts.clearing.follow(self.game.world());
         if tick.0.is_multiple_of(STATUS_TICKS) {
             self.post_spectators();
@@ -94,43 +86,6 @@ impl Room {
         if std::mem::replace(&mut self.broadcasts.cleared, cleared) != cleared {
             self.broadcast(&ToClient::Cleared(cleared));
         }
-    }
-
-    pub(crate) fn post_all_standings(&mut self) {
-        let standings = self.standings();
-        standings.iter().for_each(|&standing| _ = self.roster.tell(standing));
-        self.post_standings(standings);
-    }
-
-    fn post_changed_standings(&mut self) {
-        let mut standings = self.standings();
-        let had_their_turn =
-            standings.partition_point(|standing| standing.ship <= self.broadcasts.last_standing);
-        standings.rotate_left(had_their_turn);
-        let changed = standings.into_iter().filter(|&standing| self.roster.tell(standing));
-        let changed: Vec<Standing> = changed.take(MAX_STANDINGS).collect();
-        if let Some(last) = changed.last() {
-            self.broadcasts.last_standing = last.ship;
-            self.post_standings(changed);
-        }
-    }
-
-    fn post_standings(&mut self, standings: Vec<Standing>) {
-        self.broadcast(&ToClient::AsOf(self.world().tick()));
-        self.broadcast(&ToClient::Standings(standings));
-    }
-
-    fn standings(&self) -> Vec<Standing> {
-        let pings = self
-            .members()
-            .filter_map(|(_, member)| Some((member.ship?, member.round_trip.as_millis())));
-        let pings: BTreeMap<Id, u128> = pings.collect();
-        let standings = self.world().ships().iter().map(|ship| Standing {
-            ship: ship.id,
-            tally: ship.tally,
-            ping_ms: pings.get(&ship.id).map(|&ms| u16::try_from(ms).unwrap_or(u16::MAX)),
-        });
-        standings.collect()
     }
 }
 

@@ -1,89 +1,153 @@
-//! Which trajectories have begun, changed or ended since a client's last snapshot.
+//! Every trajectory, and which have begun, changed or ended since a client's last snapshot.
 //!
 //! They are found once a tick for all clients, which spares each a search of its whole view.
 
-use ejecta_shared::geometry::Vec2;
+use ejecta_shared::geometry::{Torus, Vec2};
 use ejecta_shared::protocol::TICKS_PER_SNAPSHOT;
 use ejecta_shared::state::Id;
 use ejecta_shared::time::Tick;
 use ejecta_shared::trajectory::Trajectory;
 use ejecta_sim::world::World;
 
-/// A rock, a saucer or a missile, and where it was when it was seen.
+use crate::interest::{Interest, LINGER};
+use crate::spatial::SpatialIndex;
+
+/// A rock, a saucer or a missile.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tracked {
     pub id: Id,
     pub line: Trajectory,
-    pub pos: Vec2,
     pub radius: f64,
+    /// The tick at which it was first seen on this line, or first missed.
+    pub version: Tick,
+    /// `None` once it has ended.
+    pub source: Option<Source>,
 }
 
-impl Tracked {
-    pub fn of(world: &World, id: Id, line: &Trajectory, radius: f64) -> Tracked {
-        Tracked { id, line: *line, pos: line.at(world.torus(), world.tick()), radius }
+/// Its index in one of the world's lists.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Source {
+    Rock(u32),
+    Saucer(u32),
+    Missile(u32),
+}
+
+/// Things in the order of ids, to be searched by place.
+#[derive(Debug, Default)]
+pub(crate) struct Chart {
+    pub things: Vec<Tracked>,
+    index: SpatialIndex,
+    indexed_at: Option<Tick>,
+    max_speed: Vec2,
+    max_radius: f64,
+    found: Vec<u32>,
+}
+
+impl Chart {
+    /// What matters to `interest` or nearly does, in the order of ids, each with its remoteness.
+    pub fn search(
+        &mut self,
+        world: &World,
+        interest: &Interest,
+    ) -> impl Iterator<Item = (&Tracked, f64)> {
+        if self.indexed_at != Some(world.tick()) {
+            self.build_index(world.torus(), world.tick());
+        }
+        let Chart { things, index, found, .. } = self;
+        found.clear();
+        for area in interest.areas(self.max_speed, self.max_radius) {
+            index.search(area, found, |at, pos| interest.remoteness(&things[at], pos) <= LINGER);
+        }
+        found.sort_unstable();
+        found.dedup();
+        found.iter().map(|&at| {
+            let thing = &things[at as usize];
+            (thing, interest.remoteness(thing, index.place(at)))
+        })
     }
 
-    pub fn of_saucers_and_missiles(world: &World) -> impl Iterator<Item = Tracked> {
-        let saucers = world
-            .saucers()
-            .iter()
-            .map(|s| Tracked::of(world, s.id, &s.trajectory, s.size.radius()));
-        saucers.chain(
-            world
-                .missiles()
-                .iter()
-                .map(|missile| Tracked::of(world, missile.id, &missile.trajectory, 0.0)),
-        )
+    fn build_index(&mut self, torus: Torus, now: Tick) {
+        let (mut max_speed, mut max_radius) = (Vec2::ZERO, 0.0_f64);
+        let places = self.things.iter().map(|thing| {
+            max_speed = max_speed.max(thing.line.vel.abs());
+            max_radius = max_radius.max(thing.radius);
+            thing.line.at(torus, now)
+        });
+        self.index.fill(torus, places);
+        (self.indexed_at, self.max_speed, self.max_radius) = (Some(now), max_speed, max_radius);
     }
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Changes {
-    /// On a line that is new.
-    pub begun: Vec<Tracked>,
-    /// In the order of ids, each with the tick at which it was missed.
-    ended: Vec<(Id, Tick)>,
-    /// Everything that there was at the last tick, in the order of ids.
-    present: Vec<Id>,
-    spare: Vec<Id>,
+    pub present: Chart,
+    /// What has begun, changed or ended within the gap between two snapshots.
+    pub recent: Chart,
+    /// Those of `present`, packed closely for searching.
+    ids: Vec<Id>,
+    previous: Vec<Tracked>,
 }
 
 impl Changes {
     /// Call it every tick.
     pub fn gather(&mut self, world: &World) {
         let now = world.tick();
-        // A line that is set in a step starts at the tick before it.
-        let is_new = |line: &Trajectory| now - line.start <= TICKS_PER_SNAPSHOT.into();
-        self.begun.clear();
-        self.spare.clear();
-        for rock in world.field().rocks() {
-            self.spare.push(rock.id);
-            if is_new(&rock.trajectory) {
-                self.begun.push(Tracked::of(world, rock.id, &rock.trajectory, rock.radius()));
+        let is_recent = |thing: &Tracked| now - thing.version < TICKS_PER_SNAPSHOT.into();
+        let (present, recent) = (&mut self.present.things, &mut self.recent.things);
+        std::mem::swap(present, &mut self.previous);
+        list_things(world, present);
+        recent.retain(|thing| thing.source.is_none() && is_recent(thing));
+
+        let ended = |thing: &Tracked| Tracked { version: now, source: None, ..*thing };
+        let mut previous = self.previous.iter().peekable();
+        self.ids.clear();
+        for thing in present {
+            while let Some(old) = previous.next_if(|old| old.id <= thing.id) {
+                if old.id < thing.id {
+                    recent.push(ended(old));
+                } else if old.line == thing.line {
+                    thing.version = old.version;
+                }
             }
-        }
-        for thing in Tracked::of_saucers_and_missiles(world) {
-            self.spare.insert(self.spare.partition_point(|&id| id < thing.id), thing.id);
-            self.begun.extend(Some(thing).filter(|thing| is_new(&thing.line)));
-        }
-
-        self.ended.retain(|&(_, tick)| now - tick < TICKS_PER_SNAPSHOT.into());
-        let mut remaining = self.spare.iter().peekable();
-        for &id in &self.present {
-            while remaining.next_if(|&&next| next < id).is_some() {}
-            if remaining.peek() != Some(&&id) {
-                self.ended.push((id, now));
+            if is_recent(thing) {
+                recent.push(*thing);
             }
+            self.ids.push(thing.id);
         }
-        self.ended.sort_unstable();
-        std::mem::swap(&mut self.present, &mut self.spare);
+        recent.extend(previous.map(ended));
+        recent.sort_by_key(|thing| thing.id);
     }
 
-    pub fn ended(&self) -> impl Iterator<Item = Id> {
-        self.ended.iter().map(|&(id, _)| id)
+    /// Where it is in `present`.
+    pub fn index_of(&self, id: Id) -> Option<usize> {
+        self.ids.binary_search(&id).ok()
     }
+}
 
-    pub fn count(&self) -> usize {
-        self.begun.len() + self.ended.len()
+/// In the order of ids, as if each were new.
+fn list_things(world: &World, things: &mut Vec<Tracked>) {
+    let new = |id, line, radius, source| Tracked {
+        id,
+        line,
+        radius,
+        version: world.tick(),
+        source: Some(source),
+    };
+    let saucers = world.saucers().iter().zip(0..);
+    let saucers =
+        saucers.map(|(it, at)| new(it.id, it.trajectory, it.size.radius(), Source::Saucer(at)));
+    let missiles = world.missiles().iter().zip(0..);
+    let missiles = missiles.map(|(it, at)| new(it.id, it.trajectory, 0.0, Source::Missile(at)));
+    let mut others: Vec<Tracked> = saucers.chain(missiles).collect();
+    others.sort_by_key(|thing| thing.id);
+
+    let mut others = others.into_iter().peekable();
+    things.clear();
+    for (rock, at) in world.field().rocks().iter().zip(0..) {
+        while let Some(other) = others.next_if(|other| other.id < rock.id) {
+            things.push(other);
+        }
+        things.push(new(rock.id, rock.trajectory, rock.radius(), Source::Rock(at)));
     }
+    things.extend(others);
 }

@@ -4,111 +4,172 @@ use std::collections::VecDeque;
 
 use ejecta_shared::geometry::Vec2;
 use ejecta_shared::pilot::{Event, EventKind};
-use ejecta_shared::protocol::NetEvent;
+use ejecta_shared::protocol::{NetEvent, SnapshotWriter};
 use ejecta_shared::state::Id;
 use ejecta_shared::time::Tick;
 use ejecta_sim::world::World;
 
+use crate::budget::{EntryCache, Span, spend};
 use crate::interest::Interest;
+use crate::spatial::SpatialIndex;
+
+/// The most for events other than deaths.
+const EVENTS_BYTES: usize = 160;
 
 #[derive(Debug, Default)]
 pub(crate) struct EventBuffer {
-    items: VecDeque<Item>,
+    /// Each rides in two snapshots at most.
+    others: Log,
     /// Kept for longer, since they are sent until they are acknowledged.
-    deaths: VecDeque<Death>,
+    deaths: Log,
+    cache: EntryCache,
+    found: Vec<u32>,
+    chosen: Vec<Span>,
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Death {
-    tick: Tick,
-    event: NetEvent,
-    ship: Id,
-    pos: Vec2,
+/// Who is listening, and what it has heard already.
+pub(crate) struct Hearer<'a> {
+    pub interest: &'a Interest,
+    pub ship: Option<Id>,
+    pub acked: Option<Tick>,
+    pub joined_at: Tick,
+}
+
+/// Oldest first.
+#[derive(Debug, Default)]
+struct Log {
+    items: VecDeque<Item>,
+    index: SpatialIndex,
+    /// Each item that a pilot hears from anywhere, sorted by that pilot's ship.
+    addressed: Vec<(Id, u32)>,
 }
 
 #[derive(Clone, Copy, Debug)]
 struct Item {
     tick: Tick,
     event: NetEvent,
+    pos: Vec2,
     audience: Audience,
+    /// With its present age.
+    encoded: Span,
 }
 
 #[derive(Clone, Copy, Debug)]
 enum Audience {
-    Near(Vec2),
+    Near,
     /// But not the ship's own pilot, who has predicted it.
-    OthersNear(Id, Vec2),
+    OthersNear(Id),
+    /// And the ship's own pilot, whose view has moved on if that was its last life.
+    OwnAndNear(Id),
     Only(Id),
 }
 
 impl EventBuffer {
     pub fn gather(&mut self, world: &World) {
-        let tick = world.tick();
-        while self.items.front().is_some_and(|item| tick - item.tick > NetEvent::MAX_AGE.into()) {
-            self.items.pop_front();
+        for event in world.events() {
+            if let Some((pos, audience)) = audience(event, world)
+                && let Some(wire) = NetEvent::of(event)
+            {
+                let is_death = matches!(event, Event::Death { .. });
+                let log = if is_death { &mut self.deaths } else { &mut self.others };
+                let (tick, encoded) = (world.tick(), Span::default());
+                log.items.push_back(Item { tick, event: wire, pos, audience, encoded });
+            }
         }
-        self.items.extend(world.events().iter().filter_map(|event| {
-            Some(Item { tick, event: NetEvent::of(event)?, audience: audience(event, world)? })
-        }));
-        while self.deaths.front().is_some_and(|death| tick - death.tick > u8::MAX.into()) {
-            self.deaths.pop_front();
-        }
-        self.deaths.extend(world.events().iter().filter_map(|event| {
-            let EventKind::Death { ship, pos, .. } = event.kind() else { return None };
-            Some(Death { tick, event: NetEvent::of(event)?, ship, pos })
-        }));
     }
 
-    /// The deaths after `acked`, each with its age: that of `ship`, and then the newest first.
-    pub fn deaths<'a>(
-        &'a self,
-        now: Tick,
-        acked: Tick,
-        ship: Option<Id>,
-        interest: &'a Interest,
-    ) -> impl Iterator<Item = (u8, NetEvent)> + 'a {
-        let recent = self.deaths.iter().rev().take_while(move |death| death.tick > acked);
-        // Its view has moved on, if that was its last life.
-        let own = recent.clone().filter(move |death| ship == Some(death.ship));
-        let others =
-            recent.filter(move |death| ship != Some(death.ship) && interest.sees(death.pos));
-        own.chain(others).map(move |death| ((now - death.tick) as u8, death.event))
+    pub fn begin_tick(&mut self, world: &World) {
+        self.cache.clear();
+        self.others.prepare(world, NetEvent::MAX_AGE, &mut self.cache);
+        self.deaths.prepare(world, u8::MAX, &mut self.cache);
     }
 
-    /// What else has happened after `acked`, newest first. Each event so rides in two snapshots at most.
-    pub fn events<'a>(
-        &'a self,
-        now: Tick,
-        acked: Tick,
-        ship: Option<Id>,
-        interest: &'a Interest,
-    ) -> impl Iterator<Item = NetEvent> + 'a {
-        let recent = self.items.iter().rev().take_while(move |item| item.tick > acked);
-        let heard = recent.filter(move |item| match item.audience {
-            Audience::Near(pos) => interest.sees(pos),
-            Audience::OthersNear(own, pos) => ship != Some(own) && interest.sees(pos),
-            Audience::Only(own) => ship == Some(own),
-        });
-        heard.map(move |item| item.event.with_age((now - item.tick) as u8))
+    /// Adds what `room` can pay for: the pilot's own death, other deaths, and then the rest, each
+    /// the newest first.
+    pub fn fill(&mut self, now: Tick, to: &Hearer, room: &mut usize, out: &mut SnapshotWriter) {
+        let EventBuffer { others, deaths, cache, found, chosen } = self;
+        let since = to.acked.unwrap_or(to.joined_at);
+        deaths.find_near(to, since, found);
+        found.sort_unstable();
+        found.extend(deaths.addressed_to(to, since));
+        for death in found.drain(..).rev().map(|at| &deaths.items[at as usize]) {
+            if !spend(room, death.encoded.bytes()) {
+                break;
+            } else if now - death.tick > NetEvent::MAX_AGE.into() {
+                out.late_events.push(&cache[death.encoded]);
+            } else {
+                chosen.push(death.encoded);
+            }
+        }
+
+        let since = to.acked.unwrap_or_default();
+        others.find_near(to, since, found);
+        found.extend(others.addressed_to(to, since));
+        found.sort_unstable();
+        let mut share = EVENTS_BYTES.min(*room);
+        *room -= share;
+        let newest = found.drain(..).rev().map(|at| others.items[at as usize].encoded);
+        chosen.extend(newest.take_while(|event| spend(&mut share, event.bytes())));
+        *room += share;
+        chosen.drain(..).rev().for_each(|event| out.events.push(&cache[event]));
     }
 }
 
-fn audience(event: &Event, world: &World) -> Option<Audience> {
+impl Log {
+    fn prepare(&mut self, world: &World, max_age: u8, cache: &mut EntryCache) {
+        let now = world.tick();
+        while self.items.front().is_some_and(|item| now - item.tick > max_age.into()) {
+            self.items.pop_front();
+        }
+        self.addressed.clear();
+        for (item, at) in self.items.iter_mut().zip(0..) {
+            item.encoded = match (now - item.tick) as u8 {
+                age @ ..=NetEvent::MAX_AGE => cache.add(&item.event.with_age(age)),
+                age => cache.add(&(age, item.event)),
+            };
+            if let Audience::OwnAndNear(ship) | Audience::Only(ship) = item.audience {
+                self.addressed.push((ship, at));
+            }
+        }
+        self.addressed.sort_unstable();
+        self.index.fill(world.torus(), self.items.iter().map(|item| item.pos));
+    }
+
+    fn find_near(&self, to: &Hearer, since: Tick, found: &mut Vec<u32>) {
+        let first = self.items.partition_point(|item| item.tick <= since);
+        let in_view = |at: usize, pos: Vec2| at >= first && to.interest.sees(pos);
+        self.index.search(to.interest.view(), found, in_view);
+        found.retain(|&at| match self.items[at as usize].audience {
+            Audience::Near => true,
+            Audience::OthersNear(ship) | Audience::OwnAndNear(ship) => to.ship != Some(ship),
+            Audience::Only(_) => false,
+        });
+    }
+
+    fn addressed_to(&self, to: &Hearer, since: Tick) -> impl Iterator<Item = u32> {
+        let own = to.ship;
+        let first = self.addressed.partition_point(|&(ship, _)| Some(ship) < own);
+        let run = self.addressed[first..].iter().take_while(move |&&(ship, _)| Some(ship) == own);
+        run.map(|&(_, at)| at).filter(move |&at| self.items[at as usize].tick > since)
+    }
+}
+
+fn audience(event: &Event, world: &World) -> Option<(Vec2, Audience)> {
+    let near = |pos| (pos, Audience::Near);
     Some(match event.kind() {
         EventKind::Laser { ship, from, .. } | EventKind::Jump { ship, from, .. } => {
-            Audience::OthersNear(ship, from)
+            (from, Audience::OthersNear(ship))
         }
-        EventKind::Score { ship, .. } => Audience::Only(ship),
+        EventKind::Death { ship, pos, .. } => (pos, Audience::OwnAndNear(ship)),
+        EventKind::Score { ship, pos, .. } => (pos, Audience::Only(ship)),
         EventKind::Break { pos, .. }
         | EventKind::Shot { pos, .. }
-        | EventKind::Downed { pos, .. } => Audience::Near(pos),
-        EventKind::Spawn { ship, .. } => Audience::Near(world.ship(ship)?.flight.pos),
-        EventKind::Merge { into, .. } => {
-            Audience::Near(world.field().pos(world.field().index_of(into)?))
-        }
+        | EventKind::Downed { pos, .. } => near(pos),
+        EventKind::Spawn { ship, .. } => near(world.ship(ship)?.flight.pos),
+        EventKind::Merge { into, .. } => near(world.field().pos(world.field().index_of(into)?)),
         EventKind::Smash { pursuer, .. } => {
-            Audience::Near(world.pursuers().iter().find(|p| p.id == pursuer)?.motion.pos)
+            near(world.pursuers().iter().find(|it| it.id == pursuer)?.motion.pos)
         }
-        EventKind::Death { .. } | EventKind::End { .. } => return None,
+        EventKind::End { .. } => return None,
     })
 }

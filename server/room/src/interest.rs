@@ -64,7 +64,8 @@ impl Interest {
     }
 
     pub fn is_much_like(&self, earlier: &Interest) -> bool {
-        self.landing == earlier.landing && self.distance_squared(earlier.focus) < JUMP * JUMP
+        (self.torus, self.landing) == (earlier.torus, earlier.landing)
+            && self.distance_squared(earlier.focus) < JUMP * JUMP
     }
 
     /// For ships, pursuers and events, which are sent afresh each time.
@@ -78,16 +79,10 @@ impl Interest {
         self.torus.offset(self.focus, pos).length_squared()
     }
 
-    /// Whether a thing matters, or nearly does.
+    /// How far a thing at `pos` is from mattering: zero or less if it does.
     #[inline]
-    pub fn keeps(&self, thing: &Tracked) -> bool {
-        self.remoteness(thing) <= LINGER
-    }
-
-    /// How far a thing is from mattering: zero or less if it does.
-    #[inline]
-    pub fn remoteness(&self, thing: &Tracked) -> f64 {
-        let (pos, reach) = (thing.pos, thing.line.vel.abs() * self.horizon + thing.radius);
+    pub fn remoteness(&self, thing: &Tracked, pos: Vec2) -> f64 {
+        let reach = thing.line.vel.abs() * self.horizon + thing.radius;
         let from_view =
             (self.torus.offset(self.focus, pos).abs() - self.half - reach).max_element();
         match self.landing {
@@ -98,11 +93,17 @@ impl Interest {
         }
     }
 
-    /// Circles that hold every rock's disc that is within `LINGER` of mattering.
-    pub fn circles(&self, max_speed: f64) -> impl Iterator<Item = (Vec2, f64)> {
-        let margin = max_speed * self.horizon + LINGER;
-        let landing = self.landing.map(|pos| (pos, LANDING_RADIUS + margin));
-        [(self.focus, (self.half + margin).length())].into_iter().chain(landing)
+    /// The centre and half the sides of what it sees.
+    pub fn view(&self) -> (Vec2, Vec2) {
+        (self.focus, self.half + LINGER)
+    }
+
+    /// Rectangles like the view's that hold all within `LINGER` of mattering, if nothing is faster
+    /// or larger than this.
+    pub fn areas(&self, speed: Vec2, radius: f64) -> impl Iterator<Item = (Vec2, Vec2)> {
+        let margin = speed * self.horizon + radius + LINGER;
+        let landing = self.landing.map(|pos| (pos, margin + LANDING_RADIUS));
+        [(self.focus, self.half + margin)].into_iter().chain(landing)
     }
 }
 

@@ -7,6 +7,7 @@
 //! This crate is internal to Ejecta, and changes freely.
 
 mod broadcasts;
+mod budget;
 mod changes;
 mod chat;
 mod event;
@@ -27,6 +28,8 @@ mod round;
 mod seating;
 mod seed;
 mod snapshots;
+mod spatial;
+mod standings;
 mod status;
 
 use std::collections::{BTreeMap, VecDeque};
@@ -112,6 +115,7 @@ pub struct Room {
     roster: roster::Roster,
     event_buffer: event_buffer::EventBuffer,
     broadcasts: broadcasts::Broadcasts,
+    standings: standings::StandingsTurns,
     snapshots: snapshots::SnapshotBuilder,
     controls: Vec<(Id, Controls)>,
     outbox: outbox::Outbox,
@@ -140,6 +144,7 @@ impl Room {
             roster: Default::default(),
             event_buffer: Default::default(),
             broadcasts: Default::default(),
+            standings: Default::default(),
             snapshots: Default::default(),
             controls: Vec::new(),
             outbox: Default::default(),

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use bytes::{Bytes, BytesMut};
-use ejecta_shared::protocol::{DisconnectReason, Snapshot, ToClient};
+use ejecta_shared::protocol::{DisconnectReason, SnapshotWriter, ToClient};
 use ejecta_shared::transport::Packet;
 
 use crate::ClientId;
@@ -34,17 +34,21 @@ impl Outbox {
         self.send_to_all([to], message);
     }
 
-    /// Encodes once, however many get it.
     pub fn send_to_all(&mut self, to: impl IntoIterator<Item = ClientId>, message: &ToClient) {
+        self.send_together(to, std::slice::from_ref(message));
+    }
+
+    /// Encodes once, however many get them.
+    pub fn send_together(&mut self, to: impl IntoIterator<Item = ClientId>, messages: &[ToClient]) {
         self.scratch.clear();
-        message.encode(&mut self.scratch);
+        messages.iter().for_each(|message| message.encode(&mut self.scratch));
         let bytes = Bytes::copy_from_slice(&self.scratch);
         self.queue.extend(to.into_iter().map(|id| Output::Send(id, Packet::Stream(bytes.clone()))));
     }
 
-    pub fn send_snapshot(&mut self, to: ClientId, snapshot: &mut Snapshot) {
+    pub fn send_snapshot(&mut self, to: ClientId, snapshot: &SnapshotWriter) {
         self.scratch.clear();
-        snapshot.encode(&mut self.scratch);
+        snapshot.write(&mut self.scratch);
         if self.block.capacity() < self.scratch.len() {
             self.block.reserve(BLOCK_BYTES);
         }

@@ -7,6 +7,7 @@ use ejecta_shared::time::ticks;
 use ejecta_sim::world::World;
 
 use crate::Room;
+use crate::spatial::SpatialIndex;
 
 const RADAR_TICKS: u64 = ticks(1.0) as u64;
 const MAX_BLIPS: usize = 128;
@@ -24,37 +25,54 @@ impl Room {
         let count = rocks(world).count() + threats(world).count() + ships(world).count();
         if count > MAX_BLIPS {
             // Each needs a list of its own, so they take turns.
+            let mut contacts = None;
             for (&id, member) in self.members.iter().filter(|(id, _)| is_due(id.0)) {
-                self.outbox.send(id, &radar(world, nearest(world, member.focus).into_iter()));
+                let contacts = contacts.get_or_insert_with(|| Contacts::of(world));
+                self.outbox.send(id, &ToClient::Radar(contacts.nearest(world, member.focus)));
             }
         } else if is_due(0) {
-            let all = radar(world, rocks(world).chain(threats(world)).chain(ships(world)));
-            self.broadcast(&all);
+            let all = blips(world, rocks(world).chain(threats(world)).chain(ships(world)));
+            self.broadcast(&ToClient::Radar(all));
         }
     }
 }
 
-/// Neither threats nor ships crowd the other out.
-fn nearest(world: &World, focus: Vec2) -> Vec<Contact> {
-    let keep = |mut contacts: Vec<Contact>, most: usize| {
-        if contacts.len() > most {
-            let away = |contact: &Contact| world.torus().offset(focus, contact.2).length_squared();
-            contacts.select_nth_unstable_by(most, |a, b| away(a).total_cmp(&away(b)));
-            contacts.truncate(most);
-        }
-        contacts
-    };
-    let (mut kept, ships): (Vec<_>, Vec<_>) = (rocks(world).collect(), ships(world).collect());
-    let spare = (MAX_BLIPS - kept.len()).saturating_sub(ships.len());
-    kept.extend(keep(threats(world).collect(), spare.max(MAX_BLIPS / 2)));
-    kept.extend(keep(ships, MAX_BLIPS - kept.len()));
-    kept
+struct Contacts {
+    rocks: Vec<Blip>,
+    threats: (Vec<Blip>, SpatialIndex),
+    ships: (Vec<Blip>, SpatialIndex),
 }
 
-fn radar(world: &World, contacts: impl Iterator<Item = Contact>) -> ToClient {
-    ToClient::Radar(
-        contacts.map(|(id, kind, pos)| Blip::new(id, kind, world.torus(), pos)).collect(),
-    )
+impl Contacts {
+    fn of(world: &World) -> Contacts {
+        let indexed = |contacts: Vec<Contact>| {
+            let mut index = SpatialIndex::default();
+            index.fill(world.torus(), contacts.iter().map(|contact| contact.2));
+            (blips(world, contacts.into_iter()), index)
+        };
+        Contacts {
+            rocks: blips(world, rocks(world)),
+            threats: indexed(threats(world).collect()),
+            ships: indexed(ships(world).collect()),
+        }
+    }
+
+    /// Neither threats nor ships crowd the other out.
+    fn nearest(&self, world: &World, focus: Vec2) -> Vec<Blip> {
+        let add = |kept: &mut Vec<Blip>, (blips, index): &(Vec<Blip>, SpatialIndex), most| {
+            kept.extend(index.nearest(world.torus(), focus, most).into_iter().map(|at| blips[at]));
+        };
+        let mut kept = self.rocks.clone();
+        let spare = (MAX_BLIPS - kept.len()).saturating_sub(self.ships.0.len());
+        add(&mut kept, &self.threats, spare.max(MAX_BLIPS / 2));
+        let left = MAX_BLIPS - kept.len();
+        add(&mut kept, &self.ships, left);
+        kept
+    }
+}
+
+fn blips(world: &World, contacts: impl Iterator<Item = Contact>) -> Vec<Blip> {
+    contacts.map(|(id, kind, pos)| Blip::new(id, kind, world.torus(), pos)).collect()
 }
 
 fn rocks(world: &World) -> impl Iterator<Item = Contact> {

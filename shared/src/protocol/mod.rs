@@ -15,6 +15,7 @@ mod messages;
 mod net_event;
 mod rooms;
 mod snapshot;
+mod snapshot_writer;
 #[cfg(test)]
 mod tests;
 mod things;
@@ -32,7 +33,8 @@ pub use messages::{
 };
 pub use net_event::{NetEvent, Places};
 pub use rooms::{BadRoomName, MAX_ROOM_NAME_CHARS, Phase, RoomInfo, RoomListing, RoomName};
-pub use snapshot::{Echo, Header, Progress, Snapshot, entry_bytes};
+pub use snapshot::{Echo, Header, Progress, Snapshot};
+pub use snapshot_writer::{SnapshotWriter, encode_entry, entry_bytes, id_bytes};
 pub use things::{
     Origin, OtherShip, OwnShip, Packed, PursuerPlan, WireMissile, WirePursuer, WireRock,
     WireSaucer, WireVelocity,

@@ -3,26 +3,27 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::codec::{self, DecodeError, body, put_frame};
+use super::codec::{self, DecodeError, body};
+use super::snapshot_writer::{EventsWriter, ListWriter};
 use super::{
-    NetEvent, Origin, OwnShip, Packed, ShortTick, WireMissile, WirePursuer, WireRock, WireSaucer,
-    WireVelocity,
+    NetEvent, Origin, OwnShip, Packed, ShortTick, SnapshotWriter, WireMissile, WirePursuer,
+    WireRock, WireSaucer, WireVelocity,
 };
 use crate::state::Id;
 
-const HEADER: u8 = 1;
-const OWN: u8 = 2;
-const FOLLOWING: u8 = 3;
-const PROGRESS: u8 = 4;
-const SHIPS: u8 = 5;
-const PURSUERS: u8 = 6;
-const GONE: u8 = 7;
-const ROCKS: u8 = 8;
-const MISSILES: u8 = 9;
-const SAUCERS: u8 = 10;
-const EVENTS: u8 = 11;
-const FAST_PURSUERS: u8 = 12;
-const LATE_EVENTS: u8 = 13;
+pub(super) const HEADER: u8 = 1;
+pub(super) const OWN: u8 = 2;
+pub(super) const FOLLOWING: u8 = 3;
+pub(super) const PROGRESS: u8 = 4;
+pub(super) const SHIPS: u8 = 5;
+pub(super) const PURSUERS: u8 = 6;
+pub(super) const GONE: u8 = 7;
+pub(super) const ROCKS: u8 = 8;
+pub(super) const MISSILES: u8 = 9;
+pub(super) const SAUCERS: u8 = 10;
+pub(super) const EVENTS: u8 = 11;
+pub(super) const FAST_PURSUERS: u8 = 12;
+pub(super) const LATE_EVENTS: u8 = 13;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Snapshot {
@@ -73,45 +74,30 @@ pub struct Progress {
     pub lives: u32,
 }
 
-/// The most that `entry` adds to a snapshot.
-pub fn entry_bytes<T: Serialize>(entry: &T) -> usize {
-    codec::size_of(entry)
-}
-
 impl Snapshot {
     /// The most that the heads of all frames, the header and the parts of fixed size take.
     pub const FIXED_BYTES: usize = 108;
 
-    /// Empties it, and keeps its buffers.
-    pub fn clear(&mut self) {
-        (self.own, self.following, self.progress, self.pursuers) = (None, None, None, None);
-        self.ships.clear();
-        self.gone.clear();
-        self.rocks.clear();
-        self.missiles.clear();
-        self.saucers.clear();
-        self.events.clear();
-        self.fast_pursuers.clear();
-        self.late_events.clear();
-    }
-
     /// Sorts each list by id, since ids are written as differences.
     pub fn encode(&mut self, out: &mut Vec<u8>) {
-        put_frame(out, HEADER, &self.header);
-        put_if_any(out, OWN, self.own.map(|own| own.pack()));
-        put_if_any(out, FOLLOWING, self.following);
-        put_if_any(out, PROGRESS, self.progress);
-        put_list_if_any(out, SHIPS, &mut self.ships);
-        if let Some(pursuers) = &mut self.pursuers {
-            put_list(out, PURSUERS, pursuers);
-        }
-        put_list_if_any(out, GONE, &mut self.gone);
-        put_list_if_any(out, ROCKS, &mut self.rocks);
-        put_list_if_any(out, MISSILES, &mut self.missiles);
-        put_list_if_any(out, SAUCERS, &mut self.saucers);
-        put_if_any(out, EVENTS, Some(&self.events).filter(|events| !events.is_empty()));
-        put_list_if_any(out, FAST_PURSUERS, &mut self.fast_pursuers);
-        put_if_any(out, LATE_EVENTS, Some(&self.late_events).filter(|events| !events.is_empty()));
+        let Snapshot { header, own, following, progress, .. } = *self;
+        let writer = SnapshotWriter {
+            header,
+            own,
+            following,
+            progress,
+            ships: ListWriter::of(&mut self.ships),
+            lists_pursuers: self.pursuers.is_some(),
+            pursuers: ListWriter::of(self.pursuers.as_deref_mut().unwrap_or_default()),
+            gone: ListWriter::of(&mut self.gone),
+            rocks: ListWriter::of(&mut self.rocks),
+            missiles: ListWriter::of(&mut self.missiles),
+            saucers: ListWriter::of(&mut self.saucers),
+            events: EventsWriter::of(&self.events),
+            fast_pursuers: ListWriter::of(&mut self.fast_pursuers),
+            late_events: EventsWriter::of(&self.late_events),
+        };
+        writer.write(out);
     }
 
     /// `None` for a datagram that is not a snapshot, and so comes from a later release.
@@ -137,29 +123,6 @@ impl Snapshot {
         }
         Ok(Some(snapshot))
     }
-}
-
-fn put_if_any<T: Serialize>(out: &mut Vec<u8>, tag: u8, part: Option<T>) {
-    if let Some(part) = part {
-        put_frame(out, tag, &part);
-    }
-}
-
-fn put_list_if_any<T: Serialize>(out: &mut Vec<u8>, tag: u8, list: &mut [(Id, T)]) {
-    if !list.is_empty() {
-        put_list(out, tag, list);
-    }
-}
-
-fn put_list<T: Serialize>(out: &mut Vec<u8>, tag: u8, list: &mut [(Id, T)]) {
-    list.sort_unstable_by_key(|&(id, _)| id);
-    codec::put_frame_with(out, tag, |out| {
-        let mut previous = 0;
-        for (id, entry) in list.iter() {
-            codec::put(out, &(id.0 - previous, entry));
-            previous = id.0;
-        }
-    });
 }
 
 fn take_list<T: DeserializeOwned>(mut bytes: &[u8]) -> Result<Vec<(Id, T)>, DecodeError> {

@@ -3,24 +3,26 @@
 use std::time::Duration;
 
 use ejecta_shared::protocol::{
-    Header, MAX_SNAPSHOT_BYTES, NetEvent, Origin, OtherShip, OwnShip, Progress, ShortTick,
-    Snapshot, TICKS_PER_SNAPSHOT, WirePursuer, WireVelocity,
+    Header, MAX_SNAPSHOT_BYTES, Origin, OtherShip, OwnShip, Packed, Progress, ShortTick, Snapshot,
+    SnapshotWriter, TICKS_PER_SNAPSHOT, WirePursuer, WireVelocity, entry_bytes, id_bytes,
 };
 use ejecta_shared::state::Id;
+use ejecta_shared::time::Tick;
 use ejecta_sim::world::World;
 
-use crate::Room;
-use crate::event_buffer::EventBuffer;
+use crate::budget::keep_what_fits;
+use crate::event_buffer::{EventBuffer, Hearer};
 use crate::interest::Interest;
 use crate::member::Member;
-use crate::replication::{Replicator, push_within};
+use crate::replication::Replicator;
 use crate::roster::Roster;
+use crate::spatial::SpatialIndex;
+use crate::{ClientId, Room};
 
-/// The most bytes for each part that is sent afresh. Deaths, and then trajectories, get
-/// whatever they need of the rest.
+/// The most bytes for ships and for pursuers, which are sent afresh. Deaths, other events and then
+/// trajectories share the rest.
 const SHIPS_BYTES: usize = 420;
 const PURSUERS_BYTES: usize = 220;
-const EVENTS_BYTES: usize = 160;
 
 const LEAST_TRAJECTORY_BYTES: usize = 150;
 const CROWD: usize = 48;
@@ -35,20 +37,26 @@ const SPARE_COURSE_TICKS: u32 = 8;
 pub(crate) struct SnapshotBuilder {
     crowded: bool,
     ships: Vec<(Id, OtherShip)>,
-    /// A squared distance and an index, for sorting.
-    nearest: Vec<(f64, usize)>,
+    ship_index: SpatialIndex,
+    pursuer_index: SpatialIndex,
+    in_view: Vec<u32>,
     replicator: Replicator,
-    snapshot: Snapshot,
+    snapshot: SnapshotWriter,
+}
+
+/// Half of the clients are served on even ticks and half on odd, which levels the work.
+pub(crate) fn is_served_at(client: ClientId, tick: Tick) -> bool {
+    (tick.0 + client.0).is_multiple_of(TICKS_PER_SNAPSHOT.into())
 }
 
 impl Room {
-    /// Half of the clients are served on even ticks and half on odd, which levels the work.
     pub(crate) fn send_snapshots(&mut self, now: Duration) {
         let world = self.game.world();
         self.snapshots.begin_tick(world, &self.roster, self.members.len());
+        self.event_buffer.begin_tick(world);
         for (&id, member) in &mut self.members {
-            if (world.tick().0 + id.0).is_multiple_of(TICKS_PER_SNAPSHOT.into()) {
-                let snapshot = self.snapshots.build(now, world, &self.event_buffer, member);
+            if is_served_at(id, world.tick()) {
+                let snapshot = self.snapshots.build(now, world, &mut self.event_buffer, member);
                 self.outbox.send_snapshot(id, snapshot);
             }
         }
@@ -57,9 +65,9 @@ impl Room {
 
 impl SnapshotBuilder {
     /// Does once what is the same for every client.
-    pub fn begin_tick(&mut self, world: &World, roster: &Roster, clients: usize) {
+    fn begin_tick(&mut self, world: &World, roster: &Roster, clients: usize) {
         self.crowded = clients > CROWD;
-        self.replicator.changes.gather(world);
+        self.replicator.begin_tick(world);
         self.ships.clear();
         let living = world.ships().iter().zip(roster.entries()).filter(|(ship, _)| ship.alive);
         self.ships.extend(living.map(|(ship, entry)| {
@@ -73,15 +81,17 @@ impl SnapshotBuilder {
             };
             (ship.id, seen)
         }));
+        self.ship_index.fill(world.torus(), self.ships.iter().map(|(_, ship)| ship.pos));
+        self.pursuer_index.fill(world.torus(), world.pursuers().iter().map(|it| it.motion.pos));
     }
 
-    pub fn build(
+    fn build(
         &mut self,
         now: Duration,
         world: &World,
-        buffer: &EventBuffer,
+        events: &mut EventBuffer,
         member: &mut Member,
-    ) -> &mut Snapshot {
+    ) -> &SnapshotWriter {
         let (tick, number) = (world.tick(), world.tick().0 / u64::from(TICKS_PER_SNAPSHOT));
         let (interest, following) = Interest::of(world, member.viewer());
         member.focus = interest.focus;
@@ -114,21 +124,9 @@ impl SnapshotBuilder {
             + self.add_ships(world, &interest, member.ship)
             + self.add_pursuers(world, &interest, member.lead_ticks, pursuers_due);
 
-        let (Snapshot { events, late_events, .. }, since) =
-            (&mut self.snapshot, acked.unwrap_or(member.joined_at));
-        buffer.deaths(tick, since, member.ship, &interest).all(|(age, death)| {
-            if age <= NetEvent::MAX_AGE {
-                push_within(&mut room, events, death.with_age(age))
-            } else {
-                push_within(&mut room, late_events, (age, death))
-            }
-        });
-        let mut events_room = room.min(EVENTS_BYTES);
-        room -= events_room;
-        let mut others = buffer.events(tick, acked.unwrap_or_default(), member.ship, &interest);
-        others.all(|event| push_within(&mut events_room, events, event));
-        events.reverse();
-        room += events_room;
+        let hearer =
+            Hearer { interest: &interest, ship: member.ship, acked, joined_at: member.joined_at };
+        events.fill(tick, &hearer, &mut room, &mut self.snapshot);
         // Only trajectories can wait, and even they must get through.
         let unwanted =
             member.snapshot_bytes.map_or(0, |most| MAX_SNAPSHOT_BYTES.saturating_sub(most));
@@ -142,27 +140,23 @@ impl SnapshotBuilder {
             room,
             &mut self.snapshot,
         );
-        &mut self.snapshot
+        &self.snapshot
     }
 
     /// Returns the bytes that it did not need.
     fn add_ships(&mut self, world: &World, interest: &Interest, own: Option<Id>) -> usize {
-        self.nearest.clear();
-        for (index, (id, ship)) in self.ships.iter().enumerate() {
-            if interest.sees(ship.pos) && Some(*id) != own {
-                self.nearest.push((interest.distance_squared(ship.pos), index));
-            }
+        let SnapshotBuilder { ships, ship_index, in_view, snapshot, .. } = self;
+        ship_index.search(interest.view(), in_view, |_, pos| interest.sees(pos));
+        in_view.retain(|&at| Some(ships[at as usize].0) != own);
+        in_view.sort_unstable();
+        let mut room = SHIPS_BYTES;
+        let bytes = |at: u32| id_bytes(ships[at as usize].0) + size_of::<Packed<6>>();
+        let distance = |at: u32| interest.distance_squared(ship_index.place(at));
+        keep_what_fits(in_view, &mut room, bytes, distance);
+        for (id, ship) in in_view.drain(..).map(|at| &ships[at as usize]) {
+            // Its place is measured from the client's origin, so these bytes are not shared.
+            snapshot.ships.push(*id, &ship.pack(world.torus(), snapshot.header.origin));
         }
-        self.nearest.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-        let (mut room, origin) = (SHIPS_BYTES, self.snapshot.header.origin);
-        self.nearest.iter().all(|&(_, index)| {
-            let (id, ship) = &self.ships[index];
-            push_within(
-                &mut room,
-                &mut self.snapshot.ships,
-                (*id, ship.pack(world.torus(), origin)),
-            )
-        });
         room
     }
 
@@ -174,41 +168,35 @@ impl SnapshotBuilder {
         lead_ticks: u32,
         due: bool,
     ) -> usize {
-        self.nearest.clear();
-        let seen = world
-            .pursuers()
-            .iter()
-            .enumerate()
-            .filter(|(_, pursuer)| interest.sees(pursuer.motion.pos));
-        self.nearest.extend(
-            seen.map(|(index, pursuer)| (interest.distance_squared(pursuer.motion.pos), index)),
-        );
-        self.nearest.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        let SnapshotBuilder { pursuer_index, in_view, snapshot, .. } = self;
+        pursuer_index.search(interest.view(), in_view, |_, pos| interest.sees(pos));
+        let distance = |at: u32| interest.distance_squared(pursuer_index.place(at));
+        let is_close = |&at: &u32| distance(at) < PURSUER_CLOSE * PURSUER_CLOSE;
+        snapshot.lists_pursuers = due || in_view.iter().any(is_close);
+        if !snapshot.lists_pursuers {
+            in_view.clear();
+        }
+        in_view.sort_unstable();
 
+        let (origin, ticks) = (snapshot.header.origin, lead_ticks + SPARE_COURSE_TICKS);
+        let wire = |at: u32| {
+            let pursuer = &world.pursuers()[at as usize];
+            let plan = WirePursuer::new(pursuer, world.torus(), origin, world.tick(), ticks);
+            (pursuer.id, plan, WireVelocity::if_too_fast(pursuer.motion.vel))
+        };
+        let bytes = |at: u32| {
+            let (id, plan, fast) = wire(at);
+            entry_bytes(&(id, plan)) + fast.map_or(0, |vel| entry_bytes(&(id, vel)))
+        };
         let mut room = PURSUERS_BYTES;
-        if due
-            || self
-                .nearest
-                .first()
-                .is_some_and(|&(squared, _)| squared < PURSUER_CLOSE * PURSUER_CLOSE)
-        {
-            let (origin, list) =
-                (self.snapshot.header.origin, self.snapshot.pursuers.insert(Vec::new()));
-            self.nearest.iter().all(|&(_, index)| {
-                let pursuer = &world.pursuers()[index];
-                let plan = WirePursuer::new(
-                    pursuer,
-                    world.torus(),
-                    origin,
-                    world.tick(),
-                    lead_ticks + SPARE_COURSE_TICKS,
-                );
-                let fast = WireVelocity::if_too_fast(pursuer.motion.vel);
-                let fast_pursuers = &mut self.snapshot.fast_pursuers;
-                fast.is_none_or(|vel| push_within(&mut room, fast_pursuers, (pursuer.id, vel)))
-                    && push_within(&mut room, list, (pursuer.id, plan))
-            });
+        keep_what_fits(in_view, &mut room, bytes, distance);
+        for (id, plan, fast) in in_view.drain(..).map(wire) {
+            snapshot.pursuers.encode(id, &plan);
+            fast.iter().for_each(|vel| snapshot.fast_pursuers.encode(id, vel));
         }
         room
     }
 }
+
+#[cfg(test)]
+mod tests;
