@@ -32,15 +32,18 @@ impl Room {
         self.outbox.send_together(self.members.keys().copied(), &messages);
     }
 
-    /// Each client is told with its next snapshot, so that one packet carries both.
+    /// In a crowd each client is told with its next snapshot, so that one packet carries both.
     pub(crate) fn post_changed_standings(&mut self) {
-        let held = self.standings.held.take();
-        self.standings.held = self.take_turn();
-        let tick = self.world().tick();
-        for messages in held.iter().chain(&self.standings.held) {
-            let served = self.members.keys().copied().filter(|&id| is_served_at(id, tick));
-            self.outbox.send_together(served, messages);
+        let (held, turn) = (self.standings.held.take(), self.take_turn());
+        let (tick, is_crowd) = (self.world().tick(), self.world().ships().len() > SHIPS_PER_TURN);
+        let served = self.members.keys().copied().filter(|&id| is_served_at(id, tick));
+        held.iter().for_each(|held| self.outbox.send_together(served.clone(), held));
+        match &turn {
+            Some(turn) if is_crowd => self.outbox.send_together(served, turn),
+            Some(turn) => self.outbox.send_together(self.members.keys().copied(), turn),
+            None => {}
         }
+        self.standings.held = turn.filter(|_| is_crowd);
     }
 
     /// `ships` is a run of the world's.
