@@ -1,6 +1,6 @@
 //! A replay being watched.
 
-use ejecta_room::replay::{Replay, ReplayError};
+use ejecta_room::replay::{RecordedRound, Replay, ReplayError};
 use ejecta_session::scene::{AiDebug, Blip, BlipKind, Round, Scene};
 use ejecta_shared::geometry::Vec2;
 use ejecta_shared::pilot::{Id, Outcome};
@@ -20,10 +20,35 @@ const AFTERMATH_SECONDS: f64 = 3.5;
 /// What a replay has after this much of a finished round is not played.
 const TAIL_TICKS: u64 = ticks(1.5) as u64;
 
+/// A replay holds no progress, so it is worked out from the hits that the wave needed at its most.
+#[derive(Default)]
+struct WaveProgress {
+    wave: (u64, u32),
+    most_hits: f64,
+    /// It does not fall when a large rock fades in.
+    share: f64,
+}
+
+impl WaveProgress {
+    fn follow(&mut self, round: RecordedRound) {
+        if round.wave != self.wave || round.hits_left > self.most_hits {
+            *self = WaveProgress { wave: round.wave, most_hits: round.hits_left, share: 0.0 };
+        }
+        self.share = self.share.max(1.0 - round.hits_left / self.most_hits);
+    }
+
+    /// In whole hundredths, as a server tells it.
+    fn cleared(&self, scene: &Scene) -> Option<f32> {
+        let has_goal = !scene.objective.announcement.is_empty() && !scene.rules.rocks.refill;
+        (has_goal && self.most_hits > 0.0).then_some((self.share * 100.0).floor() as f32 / 100.0)
+    }
+}
+
 pub struct ReplayViewer {
     replay: Replay,
     playhead: Playhead,
     scene: Scene,
+    progress: WaveProgress,
     overlay: Overlay,
     sampler: InputSampler,
     at_end_for: f64,
@@ -38,6 +63,7 @@ impl ReplayViewer {
             playhead: Playhead::new(length),
             replay,
             scene: Scene::default(),
+            progress: WaveProgress::default(),
             overlay: Overlay::default(),
             sampler: InputSampler::default(),
             at_end_for: 0.0,
@@ -89,6 +115,13 @@ impl ReplayViewer {
         self.replay.seek(self.playhead.position())?;
         if distance != 0.0 {
             self.overlay.feed = Default::default();
+            let wave = self.replay.round().wave;
+            if wave != self.progress.wave {
+                seek_back_while(&mut self.replay, |round| round.wave == wave)?;
+                self.progress.follow(self.replay.round());
+                self.replay.seek(self.playhead.position())?;
+            }
+            self.progress.share = 0.0;
         }
         Ok(distance != 0.0)
     }
@@ -120,11 +153,12 @@ impl ReplayViewer {
         scene.rules = self.replay.rules().clone();
         scene.objective = scene.rules.mode.objective().into();
         scene.roster = self.replay.roster();
+        self.progress.follow(round);
         scene.round = Round {
             outcome: round.outcome,
             seconds: round.seconds,
             rocks_left: round.rocks_left,
-            cleared: None,
+            cleared: self.progress.cleared(scene),
             pursuer_in: round.pursuer_in,
             next_round_in: None,
         };
@@ -147,23 +181,36 @@ impl ReplayViewer {
     }
 }
 
-/// Up to a moment after the last round ended, which is found by bisection.
+/// Up to a moment after the last round ended.
 fn length_of_play(replay: &mut Replay) -> Result<u64, ReplayError> {
-    let (mut early, mut late) = (0, replay.length());
-    replay.seek(late as f64)?;
+    replay.seek(replay.length() as f64)?;
     let last = replay.round();
-    while last.outcome != Outcome::Open && early + 1 < late {
+    if last.outcome != Outcome::Open {
+        seek_back_while(replay, |round| {
+            round.outcome == last.outcome && (round.seconds - last.seconds).abs() < 1e-6
+        })?;
+    }
+    let end = replay.position() as u64;
+    replay.seek(0.0)?;
+    Ok(replay.length().min(end + TAIL_TICKS))
+}
+
+/// Goes to the first tick of the stretch in which `holds` has been true, by bisection.
+fn seek_back_while(
+    replay: &mut Replay,
+    holds: impl Fn(RecordedRound) -> bool,
+) -> Result<(), ReplayError> {
+    let (mut early, mut late) = (0, replay.position().ceil() as u64);
+    while early + 1 < late {
         let middle = early.midpoint(late);
         replay.seek(middle as f64)?;
-        let round = replay.round();
-        if round.outcome == last.outcome && (round.seconds - last.seconds).abs() < 1e-6 {
+        if holds(replay.round()) {
             late = middle;
         } else {
             early = middle;
         }
     }
-    replay.seek(0.0)?;
-    Ok(replay.length().min(late + TAIL_TICKS))
+    replay.seek(late as f64)
 }
 
 fn targets(scene: &Scene) -> AiDebug {

@@ -29,7 +29,7 @@ const FIGURES_WIDTH: f32 = 190.0;
 /// The foot of the window, where the screens put their key hints.
 const FOOT_HEIGHT: f32 = 34.0;
 const WARNING_HALF_WIDTH: f32 = 138.0;
-const HEADLINE_MARGIN: f32 = 220.0;
+const HEADLINE_MARGIN: f32 = 230.0;
 const ANNOUNCEMENT_SECONDS: f32 = 2.6;
 const ANNOUNCEMENT_FADE_SECONDS: f32 = 0.5;
 

@@ -11,6 +11,7 @@ use super::{Align, Canvas, TextStyle, grouped, palette};
 const TOP: f32 = 100.0;
 const LINE: f32 = 19.0;
 const WIDTH: f32 = 170.0;
+const COMPACT_WIDTH: f32 = 145.0;
 const MOST_ROWS: usize = 6;
 const MOST_COMPACT_ROWS: usize = 4;
 const TEXT: TextStyle = TextStyle::new(15.0, palette::TEXT);
@@ -21,7 +22,8 @@ const YIELD_DISTANCE: f32 = 60.0;
 /// What the list takes of the canvas: no height, if a pilot is alone.
 pub(super) fn area(canvas: &Canvas, scene: &Scene) -> Rect {
     let lines = rows(canvas, scene) + usize::from(!scene.spectators.is_empty());
-    Rect::new(MARGIN, TOP, WIDTH, lines as f32 * LINE)
+    let width = if canvas.is_compact() { COMPACT_WIDTH } else { WIDTH };
+    Rect::new(MARGIN, TOP, width, lines as f32 * LINE)
 }
 
 fn rows(canvas: &Canvas, scene: &Scene) -> usize {

@@ -24,6 +24,8 @@ const MARKED: [(BlipKind, usize, f64); 4] = [
 ];
 /// A marker is at its faintest this far outside the view.
 const FAINTEST_AT: f64 = 2_400.0;
+/// What the left and the right thumb hide of a phone's lower corners.
+const THUMBS: [Vec2; 2] = [vec2(160.0, 150.0), vec2(220.0, 145.0)];
 const PLATE_PADDING: Vec2 = vec2(7.0, 3.0);
 /// From the middle of a pilot's small ship to its plate.
 const PLATE_GAP: f32 = 13.0;
@@ -33,6 +35,11 @@ pub(super) fn draw(canvas: &mut Canvas, frame: &Frame, radar: Rect) {
     taken.push(Rect { w: radar.w + MARGIN, h: radar.h + MARGIN, ..radar });
     let scores = leaders::area(canvas, frame.scene);
     taken.extend((scores.h > 0.0).then_some(Rect { x: 0.0, w: scores.right(), ..scores }));
+    if canvas.is_compact() {
+        let size = canvas.size();
+        taken.push(Rect::new(0.0, size.y - THUMBS[0].y, THUMBS[0].x, THUMBS[0].y));
+        taken.push(Rect::new(size.x - THUMBS[1].x, size.y - THUMBS[1].y, THUMBS[1].x, THUMBS[1].y));
+    }
     let mut pilots = Vec::new();
     for (blip, distance) in marked(frame) {
         let way = flipped(frame.camera.view.offset(blip.pos)).normalize_or_zero();
@@ -46,7 +53,7 @@ pub(super) fn draw(canvas: &mut Canvas, frame: &Frame, radar: Rect) {
                 draw_pilot(canvas, name, pose, stroke.colour, &mut pilots);
                 continue;
             }
-            BlipKind::Pursuer => draw_pursuer(canvas, frame, pose.at - way * 22.0, stroke),
+            BlipKind::Pursuer => draw_pursuer(canvas, frame, behind, stroke),
             BlipKind::Saucer => canvas.outline(&SAUCER_HULL.map(|it| behind + it * 8.0), stroke),
             BlipKind::Rock => canvas.outline(&shapes::regular::<5>(behind, 6.5, 0.0), stroke),
         }
@@ -86,7 +93,7 @@ fn marker_place(port: Rect, taken: &[Rect], way: Vec2) -> Vec2 {
 
 /// It has no glow, and stands still. `others` are the places of the pilots marked so far.
 fn draw_pilot(canvas: &mut Canvas, name: &str, pose: Pose, colour: Color, others: &mut Vec<Rect>) {
-    let style = TextStyle::new(NAME_SIZE, palette::SPACE).bold().align(Align::Centre);
+    let style = TextStyle::new(NAME_SIZE, colour).bold().align(Align::Centre);
     let half = vec2(canvas.measure(name, style), style.size) / 2.0 + PLATE_PADDING;
     let middle = pose.at - pose.ahead * ((half + PLATE_GAP) / pose.ahead.abs()).min_element();
     let whole = around(middle, half).combine_with(around(pose.at, Vec2::splat(PLATE_GAP - 3.0)));
@@ -98,9 +105,9 @@ fn draw_pilot(canvas: &mut Canvas, name: &str, pose: Pose, colour: Color, others
     canvas.fill_convex(&[nose, left, notch], colour);
     canvas.fill_convex(&[nose, notch, right], colour);
     canvas.outline(&[nose, left, notch, right], Stroke::new(colour, 1.0));
-    // A line with round ends, as thick as the plate is high.
+    // A line with round ends, as thick as the plate is high. A missile shows through it.
     let (middle, reach) = (middle + shift, Vec2::X * (half.x - half.y).max(0.0));
-    canvas.line(middle - reach, middle + reach, Stroke::new(colour, 2.0 * half.y - 2.0));
+    canvas.line(middle - reach, middle + reach, Stroke::new(colour, 2.0 * half.y).faded(0.25));
     canvas.text(name, middle, style);
 }
 
@@ -115,9 +122,8 @@ pub(super) fn make_way(place: Rect, others: &[Rect], middle: f32) -> Vec2 {
     moved.point() - place.point()
 }
 
-/// Like the thing itself: an eye in a whirling saw, in a light that throbs.
+/// A saw in a light that throbs. It has no eye, lest it be taken for the thing itself.
 fn draw_pursuer(canvas: &mut Canvas, frame: &Frame, at: Vec2, stroke: Stroke) {
-    canvas.halo(at, 40.0, palette::PURSUER.with_alpha(0.3 + 0.3 * frame.pulse(1.5)));
-    canvas.outline(&shapes::saw(at, 15.0, frame.spin(SAW_HERTZ)), stroke);
-    canvas.dot(at, Stroke::new(palette::TEXT, 4.0));
+    canvas.halo(at, 34.0, palette::PURSUER.with_alpha(0.3 + 0.3 * frame.pulse(1.5)));
+    canvas.outline(&shapes::saw(at, 10.0, frame.spin(SAW_HERTZ)), stroke);
 }

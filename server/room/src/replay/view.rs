@@ -10,6 +10,7 @@ use ejecta_shared::state::{RosterEntry, Tally};
 use ejecta_shared::text::clean_name;
 use ejecta_shared::time::{TICK_SECONDS, Tick};
 use ejecta_shared::trajectory::Trajectory;
+use ejecta_sim::clearing::hits_left;
 
 use super::frame::{Missile, Path, Rock, Saucer, Shape, Ship};
 use super::scale::{ANGLE, FINE, FINEST};
@@ -20,10 +21,14 @@ const MAX_RADIUS: f64 = 2_048.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RecordedRound {
+    /// The tick at which the round began, and the wave's number.
+    pub wave: (u64, u32),
     pub outcome: Outcome,
     /// How long the round has lasted.
     pub seconds: f64,
     pub rocks_left: u32,
+    /// About how many hits would clear the wave.
+    pub hits_left: f64,
     /// Seconds until a pursuer arrives, once its warning has begun.
     pub pursuer_in: Option<f64>,
 }
@@ -39,10 +44,15 @@ impl View<'_> {
     pub fn round(&self) -> RecordedRound {
         let round = self.state.round;
         let over_for = round.ended.map_or(0.0, |(tick, _)| self.since(tick).max(0.0));
+        let shapes = self.state.shapes.rows();
+        let hits = shapes.iter().map(|(_, shape)| u64::from(rock::hits_to_clear(radius(shape))));
+        let reserve = round.rocks_left.saturating_sub(shapes.len() as u32);
         RecordedRound {
+            wave: (round.started, round.wave),
             outcome: round.ended.map_or(Outcome::Open, |(_, outcome)| outcome.into()),
             seconds: (self.since(round.started) - over_for).max(0.0),
             rocks_left: round.rocks_left,
+            hits_left: hits_left(hits.sum(), reserve),
             pursuer_in: round.pursuer_due.map(|tick| self.until(tick)),
         }
     }
@@ -142,7 +152,7 @@ impl View<'_> {
         let facing = direction(ANGLE.value(rock.angle) + spin * self.since(rock.path.start));
         let corners = shape.corners.iter().map(|&it| FINE.vector(it).clamp_length_max(MAX_RADIUS));
         let shape = rock::Shape {
-            radius: FINE.value(shape.radius).clamp(0.0, MAX_RADIUS),
+            radius: radius(shape),
             seed: shape.seed,
             seeded: false,
             outline: Polygon::new(corners).turned(facing),
@@ -151,4 +161,8 @@ impl View<'_> {
         let rock = rock::Rock::new(Id(id), Trajectory { origin, vel, start: now }, spin, shape);
         RockView::of(&rock, self.torus, now)
     }
+}
+
+fn radius(shape: &Shape) -> f64 {
+    FINE.value(shape.radius).clamp(0.0, MAX_RADIUS)
 }
