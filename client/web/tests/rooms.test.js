@@ -12,7 +12,7 @@ const browser = await launch();
 after(() => browser.close());
 
 async function leave(page) {
-  await tap(page, "Menu");
+  await tap(page, "Pause, menu");
   await tap(page, "Main menu");
   await page.until((state) => state.page === "Ejecta");
 }
