@@ -191,8 +191,10 @@ impl<R: RoomRunner> Host<R> {
             player.link = report(id).unwrap_or(player.link);
             pings.entry(player.room).or_default().push((id, player.link.round_trip));
         }
+        let clients = self.players.len();
         for (room, pings) in pings {
             self.rooms.run(room, move |room| {
+                room.set_server_clients(clients);
                 for (id, round_trip) in pings {
                     room.member_mut(id).into_iter().for_each(|it| it.round_trip = round_trip);
                 }

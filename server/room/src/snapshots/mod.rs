@@ -25,7 +25,9 @@ const SHIPS_BYTES: usize = 420;
 const PURSUERS_BYTES: usize = 220;
 
 const LEAST_TRAJECTORY_BYTES: usize = 150;
+/// With more clients than this in the room, or in all the server's, each sends half as many packets.
 const CROWD: usize = 48;
+const SERVER_CROWD: usize = 128;
 const SNAPSHOTS_PER_PROGRESS: u64 = 4;
 /// With no pursuer this near, their list goes in only one snapshot of three.
 const PURSUER_CLOSE: f64 = 250.0;
@@ -36,6 +38,7 @@ const SPARE_COURSE_TICKS: u32 = 8;
 #[derive(Debug, Default)]
 pub(crate) struct SnapshotBuilder {
     crowded: bool,
+    server_is_crowded: bool,
     ships: Vec<(Id, OtherShip)>,
     ship_index: SpatialIndex,
     pursuer_index: SpatialIndex,
@@ -50,6 +53,11 @@ pub(crate) fn is_served_at(client: ClientId, tick: Tick) -> bool {
 }
 
 impl Room {
+    /// How many there are in all rooms, whose packets share one thread.
+    pub fn set_server_clients(&mut self, clients: usize) {
+        self.snapshots.server_is_crowded = clients > SERVER_CROWD;
+    }
+
     pub(crate) fn send_snapshots(&mut self, now: Duration) {
         let world = self.game.world();
         self.snapshots.begin_tick(world, &self.roster, self.members.len());
@@ -66,7 +74,7 @@ impl Room {
 impl SnapshotBuilder {
     /// Does once what is the same for every client.
     fn begin_tick(&mut self, world: &World, roster: &Roster, clients: usize) {
-        self.crowded = clients > CROWD;
+        self.crowded = clients > CROWD || self.server_is_crowded;
         self.replicator.begin_tick(world);
         self.ships.clear();
         let living = world.ships().iter().zip(roster.entries()).filter(|(ship, _)| ship.alive);

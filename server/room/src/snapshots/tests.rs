@@ -282,3 +282,13 @@ fn in_a_crowd_every_standing_is_told_within_a_second_and_a_half() {
     }
     assert!(told.values().all(|tally| tally.shots > 2));
 }
+
+#[test]
+fn a_small_room_asks_for_fewer_packets_only_while_its_server_is_crowded() {
+    let mut crowd = Crowd::new("rocks.count=0", 2, 0.0);
+    let asks = [SERVER_CROWD, SERVER_CROWD + 1, 2].map(|clients| {
+        crowd.room.set_server_clients(clients);
+        crowd.step()[0].1.header.crowded
+    });
+    assert_eq!(asks, [false, true, false]);
+}
