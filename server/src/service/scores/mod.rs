@@ -187,7 +187,11 @@ impl Keeper {
     /// The file is opened for each save, so the host may move or replace it in between.
     fn save_and_read(&mut self) -> Result<BTreeMap<Category, Vec<HighScore>>, TableError> {
         let mut table = Table::open(&self.path)?;
-        self.rounds.iter_mut().try_for_each(|(_, round)| round.save(&mut table))?;
+        // All rooms share one transaction, since each waits for the disk.
+        if self.rounds.iter().any(|(_, round)| round.changes().next().is_some()) {
+            table.replace(self.rounds.iter().flat_map(|(_, round)| round.changes()))?;
+        }
+        self.rounds.iter_mut().for_each(|(_, round)| round.note_saved());
         self.read(&table)
     }
 

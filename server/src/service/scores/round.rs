@@ -7,7 +7,7 @@ use ejecta_shared::state::{Controller, Outcome, Tally};
 use ejecta_shared::text::word;
 use ejecta_shared::time::Tick;
 
-use super::table::{Row, Table, TableError};
+use super::table::Row;
 
 #[derive(Debug, Default)]
 pub(super) struct RoundRows {
@@ -60,16 +60,15 @@ impl RoundRows {
         }
     }
 
-    pub fn save(&mut self, table: &mut Table) -> Result<(), TableError> {
+    /// The file has taken its `changes`.
+    pub fn note_saved(&mut self) {
         if self.wanted != self.saved {
-            table.replace(self.changes())?;
             self.saved.clone_from(&self.wanted);
         }
         if let Some(RoundResult { mode, outcome, wave, .. }) = self.end.take() {
             let (mode, outcome) = (word(mode), word(outcome));
             tracing::info!(mode, outcome, wave, "round finished and saved");
         }
-        Ok(())
     }
 
     /// The log is the last place left for what the file did not take.
@@ -79,7 +78,7 @@ impl RoundRows {
         }
     }
 
-    fn changes(&self) -> impl Iterator<Item = (Option<&Row>, &Row)> {
+    pub fn changes(&self) -> impl Iterator<Item = (Option<&Row>, &Row)> {
         let rows = self.wanted.iter().map(|(scorer, row)| (self.saved.get(scorer), row));
         rows.filter(|&(old, new)| old != Some(new))
     }

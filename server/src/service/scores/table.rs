@@ -110,11 +110,13 @@ impl Table {
             (finished, mode, difficulty, outcome, wave, name, bot, score, deaths)
             = (?, ?, ?, ?, ?, ?, ?, ?, ?))";
         let change = self.0.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let mut delete = change.prepare(DELETE)?;
+        let mut insert = change.prepare("INSERT INTO scores VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
         for (old, new) in rows {
-            old.map(|old| change.execute(DELETE, old.values())).transpose()?;
-            change
-                .execute("INSERT INTO scores VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", new.values())?;
+            old.map(|old| delete.execute(old.values())).transpose()?;
+            insert.execute(new.values())?;
         }
+        drop((delete, insert));
         Ok(change.commit()?)
     }
 
