@@ -10,6 +10,7 @@ import * as sound from "./sound.js";
 import * as store from "./store.js";
 
 const MAX_ROOM_NAME_CHARS = 24;
+const PAD_A = 0;
 
 /** @param {string} id */
 const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -20,6 +21,7 @@ const decoder = new TextDecoder();
 let state = "{}";
 /** @type {string | undefined} */
 let typedName;
+let padWasPressed = false;
 
 /** @param {string} text */
 function show(text) {
@@ -42,6 +44,14 @@ function askName(serverName) {
   };
 }
 
+/** A gamepad cannot type, so its A takes the default. On release, or the game would see the press too. */
+function answeredName() {
+  const isPressed = Boolean(desk.gamepads()?.pressed.includes(PAD_A));
+  if (padWasPressed && !isPressed) element("welcome").dispatchEvent(new Event("submit"));
+  padWasPressed = isPressed;
+  return typedName;
+}
+
 /** @param {Awaited<ReturnType<typeof server.describe>>} home */
 function handlers(home) {
   /** @type {Record<string, import("./bridge.js").Handler>} */
@@ -54,7 +64,7 @@ function handlers(home) {
       spectate: query.has("spectate"),
     }),
     "name.ask": askName,
-    "name.typed": () => typedName,
+    "name.typed": answeredName,
     state: (text) => void (state = text),
     panic: (text) => show(`Ejecta has met a bug, and stopped. Reload the page to go on. (${text})`),
     seed: () => crypto.getRandomValues(new Uint32Array(1))[0],
