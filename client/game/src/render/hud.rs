@@ -97,8 +97,8 @@ impl Dashboard {
         let label = LABEL.align(Align::Right);
         let Some(cleared) = scene.round.cleared else {
             let rocks = match scene.round.rocks_left {
-                1 => "1 ROCK LEFT".to_owned(),
-                count => format!("{} ROCKS LEFT", grouped(count)),
+                1 => "1 ROCK".to_owned(),
+                count => format!("{} ROCKS", grouped(count)),
             };
             canvas.text(&rocks, vec2(right, ROWS[1] - 3.0), label);
             return;

@@ -260,7 +260,7 @@ impl Overlay {
             coach.draw(canvas, legend, evening.is_some());
         }
         self.restart.draw(canvas, legend);
-        if situation.shows_hints {
+        if situation.shows_hints && !self.shows_help {
             let radar = if scene.radar.is_empty() { 0.0 } else { RADAR_WIDTH };
             let end = canvas.size() - vec2(radar, style::MARGIN);
             let mut hints = standing_hints(situation);

@@ -9,7 +9,7 @@ pub(super) fn is_needed(request: &Request, context: &Context) -> bool {
 }
 
 pub(super) fn fill(form: &mut Form, context: &mut Context, next: &Request) -> Option<Turn> {
-    form.prose("The others see it by your ship. You can change it in Settings.");
+    form.prose("So that your friends know you. You can change it in Settings.");
     if !(context.name_field(form) | form.button("Continue", "")) {
         return None;
     }
