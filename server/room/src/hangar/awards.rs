@@ -110,7 +110,7 @@ fn aim(tally: &Tally, _: &Figures) -> u32 {
     if tally.shots >= LEAST_SHOTS_TO_JUDGE { accuracy(tally) } else { 0 }
 }
 
-/// One for each pilot, for what they came nearest to the best at, and no two alike while they last.
+/// One for each pilot, for what they came nearest to the best at, and none again until all have gone round.
 pub(super) fn give(pilots: &[(Tally, Figures)]) -> Vec<String> {
     let mut claims = Vec::new();
     for (award, Award { measure, .. }) in AWARDS.iter().enumerate() {
@@ -122,16 +122,18 @@ pub(super) fn give(pilots: &[(Tally, Figures)]) -> Vec<String> {
         }
     }
     claims.sort_unstable();
-    let (mut given, mut is_taken) = (vec![None; pilots.len()], [false; AWARDS.len()]);
-    for may_repeat in [false, true] {
+    let mut given = vec![None; pilots.len()];
+    while !claims.is_empty() {
+        let mut is_taken = [false; AWARDS.len()];
         for &(_, award, pilot, figure, is_best) in &claims {
-            if given[pilot].is_none() && (may_repeat || !is_taken[award]) {
+            if given[pilot].is_none() && !is_taken[award] {
                 let Award { title, best, plain, .. } = AWARDS[award];
                 let text = if is_best && pilots.len() > 1 { best } else { plain };
                 given[pilot] = Some(format!("{title}: {}", text.replace('#', &figure.to_string())));
                 is_taken[award] = true;
             }
         }
+        claims.retain(|&(_, _, pilot, ..)| given[pilot].is_none());
     }
     given.into_iter().map(|award| award.unwrap_or_else(|| "Good company".to_owned())).collect()
 }
@@ -158,7 +160,8 @@ mod tests {
 
     #[test]
     fn a_crowd_shares_the_awards() {
-        let awards = give(&[pilot(9, 3, 0); 20]);
-        assert!(awards.iter().all(|award| award.contains(':')), "{awards:?}");
+        let awards = give(&[pilot(20, 3, 0); 21]);
+        let count = |title| awards.iter().filter(|award| award.starts_with(title)).count();
+        assert_eq!(["Rock breaker", "Sharpshooter", "Trigger happy"].map(count), [7; 3]);
     }
 }
