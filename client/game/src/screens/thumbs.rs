@@ -83,7 +83,7 @@ impl Thumbs {
             } else if self.buttons.iter().any(|&(it, _)| it == action) {
                 let colour = if is_held { palette::TEXT } else { palette::ACCENT };
                 canvas.panel(style::inset(place, 7.0), colour);
-                canvas.text(&label, place.center(), LABEL);
+                style::squeeze(canvas, &label, place.center(), LABEL, place.w - 22.0);
             } else if self.is_covered {
                 continue;
             } else if action == Action::Fire {

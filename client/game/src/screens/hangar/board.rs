@@ -2,6 +2,7 @@
 
 use ejecta_session::scene::Scene;
 use ejecta_shared::protocol::hangar::Attendee;
+use ejecta_shared::rules::VIEW;
 use ejecta_shared::time::Tick;
 use macroquad::math::{Rect, Vec2, vec2};
 
@@ -16,6 +17,7 @@ const PROMPT: Look = Look { size: 20.0, key: palette::WARNING, text: palette::TE
 /// Four units to a module, for most links to a room.
 const CODE_SIDE: f32 = 148.0;
 const COMPACT_CODE_SIDE: f32 = 112.0;
+const TITLE_SHADE_WIDTH: f32 = 500.0;
 /// The share of the window's height at which words stand just above the ring.
 const ABOVE_RING: f32 = 0.64;
 
@@ -50,7 +52,7 @@ impl Evening {
         let Columns { pilots, middle, link, line } = Columns::of(canvas, legend.device);
         self.draw_attendees(canvas, scene, pilots, line);
         self.draw_next_match(canvas, legend, middle);
-        let top = self.draw_link(canvas, legend, link) + 14.0;
+        let top = self.draw_link(canvas, scene, legend, link) + 14.0;
         if let Some(last) = self.podium.as_ref().filter(|_| !canvas.is_narrow()) {
             let place = Rect { y: top, h: link.bottom() - top, ..link };
             let height = place.h.min(line * (last.evening.len() + 1) as f32);
@@ -138,6 +140,8 @@ impl Evening {
         };
         let title = words::next_match(&self.hangar).to_uppercase();
         let mut y = place.y;
+        let width = place.w.min(TITLE_SHADE_WIDTH);
+        style::shade(canvas, Rect::new(place.center().x - width / 2.0, y + 12.0, width, 60.0));
         for (text, look) in [(heading, style::heading()), (title, style::title(palette::TEXT))] {
             let look = style::shrunk(canvas, &text, look.align(Align::Centre), place.w);
             canvas.text(&text, vec2(place.center().x, y + 12.0), look);
@@ -163,13 +167,14 @@ impl Evening {
     }
 
     /// Returns where it ends.
-    fn draw_link(&self, canvas: &mut Canvas, legend: Legend, place: Rect) -> f32 {
+    fn draw_link(&self, canvas: &mut Canvas, scene: &Scene, legend: Legend, place: Rect) -> f32 {
         let mut at = vec2(place.right(), place.y + 12.0);
         canvas.text("INVITE FRIENDS", at, style::heading().align(Align::Right));
         at.y += 16.0;
         if let Some(code) = &self.code {
             let side = if canvas.is_compact() { COMPACT_CODE_SIDE } else { CODE_SIDE };
             code.draw(canvas, at - Vec2::X * side, side);
+            point_out_hidden_ship(canvas, scene, Rect::new(at.x - side, at.y, side, side));
             at.y += side + 4.0;
         }
         let look = style::small(palette::TEXT).align(Align::Right);
@@ -219,5 +224,18 @@ impl Evening {
                 style::shrunk(canvas, &wait, TextStyle { colour, ..look }, 2.0 * at.x - MARGIN);
             canvas.text(&wait, at, look);
         }
+    }
+}
+
+/// Nothing may be drawn on the code, so a ship that is behind it is shown beside it.
+fn point_out_hidden_ship(canvas: &mut Canvas, scene: &Scene, code: Rect) {
+    let Some(ship) = scene.you.and_then(|you| scene.world.ship(you)) else { return };
+    // The hangar's arena is one view, and it does not pan.
+    let zoom = (canvas.size() / vec2(VIEW.x as f32, VIEW.y as f32)).min_element();
+    let offset = ship.pos - VIEW / 2.0;
+    let at = canvas.size() / 2.0 + vec2(offset.x as f32, -offset.y as f32) * zoom;
+    if code.contains(at) {
+        let look = style::small(colour_of(scene, &ship.name)).bold().align(Align::Right);
+        canvas.text("You →", vec2(code.x - 8.0, at.y), look);
     }
 }

@@ -1,4 +1,4 @@
-use ejecta_shared::pilot::Id;
+use ejecta_shared::pilot::{Id, ShipView};
 use ejecta_shared::protocol::hangar::{EveningScore, Finisher, ModeOffer, NextMatch};
 
 use super::*;
@@ -121,6 +121,24 @@ fn a_list_that_is_cut_short_keeps_ones_own_row() {
     let shown = |most| with_own((1..=12).collect(), most, |&row| row == 9);
     assert_eq!([shown(0), shown(3)], [vec![], vec![1, 2, 9]]);
     assert_eq!(shown(20).len(), 12);
+}
+
+#[test]
+fn a_ship_behind_the_code_is_pointed_out() {
+    let mut evening = through(&mut room_of(&["Ada"]), &[Phase::Hangar]);
+    evening.set_link("http://mars/");
+    let (bindings, layout) = Default::default();
+    let legend = Legend { bindings: &bindings, layout: &layout, device: Device::Keys };
+    let [in_view, hidden] = [(1480.0, 130.0), (1480.0, 770.0)].map(|pos| {
+        let (mut canvas, mut ship) = (Canvas::new(), ShipView::default());
+        (ship.id, ship.pos) = (Id(1), pos.into());
+        let mut scene = Scene { you: Some(ship.id), ..Scene::default() };
+        scene.world.ships.push(ship);
+        canvas.begin(vec2(1280.0, 720.0));
+        evening.draw_board(&mut canvas, &scene, legend);
+        canvas.glyphs()
+    });
+    assert_eq!(hidden - in_view, "You".len());
 }
 
 #[test]
