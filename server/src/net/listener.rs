@@ -133,7 +133,10 @@ impl Listener {
                 return;
             }
             let due = host.next_attendance_at().map(|due| self.started + due);
-            let alarm = async { tokio::time::sleep_until(due?.into()).await.into() };
+            let alarm = async {
+                tokio::time::sleep_until(due?.into()).await;
+                Some(())
+            };
             tokio::select! {
                 biased;
                 Some(()) = alarm => host.attend(self.now()),

@@ -78,6 +78,7 @@ impl ActiveGame {
         let lines = [opening, greeting.clone()].into_iter().filter(|line| !line.is_empty());
         let link = connection.address().map(|at| guest_link(at, &server.room, reach));
         let (scores, link) = (Vec::new(), link.unwrap_or_default());
+        let invitation = invitation.map(Box::new);
         let source = GameSource::Server { name, greeting, scores, link, invitation };
         let mut game = ActiveGame { hosted, ..ActiveGame::new(connection, source) };
         lines.for_each(|line| game.overlay.feed.announce(line));
@@ -182,7 +183,7 @@ impl ActiveGame {
         let GameSource::Server { invitation: Some(known), .. } = &mut self.source else {
             return None;
         };
-        let now = Some(self.hosted.as_ref()?.server.invitation()).filter(|now| now != known)?;
+        let now = Some(self.hosted.as_ref()?.server.invitation()).filter(|now| now != &**known)?;
         if now.link() != known.link() {
             self.overlay.feed.announce(invite(&now));
         }
@@ -192,7 +193,7 @@ impl ActiveGame {
             }
             _ => {}
         }
-        *known = now;
+        **known = now;
         Some(known)
     }
 

@@ -248,7 +248,7 @@ impl Menus {
     pub fn update_invitation(&mut self, new: &Invitation) {
         for (page, _) in &mut self.stack {
             if let Page::Pause(GameSource::Server { invitation: Some(shown), .. }) = page {
-                shown.clone_from(new);
+                Invitation::clone_from(shown, new);
             }
         }
     }

@@ -17,7 +17,7 @@ pub enum GameSource {
         /// To the room, by the way that this player came.
         link: String,
         /// Only for the host.
-        invitation: Option<Invitation>,
+        invitation: Option<Box<Invitation>>,
     },
 }
 
@@ -32,7 +32,7 @@ impl GameSource {
     /// The one to give to friends.
     pub fn link(&self) -> Option<&str> {
         let GameSource::Server { link, invitation, .. } = self else { return None };
-        Some(invitation.as_ref().map_or(link, Invitation::link))
+        Some(invitation.as_deref().map_or(link, Invitation::link))
     }
 
     pub(super) fn fill(&self, form: &mut Form, context: &Context) -> Option<Turn> {
