@@ -4,7 +4,8 @@
 
 use std::f64::consts::TAU;
 
-use crate::geometry::{Polygon, Torus, Vec2, direction, nearest_whole, quantise};
+use crate::course::Thrust;
+use crate::geometry::{Polygon, Torus, Vec2, angle_of, direction, nearest_whole, quantise};
 use crate::rules::{Rules, ShipRules};
 use crate::time::{TICK_SECONDS, TICKS_PER_SECOND, ticks};
 use crate::trajectory::STEPS_PER_UNIT;
@@ -28,6 +29,8 @@ pub struct Controls {
     pub hyperspace: bool,
     /// Held for as long as the pilot wants it. It counts only where cheats are allowed.
     pub invincible: bool,
+    /// The thrust of a pursuer that the pilot flies, along x and y.
+    pub steer: [Axis; 2],
 }
 
 impl Controls {
@@ -38,7 +41,18 @@ impl Controls {
         fire: false,
         hyperspace: false,
         invincible: false,
+        steer: [Axis(0); 2],
     };
+
+    pub fn steering(self) -> Thrust {
+        Thrust::new(Vec2::from(self.steer.map(Axis::value)))
+    }
+
+    /// As the wire carries them: it has two axes, for whatever the pilot flies.
+    pub fn for_wire(self, flies_pursuer: bool) -> Controls {
+        let [x, y] = if flies_pursuer { self.steer } else { [Axis(-self.turn.0), self.thrust] };
+        Controls { thrust: y, turn: Axis(-x.0), steer: [x, y], ..self }
+    }
 }
 
 /// A stick's position from -1 to 1, in hundredths.
@@ -77,6 +91,10 @@ impl Heading {
     pub fn from_degrees(degrees: f64) -> Heading {
         let steps = nearest_whole(degrees * Self::STEPS_PER_DEGREE) as i64;
         Heading(steps.rem_euclid(Self::STEPS_PER_TURN.into()) as u16)
+    }
+
+    pub fn of(direction: Vec2) -> Heading {
+        Heading::from_degrees(angle_of(direction).to_degrees())
     }
 
     pub fn from_steps(steps: u16) -> Heading {

@@ -52,6 +52,37 @@ pub enum Outcome {
     Unknown,
 }
 
+/// What a pursuer is doing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum PursuerState {
+    #[default]
+    Hunting,
+    /// It brakes, and shows the line of its lunge.
+    Winding,
+    /// It flies that line, and cannot steer.
+    Lunging,
+    /// It cannot steer, and touches nothing.
+    Stunned,
+    /// One that only a later release knows.
+    #[serde(other)]
+    Unknown,
+}
+
+/// A side in `hunt`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Side {
+    #[default]
+    Pilots,
+    Pursuers,
+    /// One that only a later release knows.
+    #[serde(other)]
+    Unknown,
+}
+
 /// The kinds of saucer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

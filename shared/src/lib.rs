@@ -7,6 +7,8 @@ mod kinds;
 pub mod pilot;
 
 #[doc(hidden)]
+pub mod contest;
+#[doc(hidden)]
 pub mod course;
 #[doc(hidden)]
 pub mod flight;
@@ -14,6 +16,8 @@ pub mod flight;
 pub mod geometry;
 #[doc(hidden)]
 pub mod laser;
+#[doc(hidden)]
+pub mod lunge;
 #[doc(hidden)]
 pub mod mode;
 #[doc(hidden)]

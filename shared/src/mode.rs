@@ -9,6 +9,7 @@ pub enum Mode {
     Waves,
     Classic,
     Sandbox,
+    Hunt,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -17,8 +18,16 @@ pub struct ModeInfo {
     /// Its line in the menus. A mode with none is not offered there, and has no solo high scores.
     pub blurb: Option<&'static str>,
     pub hyperspace: bool,
-    /// Whether a pilot who comes to a room in mid-match flies at once, or watches until the next.
+    /// Whether a pilot who comes to a room in mid-match has a part in it, or watches until the next.
     pub takes_latecomers: bool,
+    /// Whether players are against each other. Then an autopilot stands in for one who is away.
+    pub has_sides: bool,
+    /// In the menus and the hangar, bots fill this many seats unless told not to.
+    pub seats: u8,
+    /// A pursuer's top speed at each difficulty, unless the rules give one.
+    pub pursuer_speeds: [f64; 3],
+    /// Whether pursuers lunge, unless the rules say.
+    pub lunge: bool,
     objective: Objective<&'static str>,
 }
 
@@ -33,26 +42,31 @@ pub struct Objective<Text = String> {
 }
 
 impl Mode {
-    pub const ALL: [Mode; 3] = [Mode::Waves, Mode::Classic, Mode::Sandbox];
+    pub const ALL: [Mode; 4] = [Mode::Waves, Mode::Classic, Mode::Sandbox, Mode::Hunt];
 
     /// As the config spells them, in the same order.
-    pub const NAMES: [&str; Mode::ALL.len()] = ["waves", "classic", "sandbox"];
+    pub const NAMES: [&str; Mode::ALL.len()] = ["waves", "classic", "sandbox", "hunt"];
 
     pub const fn info(self) -> ModeInfo {
-        match self {
-            Mode::Waves => ModeInfo {
-                title: "Waves",
-                blurb: Some(
-                    "Clear wave after wave, with saucers and a pursuer, while your lives last.",
-                ),
-                hyperspace: true,
-                takes_latecomers: true,
-                objective: Objective {
-                    heading: "WAVE {wave}",
-                    announcement: "WAVE {wave}",
-                    in_waves: true,
-                },
+        const WAVES: ModeInfo = ModeInfo {
+            title: "Waves",
+            blurb: Some(
+                "Clear wave after wave, with saucers and a pursuer, while your lives last.",
+            ),
+            hyperspace: true,
+            takes_latecomers: true,
+            has_sides: false,
+            seats: 0,
+            pursuer_speeds: [90.0, 130.0, 200.0],
+            lunge: false,
+            objective: Objective {
+                heading: "WAVE {wave}",
+                announcement: "WAVE {wave}",
+                in_waves: true,
             },
+        };
+        match self {
+            Mode::Waves => WAVES,
             Mode::Classic => ModeInfo {
                 title: "Classic",
                 blurb: Some("One field, one pursuer, one life. Clear the field to win."),
@@ -63,13 +77,23 @@ impl Mode {
                     announcement: "CLEAR THE FIELD",
                     in_waves: false,
                 },
+                ..WAVES
             },
             Mode::Sandbox => ModeInfo {
                 title: "Sandbox",
                 blurb: None,
-                hyperspace: true,
-                takes_latecomers: true,
                 objective: Objective { heading: "SANDBOX", announcement: "", in_waves: false },
+                ..WAVES
+            },
+            Mode::Hunt => ModeInfo {
+                title: "Hunt",
+                blurb: Some("Take turns as the pursuer. Whoever is caught joins the chase."),
+                has_sides: true,
+                seats: 4,
+                pursuer_speeds: [200.0, 230.0, 260.0],
+                lunge: true,
+                objective: Objective { heading: "ROUND {wave}", announcement: "", in_waves: false },
+                ..WAVES
             },
         }
     }

@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 use crate::course::{Course, Motion};
 use crate::flight::{Controls, Flight};
 use crate::geometry::Vec2;
-pub use crate::kinds::{Aim, Cause, Id, Outcome, SaucerSize};
+pub use crate::kinds::{Aim, Cause, Id, Outcome, PursuerState, SaucerSize, Side};
+use crate::lunge::Lunge;
+use crate::rules::PursuerRules;
 use crate::time::{Tick, ticks};
 use crate::trajectory::Trajectory;
 
@@ -70,9 +72,31 @@ pub struct Ship {
     /// Drawn ahead of time, so that a client can be sent the surroundings and predict the jump.
     pub jump_to: Vec2,
     pub tally: Tally,
+    pub link: ShipLink,
+    /// An autopilot stands in for its pilot, and scores nothing.
+    pub is_unattended: bool,
+}
+
+/// What the world allows for, of the client that shows a ship's pilot the game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ShipLink {
+    /// For this long after its birth a thing is harmless to the ship, since its pilot cannot see it.
+    pub lag_ticks: u8,
+    /// The client would show no warning, so no lunge is aimed at the ship, or harms it.
+    pub misses_lunges: bool,
+}
+
+impl ShipLink {
+    /// All that a client can gain by lying about its delay.
+    pub const MAX_LAG_TICKS: u8 = ticks(0.35) as u8;
 }
 
 impl Ship {
+    #[inline]
+    pub fn motion(&self) -> Motion {
+        Motion { pos: self.flight.pos, vel: self.flight.vel }
+    }
+
     /// Whether saucers and pursuers go for it.
     #[inline]
     pub fn is_prey(&self) -> bool {
@@ -121,7 +145,7 @@ impl Missile {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Pursuer {
     pub id: Id,
     pub motion: Motion,
@@ -131,4 +155,25 @@ pub struct Pursuer {
     pub course: Course,
     /// Placed by the config, so it never withdraws.
     pub placed: bool,
+    pub lunge: Lunge,
+    /// The ship whose player flies it.
+    pub pilot: Option<Id>,
+    pub pace: Pace,
+}
+
+/// A pursuer's top speed, in hundredths of that in the rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pace(pub u8);
+
+impl Pace {
+    #[inline]
+    pub fn limits(self, rules: &PursuerRules) -> PursuerRules {
+        PursuerRules { max_speed: rules.max_speed * (f64::from(self.0) / 100.0), ..*rules }
+    }
+}
+
+impl Default for Pace {
+    fn default() -> Pace {
+        Pace(100)
+    }
 }

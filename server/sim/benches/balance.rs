@@ -148,7 +148,7 @@ fn quantile(values: &[f64], at: f64) -> f64 {
 }
 
 fn play(mode: Mode, difficulty: Difficulty, style: Style, pilots: usize, games: u64) -> Record {
-    let rules = Arc::new(Rules { mode, ..Rules::preset(difficulty) });
+    let rules = Arc::new(Rules::preset(mode, difficulty));
     let mut record = Record::default();
     for seed in FIRST_SEED..FIRST_SEED + games {
         let mut game = Game::new(rules.clone(), seed, &vec![("Pilot", Controller::Pilot); pilots]);

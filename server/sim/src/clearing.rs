@@ -27,7 +27,8 @@ pub struct Clearing {
 impl Clearing {
     /// Call it every tick.
     pub fn follow(&mut self, world: &World) {
-        let wave = (world.round().started, world.round().wave);
+        let round = world.round();
+        let wave = (round.contest.as_ref().map_or(round.started, |it| it.began), round.wave);
         if wave != self.wave {
             *self = Clearing { wave, ..Clearing::default() };
         } else if world.tick() != self.tick {
@@ -46,6 +47,7 @@ impl Clearing {
         let objective = world.rules().mode.objective();
         let is_endless =
             world.rules().rocks.refill || (objective.in_waves && world.round().field_size == 0);
-        (!is_endless && !objective.announcement.is_empty()).then_some((self.share * 100.0) as u8)
+        (!is_endless && (!objective.announcement.is_empty() || world.round().contest.is_some()))
+            .then_some((self.share * 100.0) as u8)
     }
 }

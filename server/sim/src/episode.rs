@@ -5,6 +5,7 @@ use ejecta_shared::pilot::{Event, Id, Observation, Outcome};
 use serde::{Serialize, Serializer};
 
 use crate::game::Game;
+use crate::results::{ResultLog, Results};
 
 /// Ten minutes.
 pub const DEFAULT_TICKS: u64 = 36_000;
@@ -37,12 +38,13 @@ pub struct Episode {
     game: Game,
     last_tick: u64,
     smashes: u64,
+    log: ResultLog,
     events: Vec<Event>,
 }
 
 impl Episode {
     pub fn new(game: Game, last_tick: u64) -> Episode {
-        Episode { game, last_tick, smashes: 0, events: Vec::new() }
+        Episode { game, last_tick, smashes: 0, log: ResultLog::default(), events: Vec::new() }
     }
 
     pub fn game(&self) -> &Game {
@@ -74,6 +76,7 @@ impl Episode {
             self.game.step(controls);
             for event in self.game.world().events() {
                 self.smashes += u64::from(matches!(event, Event::Smash { .. }));
+                self.log.note(event, self.game.world());
                 self.events.push(event.clone());
             }
             watch(&self.game)?;
@@ -90,6 +93,22 @@ impl Episode {
     pub fn observe(&self, into: &mut Observation) {
         self.game.world().observe(into);
         into.events.clone_from(&self.events);
+    }
+
+    pub fn results(&self) -> Results {
+        self.log.results(self.game.world())
+    }
+
+    /// The last line of `sim`.
+    pub fn full_summary(&self) -> impl Serialize {
+        #[derive(Serialize)]
+        struct Line {
+            #[serde(flatten)]
+            summary: Summary,
+            #[serde(flatten)]
+            results: Results,
+        }
+        Line { summary: self.summary(), results: self.results() }
     }
 
     pub fn summary(&self) -> Summary {

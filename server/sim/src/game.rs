@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ejecta_shared::flight::Controls;
 use ejecta_shared::pilot::{Briefing, Observation, Pilot};
 use ejecta_shared::rules::Rules;
-use ejecta_shared::state::{Controller, Id, Ship};
+use ejecta_shared::state::{Controller, Id, Ship, ShipLink};
 
 use crate::ai::Ai;
 use crate::ai::autopilot::{Autopilot, Skill, TICKS_PER_DECISION};
@@ -77,11 +77,37 @@ impl Game {
     }
 
     pub fn leave(&mut self, ship: Id) -> Option<Ship> {
-        self.autopilots.retain(|seat| seat.briefing.you != ship);
+        self.disengage_autopilot(ship);
         self.world.leave(ship)
     }
 
+    pub fn set_link(&mut self, ship: Id, link: ShipLink) {
+        self.world.ship_mut(ship).into_iter().for_each(|ship| ship.link = link);
+    }
+
+    /// An autopilot stands in for the pilot, or gives the ship back.
+    pub fn set_unattended(&mut self, id: Id, is_unattended: bool) {
+        let Some(ship) = self.world.ship_mut(id) else { return };
+        match (std::mem::replace(&mut ship.is_unattended, is_unattended), is_unattended) {
+            (false, true) => self.engage_autopilot(id, Skill::Regular),
+            (true, false) => self.disengage_autopilot(id),
+            _ => {}
+        }
+    }
+
+    /// How well the planner flies the pursuers that this ship gets from now on.
+    pub fn set_pursuer_skill(&mut self, ship: Id, skill: Option<Skill>) {
+        self.ai.set_skill(ship, skill);
+    }
+
+    fn disengage_autopilot(&mut self, ship: Id) {
+        self.autopilots.retain(|seat| seat.briefing.you != ship);
+        self.ai.set_skill(ship, None);
+    }
+
+    /// The planner flies its pursuer.
     pub fn engage_autopilot(&mut self, ship: Id, skill: Skill) {
+        self.ai.set_skill(ship, Some(skill));
         let autopilot = Autopilot::new(skill, self.seed ^ ship.0.rotate_left(32));
         let briefing = Briefing::new(ship, self.world.rules().clone());
         self.autopilots.push(Seat { briefing, autopilot, controls: Controls::NONE });
@@ -102,7 +128,9 @@ impl Game {
     /// One tick. A ship with no autopilot and no entry in `controls` drifts.
     pub fn step(&mut self, controls: &[(Id, Controls)]) {
         self.commands.clear();
-        self.commands.controls.extend_from_slice(controls);
+        let is_attended =
+            |(id, _): &&(Id, _)| self.world.ship(*id).is_some_and(|it| !it.is_unattended);
+        self.commands.controls.extend(controls.iter().filter(is_attended));
         self.fly_autopilots();
         self.ai.think(&self.world, &mut self.commands);
         self.world.step(&self.commands);
@@ -121,6 +149,7 @@ impl Game {
             let phase = self.world.tick().0 + if one_view { 0 } else { turn as u64 };
             if !ship.alive {
                 seat.controls = Controls::NONE;
+                continue;
             } else if things_seen >= MAX_THINGS_SEEN {
                 missed = missed.or(Some(turn));
             } else if phase.is_multiple_of(TICKS_PER_DECISION) {

@@ -8,6 +8,7 @@ pub mod clearing;
 pub mod episode;
 pub mod game;
 mod modes;
+pub mod results;
 pub mod self_test;
 pub mod trace;
 pub mod world;

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::json;
 use crate::geometry::Vec2;
-use crate::state::{Aim, Cause, Id, Outcome};
+use crate::state::{Aim, Cause, Id, Outcome, Side};
 
 /// Gives each kind its variants and its constructor, from one definition.
 macro_rules! events {
@@ -101,13 +101,31 @@ events! {
         #[serde(serialize_with = "json::place")]
         to: Vec2,
     },
-    /// A ship scored for what it hit at `pos`.
+    /// A ship scored, for what happened at `pos`.
     Score = score {
         ship: Id,
         points: u32,
         #[serde(serialize_with = "json::place")]
         pos: Vec2,
     },
-    /// The round is over.
+    /// The game is over: a round, or in `hunt` the whole match.
     End = end { outcome: Outcome },
+    /// A pursuer began to wind up, for a lunge along the unit vector `aim`.
+    Lunge = lunge {
+        pursuer: Id,
+        target: Option<Id>,
+        #[serde(serialize_with = "json::place")]
+        pos: Vec2,
+        #[serde(serialize_with = "json::vector")]
+        aim: Vec2,
+    },
+    /// A pursuer was stunned, by a rock or by a ship's second hit in one wind-up.
+    Stun = stun {
+        pursuer: Id,
+        by: Id,
+        #[serde(serialize_with = "json::place")]
+        pos: Vec2,
+    },
+    /// A round of `hunt` is over.
+    Round = round { winner: Side },
 }

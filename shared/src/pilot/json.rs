@@ -19,6 +19,14 @@ pub fn vector<S: Serializer>(vector: &Vec2, to: S) -> Result<S::Ok, S::Error> {
     vector.map(rounded).serialize(to)
 }
 
+pub fn any_number<S: Serializer>(value: &Option<f64>, to: S) -> Result<S::Ok, S::Error> {
+    value.map(rounded).serialize(to)
+}
+
+pub fn any_vector<S: Serializer>(vector: &Option<Vec2>, to: S) -> Result<S::Ok, S::Error> {
+    vector.map(|vector| vector.map(rounded)).serialize(to)
+}
+
 /// Like `vector`, but never rounded up onto the far edge of the arena.
 pub fn place<S: Serializer>(pos: &Vec2, to: S) -> Result<S::Ok, S::Error> {
     pos.map(|value| rounded(value).min(value.floor() + 0.9999)).map(rounded).serialize(to)
@@ -51,4 +59,11 @@ pub fn read_known<'a, D: Deserializer<'a>, T: DeserializeOwned>(
 ) -> Result<Vec<T>, D::Error> {
     let items = Vec::<serde_json::Value>::deserialize(from)?;
     Ok(items.into_iter().filter_map(|item| T::deserialize(item).ok()).collect())
+}
+
+/// For a field under whose name an earlier release let a bot put anything.
+pub fn read_or_default<'a, D: Deserializer<'a>, T: DeserializeOwned + Default>(
+    from: D,
+) -> Result<T, D::Error> {
+    Ok(T::deserialize(serde_json::Value::deserialize(from)?).unwrap_or_default())
 }

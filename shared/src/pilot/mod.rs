@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::flight::{Axis, Controls};
 pub use crate::geometry::{Torus, Vec2};
-pub use crate::kinds::{Aim, Cause, Id, Outcome, SaucerSize};
+pub use crate::kinds::{Aim, Cause, Id, Outcome, PursuerState, SaucerSize, Side};
 use crate::rules::Rules;
 
 /// Anything that flies a ship.
@@ -67,16 +67,19 @@ pub struct Input {
     pub thrust: f64,
     /// From -1 (clockwise) to 1 (counter-clockwise).
     pub turn: f64,
-    /// Fires the laser whenever it is charged.
+    /// Fires the laser whenever it is charged. A pursuer lunges, the way that it last steered.
     pub fire: bool,
     /// Jumps to a random place if the drive is charged.
     pub hyperspace: bool,
+    /// The thrust of a pursuer that the pilot flies, in any direction, of length up to 1.
+    #[serde(deserialize_with = "json::read_or_default")]
+    pub steer: Vec2,
 }
 
 impl Input {
     /// Controls that leave hyperspace alone.
     pub fn new(thrust: f64, turn: f64, fire: bool) -> Input {
-        Input { thrust, turn, fire, hyperspace: false }
+        Input { thrust, turn, fire, ..Input::default() }
     }
 }
 
@@ -89,6 +92,7 @@ impl From<Input> for Controls {
             fire: input.fire,
             hyperspace: input.hyperspace,
             invincible: false,
+            steer: input.steer.clamp_length_max(1.0).to_array().map(Axis::new),
         }
     }
 }

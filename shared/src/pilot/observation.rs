@@ -5,10 +5,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Event, json};
+use crate::course::Motion;
 use crate::flight::Flight;
 use crate::geometry::{Polygon, Torus, Vec2};
+use crate::lunge::Lunge;
 use crate::rock::Rock;
-use crate::state::{Id, Missile, Pursuer, Saucer, SaucerSize, Ship};
+use crate::state::{Id, Missile, Pace, Pursuer, PursuerState, Saucer, SaucerSize, Ship};
 use crate::time::{Tick, seconds};
 
 /// The world at one tick.
@@ -17,8 +19,11 @@ use crate::time::{Tick, seconds};
 pub struct Observation {
     /// Steps taken so far; there are 60 to the second.
     pub tick: u64,
-    /// Counted from 1.
+    /// Counted from 1. In `hunt`, the round of the match.
     pub wave: u32,
+    /// The seconds until the impact, in `hunt`.
+    #[serde(default, skip_serializing_if = "Option::is_none", serialize_with = "json::any_number")]
+    pub clock: Option<f64>,
     /// Dead ones too.
     pub ships: Vec<ShipView>,
     pub rocks: Vec<RockView>,
@@ -34,6 +39,11 @@ impl Observation {
     /// The ship with this id, alive or not.
     pub fn ship(&self, id: Id) -> Option<&ShipView> {
         self.ships.iter().find(|ship| ship.id == id)
+    }
+
+    /// The pursuer that this ship's player flies, if they are on that side.
+    pub fn pursuer_of(&self, ship: Id) -> Option<&PursuerView> {
+        self.pursuers.iter().find(|pursuer| pursuer.pilot == Some(ship))
     }
 }
 
@@ -204,12 +214,41 @@ pub struct PursuerView {
     pub heading: f64,
     /// The ship that it hunts.
     pub target: Option<Id>,
+    #[serde(default)]
+    pub state: PursuerState,
+    /// Seconds left of any state but hunting.
+    #[serde(default, serialize_with = "json::number")]
+    pub ends_in: f64,
+    /// While it winds up and lunges, the direction shown, as a unit vector.
+    #[serde(serialize_with = "json::any_vector")]
+    pub aim: Option<Vec2>,
+    /// Seconds until it can lunge again, where the rules let it.
+    #[serde(default, serialize_with = "json::number")]
+    pub lunge_in: f64,
+    /// The ship whose player flies it.
+    pub pilot: Option<Id>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub lunge: Lunge,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub pace: Pace,
 }
 
 impl PursuerView {
     #[doc(hidden)]
+    pub fn set_lunge(&mut self, lunge: Lunge) {
+        (self.lunge, self.state, self.aim) = (lunge, lunge.state, lunge.shown());
+        (self.ends_in, self.lunge_in) = (seconds(lunge.left), seconds(lunge.ready_in));
+    }
+
+    #[doc(hidden)]
     pub fn of(pursuer: &Pursuer) -> PursuerView {
-        let Pursuer { id, motion, heading, target, .. } = *pursuer;
-        PursuerView { id, pos: motion.pos, vel: motion.vel, heading, target }
+        let Pursuer { id, motion: Motion { pos, vel }, heading, target, pilot, pace, .. } =
+            *pursuer;
+        let mut view =
+            PursuerView { id, pos, vel, heading, target, pilot, pace, ..Default::default() };
+        view.set_lunge(pursuer.lunge);
+        view
     }
 }

@@ -14,6 +14,8 @@ pub struct Capabilities(pub BTreeSet<String>);
 impl Capabilities {
     /// A server has rooms, and a client can show a hangar.
     pub const ROOMS: &str = "rooms";
+    /// A client shows a pursuer's lunge.
+    pub const LUNGE: &str = "lunge";
     /// A program flies this client's ship.
     pub const BOT: &str = "bot";
 
@@ -26,7 +28,8 @@ impl Capabilities {
     }
 
     fn modes_and(name: &str) -> Capabilities {
-        Capabilities(Mode::ALL.map(word).into_iter().chain([name.to_owned()]).collect())
+        let names = [Capabilities::LUNGE, name].map(String::from);
+        Capabilities(Mode::ALL.map(word).into_iter().chain(names).collect())
     }
 
     pub fn has(&self, name: &str) -> bool {

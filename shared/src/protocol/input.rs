@@ -62,7 +62,7 @@ impl InputPacket {
 }
 
 fn pack_run(controls: Controls, ticks: u8) -> [u8; 3] {
-    let Controls { thrust, turn, fire, hyperspace, invincible } = controls;
+    let Controls { thrust, turn, fire, hyperspace, invincible, .. } = controls;
     let axes = Bits::empty().put(8, thrust.hundredths()).put(8, turn.hundredths());
     axes.put(1, fire).put(1, hyperspace).put(1, invincible).put(5, ticks).finish()
 }
@@ -75,6 +75,7 @@ fn unpack_run(bytes: [u8; 3]) -> (Controls, u32) {
         fire: bits.take_flag(),
         hyperspace: bits.take_flag(),
         invincible: bits.take_flag(),
+        ..Controls::NONE
     };
-    (controls, bits.take(5))
+    (controls.for_wire(false), bits.take(5))
 }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::codec::{DecodeError, body, put_frame, take};
 use super::hangar::{Hangar, HangarRequest, Podium};
 use super::{Capabilities, RoomInfo, RoomListing, VERSION};
+use crate::contest::Contest;
 use crate::geometry::{Torus, Vec2};
 use crate::mode::Objective;
 use crate::rules::Rules;
@@ -101,6 +102,8 @@ pub enum ToClient {
     Spectators(Vec<String>),
     /// How much of the wave's work is done, in hundredths. `None` if the field cannot be cleared.
     Cleared(Option<u8>),
+    /// `None` in a mode with no sides.
+    Contest(Option<Contest>),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -212,6 +215,7 @@ impl ToClient {
             ToClient::Podium(podium) => put_json(out, 16, podium),
             ToClient::Spectators(names) => put_frame(out, 17, names),
             ToClient::Cleared(share) => put_frame(out, 18, share),
+            ToClient::Contest(contest) => put_json(out, 19, contest),
         }
     }
 
@@ -236,6 +240,7 @@ impl ToClient {
             16 => ToClient::Podium(json(bytes)?),
             17 => ToClient::Spectators(body(bytes)?),
             18 => ToClient::Cleared(body(bytes)?),
+            19 => ToClient::Contest(json(bytes)?),
             _ => return Ok(None),
         }))
     }

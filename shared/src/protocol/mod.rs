@@ -36,7 +36,7 @@ pub use rooms::{BadRoomName, MAX_ROOM_NAME_CHARS, Phase, RoomInfo, RoomListing, 
 pub use snapshot::{Echo, Header, Progress, Snapshot};
 pub use snapshot_writer::{SnapshotWriter, encode_entry, entry_bytes, id_bytes};
 pub use things::{
-    Origin, OtherShip, OwnShip, Packed, PursuerPlan, WireMissile, WirePursuer, WireRock,
+    Origin, OtherShip, OwnShip, Packed, PursuerPlan, WireLunge, WireMissile, WirePursuer, WireRock,
     WireSaucer, WireVelocity,
 };
 

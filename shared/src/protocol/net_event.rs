@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::flight::Heading;
 use crate::geometry::Vec2;
 use crate::pilot::Event;
 use crate::state::{Aim, Cause, Id};
@@ -47,7 +48,11 @@ impl NetEvent {
             Event::Spawn { ship } => (7, [ship.0, 0, 0]),
             Event::Jump { ship, .. } => (8, [ship.0, 0, 0]),
             Event::Score { points, pos, .. } => (9, [points.into(), pos.x as u64, pos.y as u64]),
-            Event::End { .. } => return None,
+            Event::Lunge { pursuer, target, aim, .. } => {
+                (10, [pursuer.0, target.unwrap_or_default().0, Heading::of(aim).steps().into()])
+            }
+            Event::Stun { pursuer, by, .. } => (11, [pursuer.0, by.0, 0]),
+            Event::End { .. } | Event::Round { .. } => return None,
         };
         Some(NetEvent { kind_and_age: kind << 2, numbers })
     }
@@ -90,7 +95,12 @@ impl NetEvent {
                 let pos = Vec2::new((second as u16).into(), (third as u16).into());
                 Event::score(places.own_ship()?, first as u32, pos)
             }
-            10.. => return None,
+            10 => {
+                let aim = Heading::from_steps(third as u16).direction();
+                Event::lunge(subject, (second != 0).then_some(object), pos()?, aim)
+            }
+            11 => Event::stun(subject, object, pos()?),
+            12.. => return None,
         })
     }
 }

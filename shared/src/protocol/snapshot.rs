@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::codec::{self, DecodeError, body};
 use super::snapshot_writer::{EventsWriter, ListWriter};
 use super::{
-    NetEvent, Origin, OwnShip, Packed, ShortTick, SnapshotWriter, WireMissile, WirePursuer,
-    WireRock, WireSaucer, WireVelocity,
+    NetEvent, Origin, OwnShip, Packed, ShortTick, SnapshotWriter, WireLunge, WireMissile,
+    WirePursuer, WireRock, WireSaucer, WireVelocity,
 };
 use crate::state::Id;
 
@@ -24,6 +24,7 @@ pub(super) const SAUCERS: u8 = 10;
 pub(super) const EVENTS: u8 = 11;
 pub(super) const FAST_PURSUERS: u8 = 12;
 pub(super) const LATE_EVENTS: u8 = 13;
+pub(super) const LUNGES: u8 = 14;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Snapshot {
@@ -46,6 +47,8 @@ pub struct Snapshot {
     pub fast_pursuers: Vec<(Id, WireVelocity)>,
     /// Deaths not yet acknowledged that are too old for `events`, each with its age in ticks.
     pub late_events: Vec<(u8, NetEvent)>,
+    /// For each of `pursuers` that has anything to add.
+    pub lunges: Vec<(Id, WireLunge)>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -76,7 +79,7 @@ pub struct Progress {
 
 impl Snapshot {
     /// The most that the heads of all frames, the header and the parts of fixed size take.
-    pub const FIXED_BYTES: usize = 108;
+    pub const FIXED_BYTES: usize = 114;
 
     /// Sorts each list by id, since ids are written as differences.
     pub fn encode(&mut self, out: &mut Vec<u8>) {
@@ -96,6 +99,7 @@ impl Snapshot {
             events: EventsWriter::of(&self.events),
             fast_pursuers: ListWriter::of(&mut self.fast_pursuers),
             late_events: EventsWriter::of(&self.late_events),
+            lunges: ListWriter::of(&mut self.lunges),
         };
         writer.write(out);
     }
@@ -118,6 +122,7 @@ impl Snapshot {
                 (EVENTS, part) => snapshot.events = body(part)?,
                 (FAST_PURSUERS, part) => snapshot.fast_pursuers = take_list(part)?,
                 (LATE_EVENTS, part) => snapshot.late_events = body(part)?,
+                (LUNGES, part) => snapshot.lunges = take_list(part)?,
                 _ => {}
             }
         }

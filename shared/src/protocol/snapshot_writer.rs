@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::codec::{self, put_frame};
 use super::snapshot::{
-    EVENTS, FAST_PURSUERS, FOLLOWING, GONE, HEADER, LATE_EVENTS, MISSILES, OWN, PROGRESS, PURSUERS,
-    ROCKS, SAUCERS, SHIPS,
+    EVENTS, FAST_PURSUERS, FOLLOWING, GONE, HEADER, LATE_EVENTS, LUNGES, MISSILES, OWN, PROGRESS,
+    PURSUERS, ROCKS, SAUCERS, SHIPS,
 };
 use super::{Header, OwnShip, Progress};
 use crate::state::Id;
@@ -31,6 +31,7 @@ pub struct SnapshotWriter {
     pub events: EventsWriter,
     pub fast_pursuers: ListWriter,
     pub late_events: EventsWriter,
+    pub lunges: ListWriter,
 }
 
 /// It must be given its entries in the order of ids, which it writes as differences.
@@ -67,8 +68,10 @@ impl SnapshotWriter {
     /// Empties it, and keeps its buffers.
     pub fn clear(&mut self) {
         (self.own, self.following, self.progress, self.lists_pursuers) = (None, None, None, false);
-        let SnapshotWriter { ships, pursuers, gone, rocks, missiles, saucers, .. } = self;
-        for list in [ships, pursuers, gone, rocks, missiles, saucers, &mut self.fast_pursuers] {
+        let SnapshotWriter { ships, pursuers, gone, rocks, missiles, saucers, lunges, .. } = self;
+        for list in
+            [ships, pursuers, gone, rocks, missiles, saucers, lunges, &mut self.fast_pursuers]
+        {
             list.bytes.clear();
             list.previous = 0;
         }
@@ -94,6 +97,7 @@ impl SnapshotWriter {
         self.events.write_if_any(out, EVENTS);
         self.fast_pursuers.write_if_any(out, FAST_PURSUERS);
         self.late_events.write_if_any(out, LATE_EVENTS);
+        self.lunges.write_if_any(out, LUNGES);
     }
 }
 

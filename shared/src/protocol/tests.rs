@@ -62,7 +62,7 @@ proptest! {
     #[test]
     fn inputs_arrive_as_they_were_sent(keys in prop::collection::vec((-1..=1_i8, -1..=1_i8, any::<[bool; 3]>()), 0..=MAX_INPUTS_PER_PACKET), tick: u32) {
         let controls = keys.into_iter().map(|(thrust, turn, [fire, hyperspace, invincible])| {
-            Controls { thrust: Axis::new(thrust.into()), turn: Axis::from_hundredths(turn * 37), fire, hyperspace, invincible }
+            Controls { thrust: Axis::new(thrust.into()), turn: Axis::from_hundredths(turn * 37), fire, hyperspace, invincible, ..Controls::NONE }.for_wire(false)
         });
         let sent = InputPacket { sequence: 7, acks: None, newest: ShortTick::of(Tick(tick.into())), controls: controls.collect() };
         let mut bytes = Vec::new();
@@ -161,7 +161,9 @@ fn every_kind_of_event_comes_back_from_the_wire() {
         Event::Death { .. } => Some(Event::spawn(a)),
         Event::Spawn { .. } => Some(Event::jump(a, at, at)),
         Event::Jump { .. } => Some(Event::score(a, 50, at)),
-        Event::Score { .. } | Event::End { .. } => None,
+        Event::Score { .. } => Some(Event::lunge(a, Some(b), at, Vec2::X)),
+        Event::Lunge { .. } => Some(Event::stun(a, b, at)),
+        Event::Stun { .. } | Event::End { .. } | Event::Round { .. } => None,
     };
     for event in std::iter::successors(Some(Event::laser(a, at, at, Some(b))), next) {
         assert_eq!(NetEvent::of(&event).unwrap().with_age(2).event(&Everywhere), Some(event));

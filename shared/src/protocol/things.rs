@@ -10,8 +10,9 @@ use super::codec::DecodeError;
 use crate::course::{Course, MAX_COURSE, Motion, TIMEFRAME_TICKS, Thrust};
 use crate::flight::{Flight, Heading, POSITION_STEPS_PER_UNIT};
 use crate::geometry::{MAX_CORNERS, Polygon, Torus, Vec2, nearest_whole};
+use crate::lunge::Lunge;
 use crate::rock::{Rock, Shape, angle_from_steps, angle_to_steps};
-use crate::state::{Id, Missile, Pursuer, Saucer, SaucerSize};
+use crate::state::{Id, Missile, Pace, Pursuer, PursuerState, Saucer, SaucerSize};
 use crate::time::Tick;
 use crate::trajectory::{STEPS_PER_UNIT, Trajectory};
 
@@ -203,6 +204,47 @@ impl WirePursuer {
         let course = Course { start, thrusts: thrusts.take(MAX_COURSE).collect() };
         let target = Some(self.target).filter(|&target| target != Id::default());
         PursuerPlan { motion: Motion { pos, vel }, heading, target, course }
+    }
+}
+
+/// What a [`WirePursuer`] lacks, of one that can lunge or that a player flies.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WireLunge {
+    state: Packed<7>,
+    /// Zero for none.
+    pilot: Id,
+}
+
+impl WireLunge {
+    const STATES: [PursuerState; 4] = [
+        PursuerState::Hunting,
+        PursuerState::Winding,
+        PursuerState::Lunging,
+        PursuerState::Stunned,
+    ];
+
+    /// `None` if there is nothing to add.
+    pub fn new(Pursuer { lunge, pilot, pace, .. }: &Pursuer) -> Option<WireLunge> {
+        let state = WireLunge::STATES.iter().position(|&state| state == lunge.state)? as u8;
+        let bits = Bits::empty().put(2, state).put(8, lunge.left).put(16, lunge.aim.steps());
+        let bits = bits.put(8, lunge.ready_in).put(8, lunge.braced_for).put(6, lunge.flinch);
+        let wire =
+            WireLunge { state: bits.put(8, pace.0).finish(), pilot: pilot.unwrap_or_default() };
+        ((*lunge, *pilot, *pace) != Default::default()).then_some(wire)
+    }
+
+    /// With the pilot and the pace.
+    pub fn lunge(&self) -> (Lunge, Option<Id>, Pace) {
+        let mut bits = Bits::new(self.state);
+        let lunge = Lunge {
+            state: WireLunge::STATES[bits.take(2) as usize],
+            left: bits.take(8) as u8,
+            aim: Heading::from_steps(bits.take(16) as u16),
+            ready_in: bits.take(8) as u8,
+            braced_for: bits.take(8) as u8,
+            flinch: bits.take(6) as u8,
+        };
+        (lunge, Some(self.pilot).filter(|&ship| ship != Id::default()), Pace(bits.take(8) as u8))
     }
 }
 

@@ -8,6 +8,7 @@ pub use place::{Key, PlacedPursuer, PlacedRock, PlacedSaucer, PlacedShip, Placem
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::{Torus, Vec2};
+use crate::kinds::Side;
 pub use crate::mode::Mode;
 
 /// The part of the arena that one screen shows.
@@ -27,26 +28,29 @@ pub struct Rules {
     pub rocks: RockRules,
     pub saucer: SaucerRules,
     pub pursuer: PursuerRules,
+    pub hunt: HuntRules,
     pub place: Placements,
 }
 
 impl Rules {
-    /// The defaults at a difficulty.
-    pub fn preset(difficulty: Difficulty) -> Rules {
-        let mut rules = Rules { difficulty, ..Rules::default() };
-        match difficulty {
-            Difficulty::Easy => rules.pursuer.max_speed = 90.0,
-            Difficulty::Normal => {}
-            Difficulty::Hard => rules.pursuer.max_speed = 200.0,
-        }
+    /// The defaults of a mode at a difficulty.
+    pub fn preset(mode: Mode, difficulty: Difficulty) -> Rules {
+        let mut rules = Rules { mode, difficulty, ..Rules::default() };
+        rules.pursuer.max_speed = mode.info().pursuer_speeds[difficulty as usize];
+        rules.pursuer.lunge = mode.info().lunge;
         rules
     }
 
-    /// The same rules at another difficulty. What they set apart from their preset stays.
-    pub fn at(&self, difficulty: Difficulty) -> Rules {
-        let mut rules = Rules { difficulty, ..self.clone() };
-        if self.pursuer.max_speed == Rules::preset(self.difficulty).pursuer.max_speed {
-            rules.pursuer.max_speed = Rules::preset(difficulty).pursuer.max_speed;
+    /// The same rules in another mode and difficulty. What they set apart from their preset stays.
+    pub fn at(&self, mode: Mode, difficulty: Difficulty) -> Rules {
+        let old = Rules::preset(self.mode, self.difficulty).pursuer;
+        let new = Rules::preset(mode, difficulty).pursuer;
+        let mut rules = Rules { mode, difficulty, ..self.clone() };
+        if self.pursuer.max_speed == old.max_speed {
+            rules.pursuer.max_speed = new.max_speed;
+        }
+        if self.pursuer.lunge == old.lunge {
+            rules.pursuer.lunge = new.lunge;
         }
         rules
     }
@@ -83,6 +87,7 @@ impl Default for Rules {
             rocks: RockRules::default(),
             saucer: SaucerRules::default(),
             pursuer: PursuerRules::default(),
+            hunt: HuntRules::default(),
             place: Placements::default(),
         }
     }
@@ -173,7 +178,7 @@ impl Default for SaucerRules {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct PursuerRules {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -183,6 +188,7 @@ pub struct PursuerRules {
     pub max_speed: f64,
     pub thrust: f64,
     pub armed: bool,
+    pub lunge: bool,
     /// How far ahead it plans, in timeframes.
     pub depth: u32,
     /// The most extend steps in one plan.
@@ -198,10 +204,18 @@ impl Default for PursuerRules {
             max_speed: 130.0,
             thrust: 400.0,
             armed: false,
+            lunge: false,
             depth: 32,
             effort: 3_000,
         }
     }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct HuntRules {
+    /// The side that people take first, where the server's bots can take the other.
+    pub start: Side,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,6 +1,6 @@
 //! One pursuer after one ship that has no pilot.
 
-use ejecta_shared::rules::{Collisions, Difficulty, Key, Planner, Rules};
+use ejecta_shared::rules::{Collisions, Difficulty, Key, Mode, Planner, Rules};
 use ejecta_sim::benchmark_scenes;
 
 use crate::record::{MILLISECONDS, Record};
@@ -36,7 +36,7 @@ pub fn speeds(args: &Args) {
     heading("rocks, difficulty, speed");
     for rocks in FIELDS {
         for difficulty in [Difficulty::Easy, Difficulty::Normal, Difficulty::Hard] {
-            let speed = Rules::preset(difficulty).pursuer.max_speed;
+            let speed = Rules::preset(Mode::Waves, difficulty).pursuer.max_speed;
             let record = chases(args, 500, rocks, |rules| rules.pursuer.max_speed = speed);
             row(&format!("{rocks}, {difficulty:?}, {speed}"), record);
         }

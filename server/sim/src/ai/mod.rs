@@ -6,9 +6,10 @@ mod saucer;
 #[cfg(test)]
 mod tests;
 
+use autopilot::Skill;
 use ejecta_shared::course::Motion;
 use ejecta_shared::rng::Rng;
-use ejecta_shared::state::Ship;
+use ejecta_shared::state::{Id, Ship};
 use ejecta_shared::targeting::Gun;
 pub use pursuer::{Effort, Sketch};
 
@@ -35,6 +36,13 @@ impl Ai {
     pub(crate) fn reseed(&mut self, mut seed: impl FnMut() -> u64) {
         self.saucers.rng = Rng::new(seed(), SAUCERS_STREAM);
         self.pursuers.rng = Rng::new(seed(), PURSUERS_STREAM);
+    }
+
+    pub(crate) fn set_skill(&mut self, ship: Id, skill: Option<Skill>) {
+        match skill {
+            Some(skill) => self.pursuers.skills.insert(ship, skill),
+            None => self.pursuers.skills.remove(&ship),
+        };
     }
 
     /// Call it before every step of one and the same world.
@@ -65,8 +73,4 @@ fn prey<'a>(world: &'a World, rng: &mut Rng) -> impl Iterator<Item = &'a Ship> +
 fn charge_for_aim(world: &World, gun: Gun, from: Motion, target: Motion) {
     let laps = from.vel.distance(target.vel) * gun.life / world.torus().size().min_element();
     world.work().charge(VISIT_WORK * (1 + laps as u64));
-}
-
-fn motion_of(ship: &Ship) -> Motion {
-    Motion { pos: ship.flight.pos, vel: ship.flight.vel }
 }

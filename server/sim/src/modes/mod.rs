@@ -3,6 +3,7 @@
 //! A mode is a file here, and a row of text in `ejecta_shared::mode`. Nothing else asks which it is.
 
 mod classic;
+mod hunt;
 mod sandbox;
 mod waves;
 
@@ -45,6 +46,7 @@ pub(crate) fn create(mode: Mode) -> Box<dyn GameMode> {
         Mode::Waves => Box::<waves::Waves>::default(),
         Mode::Classic => Box::new(classic::Classic),
         Mode::Sandbox => Box::new(sandbox::Sandbox),
+        Mode::Hunt => Box::<hunt::Hunt>::default(),
     }
 }
 
@@ -56,6 +58,8 @@ pub(crate) struct ModeSettings {
     pub points_per_life: Option<u32>,
     /// For how many ticks a pursuer withdraws after a kill.
     pub pursuer_rest: Option<u32>,
+    /// A crash this near to a pursuer counts as its catch.
+    pub catch_radius: Option<f64>,
 }
 
 impl ModeSettings {
@@ -65,6 +69,7 @@ impl ModeSettings {
             respawn_ticks: RESPAWN_TICKS,
             points_per_life: Some(POINTS_PER_LIFE),
             pursuer_rest: None,
+            catch_radius: None,
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use ejecta_shared::geometry::Vec2;
+use ejecta_shared::rng::Rng;
 use ejecta_shared::rock::{MAX_NEW_SPIN_DEGREES, Rock, Shape};
 use ejecta_shared::rules::Collisions;
 use ejecta_shared::time::{TICK_SECONDS, TICKS_PER_SECOND};
@@ -40,6 +41,9 @@ impl World {
         for _ in 0..count {
             if self.work().has_spent(budget) {
                 break;
+            }
+            if let Some(seed) = self.round.field_rng.as_mut().map(Rng::bits) {
+                self.reseed(seed.into());
             }
             let Some(rock) = BERTHS.into_iter().find_map(|berth| self.new_rock(berth)) else {
                 break;

@@ -7,12 +7,14 @@ use ejecta_shared::state::{Aim, Id};
 
 #[derive(Clone, Debug, Default)]
 pub struct Commands {
-    /// A piloted ship that is not listed drifts.
+    /// A piloted ship that is not listed drifts, and the planner flies its pursuer.
     pub controls: Vec<(Id, Controls)>,
     /// A saucer's new velocity. It applies before this step's shots.
     pub legs: Vec<(Id, Vec2)>,
     pub chases: Vec<Chase>,
     pub shots: Vec<Shot>,
+    /// The pursuers that wind up, each with its aim.
+    pub lunges: Vec<(Id, Vec2)>,
 }
 
 impl Commands {
@@ -21,6 +23,11 @@ impl Commands {
         self.legs.clear();
         self.chases.clear();
         self.shots.clear();
+        self.lunges.clear();
+    }
+
+    pub fn of(&self, ship: Id) -> Option<Controls> {
+        self.controls.iter().find(|&&(id, _)| id == ship).map(|&(_, controls)| controls)
     }
 }
 

@@ -116,9 +116,12 @@ impl World {
     }
 
     fn sweep_pursuers(&self, found: &mut impl FnMut(f64, Pair)) {
-        for (pursuer, disc) in self.pursuers.iter().map(|it| (it.id, Mover::pursuer(&it.motion))) {
+        for solid in self.pursuers.iter().filter(|pursuer| pursuer.lunge.is_solid()) {
+            let (pursuer, disc) = (solid.id, Mover::pursuer(&solid.motion));
             self.against_ships(disc, Cause::Pursuer, |time, ship| {
-                found(time, Pair::ShipAndPursuer { ship, pursuer });
+                if !(self.ships[ship].link.misses_lunges && solid.lunge.shown().is_some()) {
+                    found(time, Pair::ShipAndPursuer { ship, pursuer });
+                }
             });
             self.disc_against_rocks(disc, false, |time, rock| {
                 found(time, Pair::PursuerAndRock { pursuer, rock });

@@ -63,7 +63,10 @@ impl World {
 
     pub(super) fn settle(&mut self, Contact { time, between }: Contact) {
         let actor = self.actor(between);
-        if self.damage.went_before(actor, time) {
+        // A rock may have stunned it earlier in this tick.
+        let pursuer = self.pursuer_index(actor);
+        let is_stunned = pursuer.is_some_and(|index| !self.pursuers[index].lunge.is_solid());
+        if is_stunned || self.damage.went_before(actor, time) {
             return;
         }
         match between {
@@ -90,9 +93,8 @@ impl World {
                 self.damage.break_rock(rock);
             }
             Pair::SaucerAndPursuer { saucer, pursuer } => self.down_saucer(saucer, pursuer, time),
-            Pair::PursuerAndRock { pursuer, rock } => {
-                self.events.push(Event::smash(pursuer, rock));
-                self.damage.break_rock(rock);
+            Pair::PursuerAndRock { rock, .. } => {
+                pursuer.into_iter().for_each(|index| self.smash(index, rock));
             }
         }
     }
@@ -135,11 +137,22 @@ impl World {
     fn strike(&mut self, ship: usize, cause: Cause, by: Id, time: f64) -> bool {
         let dies = self.ships[ship].alive
             && self.round.outcome == Outcome::Open
-            && !self.round.is_harmless;
+            && !self.round.is_harmless
+            && !self.ids.is_newer_than(by, self.tick, self.ships[ship].link.lag_ticks);
         if dies {
+            let chaser = self.chaser_of(ship).filter(|_| cause != Cause::Pursuer);
+            let (cause, by) = chaser.map_or((cause, by), |pursuer| (Cause::Pursuer, pursuer));
             self.kill(ship, cause, by, time);
         }
         dies
+    }
+
+    /// The nearest pursuer that the mode would credit with this ship's crash.
+    fn chaser_of(&self, ship: usize) -> Option<Id> {
+        let (pos, reach) = (self.ships[ship].flight.pos, self.settings.catch_radius?);
+        let near = self.pursuers.iter().map(|it| (self.torus.distance(pos, it.motion.pos), it.id));
+        let nearest = near.filter(|&(gap, _)| gap <= reach).min_by(|a, b| a.0.total_cmp(&b.0));
+        nearest.map(|(_, id)| id)
     }
 
     fn credit_kill(&mut self, killer: Id, time: f64) {

@@ -52,6 +52,9 @@ impl World {
         }
         for pursuer in &self.pursuers {
             digest.thing(pursuer.id, pursuer.motion.pos, pursuer.motion.vel, &[pursuer.heading]);
+            if self.rules.pursuer.lunge {
+                digest.word(u64::from(pursuer.lunge.left) << 8 | u64::from(pursuer.lunge.ready_in));
+            }
         }
         digest.0
     }

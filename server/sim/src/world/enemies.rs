@@ -1,6 +1,6 @@
 //! When saucers and pursuers come, and where.
 
-use ejecta_shared::course::{Course, Motion};
+use ejecta_shared::course::Motion;
 use ejecta_shared::geometry::Vec2;
 use ejecta_shared::rules::VIEW;
 use ejecta_shared::state::{Crossing, Id, Outcome, PURSUER_RADIUS, Pursuer, Saucer, SaucerSize};
@@ -67,10 +67,12 @@ impl World {
     }
 
     fn bring_pursuers(&mut self, wanted: usize, due: Tick) {
-        let placed = self.rules.place.pursuer.len();
-        // The placed ones have the lowest ids, so they are not among those that go.
-        self.pursuers.truncate(placed + wanted);
-        self.round.pursuers_due.resize(placed + wanted - self.pursuers.len(), due);
+        let mut room = wanted;
+        self.pursuers.retain(|pursuer| {
+            let is_counted = !pursuer.placed && pursuer.pilot.is_none();
+            !is_counted || room.checked_sub(1).map(|left| room = left).is_some()
+        });
+        self.round.pursuers_due.resize(room, due);
         while take_due(&mut self.round.pursuers_due, self.tick) {
             let pos = self.pursuer_entry();
             self.add_pursuer(Motion { pos, vel: Vec2::ZERO }, false);
@@ -87,9 +89,13 @@ impl World {
         withdraws
     }
 
-    pub(super) fn add_pursuer(&mut self, motion: Motion, placed: bool) {
-        let (id, course) = (self.ids.next(), Course::default());
-        self.pursuers.push(Pursuer { id, motion, heading: 0.0, target: None, course, placed });
+    pub(super) fn add_pursuer(&mut self, motion: Motion, placed: bool) -> &mut Pursuer {
+        self.pursuers.push_mut(Pursuer {
+            id: self.ids.next(),
+            motion,
+            placed,
+            ..Pursuer::default()
+        })
     }
 
     fn add_saucer(&mut self) {
@@ -137,7 +143,7 @@ impl World {
     }
 
     /// Clear of the rocks for a second, and then as far from the ships as it needs to be.
-    fn pursuer_entry(&mut self) -> Vec2 {
+    pub(super) fn pursuer_entry(&mut self) -> Vec2 {
         let view = self.view_of_a_ship();
         let propose = |world: &mut World, _| {
             let offset = Vec2::new(world.rng.between(-1.0..1.0), world.rng.between(-1.0..1.0));

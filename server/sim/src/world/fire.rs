@@ -42,6 +42,8 @@ impl World {
             let pos = self.saucers[saucer].trajectory.at(self.torus, self.tick);
             self.down_saucer(saucer, ship, super::damage::BEFORE_THE_SWEEP);
             self.award(index, self.saucers[saucer].size.points(), pos);
+        } else if let Some(pursuer) = self.pursuer_index(hit) {
+            self.shove(pursuer, index);
         }
     }
 

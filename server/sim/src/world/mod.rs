@@ -11,7 +11,9 @@ mod dodging;
 mod enemies;
 mod field;
 mod fire;
+mod ids;
 mod impacts;
+mod lunges;
 mod motion;
 mod mover;
 mod observe;
@@ -19,6 +21,7 @@ mod reconnect;
 mod round;
 mod scenario;
 mod ships;
+mod sides;
 #[cfg(test)]
 pub(crate) mod tests;
 mod work;
@@ -35,6 +38,7 @@ use ejecta_shared::state::{Controller, Id, Missile, Pursuer, Saucer, Ship};
 use ejecta_shared::time::Tick;
 pub(crate) use enemies::PURSUER_WARNING_TICKS;
 pub use field::Field;
+use ids::Ids;
 pub use reconnect::SavedShip;
 pub use round::Round;
 pub(crate) use work::{Budget, PHASE_WORK, VISIT_WORK, WorkMeter};
@@ -113,16 +117,21 @@ impl World {
     /// A new round for the same pilots. Ticks and ids run on.
     pub fn restart(&mut self, rules: Arc<Rules>) {
         self.torus = rules.torus();
-        self.field.clear(self.torus);
+        self.clear_arena();
         self.clear_events();
         let mode = modes::create(rules.mode);
         (self.settings, self.rules) = (mode.settings(&rules), rules);
         self.ships.retain(|ship| !matches!(ship.controller, Controller::Placed(_)));
+        self.place_ships();
+        self.begin_round(mode);
+    }
+
+    /// Of all but the ships.
+    pub(crate) fn clear_arena(&mut self) {
+        self.field.clear(self.torus);
         self.saucers.clear();
         self.missiles.clear();
         self.pursuers.clear();
-        self.place_ships();
-        self.begin_round(mode);
     }
 
     pub(crate) fn reseed(&mut self, seed: u64) {
@@ -195,17 +204,5 @@ impl World {
 
     fn ship_index(&self, id: Id) -> Option<usize> {
         self.ships.binary_search_by_key(&id, |ship| ship.id).ok()
-    }
-}
-
-#[derive(Clone, Debug, Default)]
-struct Ids {
-    last: u64,
-}
-
-impl Ids {
-    fn next(&mut self) -> Id {
-        self.last += 1;
-        Id(self.last)
     }
 }

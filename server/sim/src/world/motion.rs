@@ -1,8 +1,6 @@
 //! The phases `steer` and `move`: commands change velocities, then velocities change places.
 
-use ejecta_shared::course::turn_toward;
 use ejecta_shared::flight::Controls;
-use ejecta_shared::geometry::{Vec2, angle_of};
 use ejecta_shared::pilot::Event;
 use ejecta_shared::state::Controller;
 use ejecta_shared::trajectory::Trajectory;
@@ -11,6 +9,7 @@ use super::{Commands, World};
 
 impl World {
     pub(super) fn steer(&mut self, commands: &Commands) {
+        self.ids.note(self.tick);
         self.steer_ships(commands);
         self.steer_saucers(commands);
         self.steer_pursuers(commands);
@@ -25,7 +24,8 @@ impl World {
             ship.flight.advance(self.torus);
         }
         for pursuer in &mut self.pursuers {
-            pursuer.motion.advance(self.torus);
+            let limits = pursuer.pace.limits(&self.rules.pursuer);
+            pursuer.lunge.advance(&mut pursuer.motion, &limits, self.torus);
         }
     }
 
@@ -63,29 +63,6 @@ impl World {
             if let Some(saucer) = self.saucers.iter_mut().find(|saucer| saucer.id == id) {
                 let pos = saucer.trajectory.at(self.torus, self.tick);
                 saucer.trajectory = Trajectory::new(self.torus, pos, vel, self.tick);
-            }
-        }
-    }
-
-    fn steer_pursuers(&mut self, commands: &Commands) {
-        for chase in &commands.chases {
-            if let Some(pursuer) = self.pursuers.iter_mut().find(|p| p.id == chase.pursuer) {
-                pursuer.target = chase.target;
-                pursuer.course.clone_from(&chase.course);
-            }
-        }
-        for index in 0..self.pursuers.len() {
-            let target = self.pursuers[index].target.and_then(|id| self.ship(id));
-            let target_pos = target.map(|ship| ship.flight.pos);
-            let pursuer = &mut self.pursuers[index];
-            let thrust = pursuer.course.thrust_at(self.tick);
-            pursuer.motion.steer(thrust, &self.rules.pursuer);
-
-            let toward_target = target_pos.map(|pos| self.torus.offset(pursuer.motion.pos, pos));
-            let facing =
-                Some(thrust.fraction()).filter(|&push| push != Vec2::ZERO).or(toward_target);
-            if let Some(facing) = facing {
-                pursuer.heading = turn_toward(pursuer.heading, angle_of(facing));
             }
         }
     }

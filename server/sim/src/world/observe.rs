@@ -26,6 +26,7 @@ impl World {
     fn observe_all_but_rocks(&self, sees: impl Fn(Vec2) -> bool, into: &mut Observation) {
         let (torus, tick) = (self.torus, self.tick);
         (into.tick, into.wave) = (tick.0, self.round.wave);
+        into.clock = self.round.contest.as_ref().map(|contest| contest.clock(tick));
         into.rocks.clear();
         refill(
             &mut into.ships,

@@ -1,5 +1,6 @@
 //! A round: how it begins and ends, and what its mode may do with it.
 
+use ejecta_shared::contest::Contest;
 use ejecta_shared::pilot::Event;
 use ejecta_shared::rng::Rng;
 use ejecta_shared::rules::MAX_ROCKS;
@@ -18,6 +19,8 @@ pub struct Round {
     pub ended: Option<Tick>,
     /// Counted from 1.
     pub wave: u32,
+    /// In a mode with sides.
+    pub contest: Option<Contest>,
     /// Nobody dies in it.
     pub(super) is_harmless: bool,
     /// Rocks of this wave that have yet to fade in.
@@ -25,6 +28,8 @@ pub struct Round {
     /// Rocks fade in only while the field holds fewer than this.
     pub(crate) field_size: u32,
     pub(super) rock_speed_factor: f64,
+    /// Seeds each new rock, so that a field can be drawn again whatever happens in it.
+    pub(super) field_rng: Option<Rng>,
     pub(super) saucers_due: Vec<Tick>,
     pub(super) pursuers_due: Vec<Tick>,
 }
@@ -74,6 +79,17 @@ impl World {
         round.field_size = self.rules.rocks.count.unwrap_or(by_area.min(MAX_ROCKS));
         (round.reserve, round.rock_speed_factor) = (round.field_size, speed_factor);
         self.release_rocks(self.round.field_size);
+    }
+
+    /// From here on, one seed gives the same places and the same rocks.
+    pub(crate) fn replay_field(&mut self, seed: u64) {
+        self.reseed(seed);
+        self.round.field_rng = Some(self.rng.clone());
+    }
+
+    /// The next wave is the first again.
+    pub(crate) fn forget_waves(&mut self) {
+        self.round.wave = 0;
     }
 
     pub(crate) fn rocks_in_reserve(&mut self) -> &mut u32 {

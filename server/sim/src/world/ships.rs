@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use ejecta_shared::flight::{Controls, Flight, HULL_RADIUS, Heading, SHIELD_TICKS, on_grid};
 use ejecta_shared::geometry::Vec2;
 use ejecta_shared::pilot::Event;
-use ejecta_shared::state::{Cause, Controller, Id, Outcome, Ship, Tally};
+use ejecta_shared::state::{Cause, Controller, Id, Outcome, Ship, ShipLink, Tally};
 use ejecta_shared::time::{seconds, ticks};
 
 use super::World;
@@ -38,19 +38,30 @@ impl World {
             ),
             controls: Controls::default(),
             alive: false,
-
             invincible: false,
             immune: Vec::new(),
             spawn_at: self.tick + NOTICE_TICKS + 1,
             jump_to: self.rng.place(self.torus).floor(),
             tally: self.fresh_tally(),
+            link: ShipLink::default(),
+            is_unattended: false,
         });
         id
     }
 
     pub fn leave(&mut self, id: Id) -> Option<Ship> {
         self.resuming.remove(&id);
+        self.pursuers.retain(|pursuer| pursuer.pilot != Some(id));
         self.ship_index(id).map(|index| self.ships.remove(index))
+    }
+
+    pub(crate) fn ship_mut(&mut self, id: Id) -> Option<&mut Ship> {
+        self.ship_index(id).map(|index| &mut self.ships[index])
+    }
+
+    /// Whether its pilot has nothing to fly, and nothing on the way.
+    pub fn is_out(&self, ship: &Ship) -> bool {
+        ship.tally.lives == 0 && self.pursuer_of(ship.id).is_none()
     }
 
     fn fresh_tally(&self) -> Tally {
@@ -111,22 +122,29 @@ impl World {
         self.events.push(Event::death(ship.id, cause, by, pos));
     }
 
+    /// For a laser's hit.
     pub(super) fn award(&mut self, index: usize, points: u32, pos: Vec2) {
-        if self.round.outcome != Outcome::Open {
-            return;
-        }
-        let ship = &mut self.ships[index];
-        let points = self.mode.as_mut().map_or(points, |mode| mode.points(ship.id, points));
-        let before = ship.tally.score;
-        ship.tally.score = before.saturating_add(points);
-        ship.tally.hits = ship.tally.hits.saturating_add(1);
-        if let Some(per_life) = self.settings.points_per_life {
-            ship.tally.lives += ship.tally.score / per_life - before / per_life;
-        }
-        self.events.push(Event::score(ship.id, points, pos));
+        let Ship { id, ref mut tally, .. } = self.ships[index];
+        tally.hits = tally.hits.saturating_add((self.round.outcome == Outcome::Open).into());
+        self.score(id, points, pos);
     }
 
-    fn spawn(&mut self, index: usize) {
+    /// A mode that calls this itself is not asked about the points.
+    pub(crate) fn score(&mut self, ship: Id, points: u32, pos: Vec2) {
+        let points = self.mode.as_mut().map_or(points, |mode| mode.points(ship, points));
+        let (is_open, per_life) =
+            (self.round.outcome == Outcome::Open, self.settings.points_per_life);
+        let scorer = self.ship_mut(ship).filter(|it| is_open && points > 0 && !it.is_unattended);
+        let Some(Ship { tally, .. }) = scorer else { return };
+        let before = tally.score;
+        tally.score = before.saturating_add(points);
+        if let Some(per_life) = per_life {
+            tally.lives += tally.score / per_life - before / per_life;
+        }
+        self.events.push(Event::score(ship, points, pos));
+    }
+
+    pub(super) fn spawn(&mut self, index: usize) {
         let ship = &mut self.ships[index];
         let heading = Heading::from_degrees(SPAWN_HEADING_DEGREES);
         ship.flight = Flight::new(self.torus, ship.flight.pos, Vec2::ZERO, heading);
@@ -138,7 +156,7 @@ impl World {
     }
 
     /// Searches outward from the middle, where a pilot looks first; company spreads the search.
-    fn choose_spawn(&mut self, index: usize, wait_ticks: u32) {
+    pub(super) fn choose_spawn(&mut self, index: usize, wait_ticks: u32) {
         let horizon = seconds(wait_ticks + u32::from(SHIELD_TICKS));
         let views = self.rules.views();
         let company = ((self.ships.len() - 1) as f64 / views).sqrt() / 2.0;

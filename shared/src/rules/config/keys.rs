@@ -19,6 +19,7 @@ pub const KEYS: &[Setting] = &[
     key("rocks", Table(ROCKS), "The field"),
     key("saucer", Table(SAUCER), "The saucers"),
     key("pursuer", Table(PURSUER), "The pursuers"),
+    key("hunt", Table(HUNT), "The mode hunt"),
     key("place", Table(PLACE), "A scenario: what is in the arena when a round begins"),
 ];
 
@@ -61,9 +62,16 @@ const PURSUER: &[Setting] = &[
     key("max_speed", Number(1.0, 5_000.0), "Its top speed"),
     key("thrust", Number(1.0, 100_000.0), "Its acceleration"),
     key("armed", Flag, "Whether it fires missiles"),
+    key("lunge", Flag, "Whether it lunges, and can be shoved and stunned. Unset: as the mode says"),
     key("depth", Whole(1, 64), "How far ahead it plans, in timeframes"),
     key("effort", Whole(1, 100_000), "The most extend steps in one plan"),
 ];
+
+const HUNT: &[Setting] = &[key(
+    "start",
+    Choice(&["pilots", "pursuers"]),
+    "The side that people take first, where the server's bots can take the other",
+)];
 
 const PLACE: &[Setting] = &[
     key("rock", List(PLACED_ROCK, 10_000), "A rock"),

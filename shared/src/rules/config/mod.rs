@@ -18,7 +18,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 pub use template::template;
 
-use super::{Collisions, Difficulty, Rules};
+use super::{Collisions, Difficulty, Mode, Rules};
 
 /// Rocks that collide cost a test for each pair that overlaps, so their density is bounded.
 const MIN_AREA_PER_COLLIDING_ROCK: u64 = 100;
@@ -59,10 +59,12 @@ impl Layer {
         self.0.get(key)
     }
 
-    /// These values, and for the rest the preset of their difficulty.
+    /// These values, and for the rest the preset of their mode and difficulty.
     pub fn rules(&self) -> Result<Rules, Fault> {
         let difficulty = self.get("difficulty").map(Difficulty::deserialize).transpose()?;
-        let mut values = values_of(&Rules::preset(difficulty.unwrap_or(Difficulty::Normal)))?;
+        let mode = self.get("mode").map(Mode::deserialize).transpose()?;
+        let preset = Rules::preset(mode.unwrap_or_default(), difficulty.unwrap_or_default());
+        let mut values = values_of(&preset)?;
         merge(&mut values, self.0.clone());
         let rules = Rules::deserialize(values)?;
         rules.check_density()?;

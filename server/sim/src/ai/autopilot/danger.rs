@@ -4,9 +4,10 @@ use ejecta_shared::flight::HULL_RADIUS;
 use ejecta_shared::geometry::{Vec2, direction};
 use ejecta_shared::pilot::PursuerView;
 use ejecta_shared::rng::Rng;
-use ejecta_shared::state::PURSUER_RADIUS;
+use ejecta_shared::state::{PURSUER_RADIUS, Pace};
 
 use super::Cockpit;
+use super::lunges::Lunges;
 use super::manoeuvre::{LONGEST_BURN, Leg, Path};
 use super::skill::Reflexes;
 
@@ -26,6 +27,8 @@ const SWERVE_ROOM: f64 = 25.0;
 /// It wants to be clear this many seconds before its shield fails.
 const SHIELD_RESERVE: f64 = 0.3;
 
+/// A stunned pursuer counts from this many seconds before it wakes.
+const STIRRING: f64 = 0.8;
 const HUNTER_BERTH: f64 = 110.0;
 const HUNTER_PRICE: f64 = 40.0;
 /// It cannot make straight for every place at once, so a late capture is less likely.
@@ -47,6 +50,7 @@ struct Threat {
 struct PursuerThreat {
     offset: Vec2,
     vel: Vec2,
+    pace: Pace,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -54,6 +58,7 @@ pub(super) struct Danger {
     /// Each with the gap by which it would miss the coasting ship, least first.
     threats: Vec<(f64, Threat)>,
     hunters: Vec<PursuerThreat>,
+    pub lunges: Lunges,
     shielded_for: f64,
     foresight: f64,
 }
@@ -65,11 +70,15 @@ impl Danger {
         self.shielded_for = (ship.shield - SHIELD_RESERVE).max(0.0);
 
         let vigilant = rng.chance(reflexes.vigilance);
+        self.lunges.survey(cockpit, reflexes);
+        let hunting =
+            || seen.pursuers.iter().filter(|it| it.aim.is_none() && it.ends_in < STIRRING);
         let is_hunter = |it: &&PursuerView| vigilant && it.target.is_none_or(|id| id == ship.id);
         self.hunters.clear();
-        self.hunters.extend(seen.pursuers.iter().filter(is_hunter).map(|it| PursuerThreat {
+        self.hunters.extend(hunting().filter(is_hunter).map(|it| PursuerThreat {
             offset: briefing.arena.offset(ship.pos, it.pos),
             vel: it.vel,
+            pace: it.pace,
         }));
         self.hunters.sort_unstable_by(|a, b| a.offset.length().total_cmp(&b.offset.length()));
         self.hunters.truncate(MAX_HUNTERS);
@@ -83,7 +92,7 @@ impl Danger {
             .map(|it| (it.pos, it.vel, it.radius));
         let missiles = seen.missiles.iter().map(|it| (it.pos, it.vel, 0.0));
         let saucers = seen.saucers.iter().map(|it| (it.pos, it.vel, it.radius + SWERVE_ROOM));
-        let passing = seen.pursuers.iter().filter(|it| !is_hunter(it));
+        let passing = hunting().filter(|it| !is_hunter(it));
         let passing = passing.map(|it| (it.pos, it.vel, PURSUER_RADIUS + SWERVE_ROOM));
         self.threats.clear();
         rocks.chain(missiles).chain(saucers).chain(passing).for_each(|(pos, vel, radius)| {
@@ -145,16 +154,17 @@ impl Danger {
             HUNTER_PRICE * exposed * depth * depth / (1.0 + HUNTER_DISCOUNT * time * time)
         };
         let worst = |hunter| HUNTER_CHECKS.iter().map(|&at| price(hunter, at)).fold(0.0, f64::max);
-        self.hunters.iter().map(worst).sum()
+        self.hunters.iter().map(worst).sum::<f64>() + self.lunges.price(path, cockpit)
     }
 
     /// Whether something will hit the ship squarely on `path`.
-    pub fn strikes_within(&self, seconds: f64, path: &Path) -> bool {
+    pub fn strikes_within(&self, seconds: f64, path: &Path, cockpit: Cockpit) -> bool {
         let legs = path.legs(self.shielded_for, seconds);
-        self.threats.iter().any(|(_, threat)| {
-            let core = threat.radius - HULL_RADIUS / 2.0;
-            legs.iter().any(|leg| threat.closest(leg).1 < core * core)
-        })
+        self.lunges.strikes_within(seconds, path, cockpit)
+            || self.threats.iter().any(|(_, threat)| {
+                let core = threat.radius - HULL_RADIUS / 2.0;
+                legs.iter().any(|leg| threat.closest(leg).1 < core * core)
+            })
     }
 
     #[inline]
@@ -176,17 +186,15 @@ impl Threat {
     /// When it is nearest to a ship on `leg`, and the square of that distance.
     #[inline]
     fn closest(&self, leg: &Leg) -> (f64, f64) {
-        let (offset, vel) = (self.offset - leg.origin, self.vel - leg.vel);
-        let time = -offset.dot(vel) / (vel.length_squared() + f64::EPSILON);
-        let time = time.clamp(leg.starts, leg.ends);
-        (time, (offset + vel * time).length_squared())
+        leg.closest(self.offset - leg.origin, self.vel - leg.vel)
     }
 }
 
 impl PursuerThreat {
     /// How far short of a ship at `place` it falls, if it makes straight for there for `time`.
     fn gap(&self, place: Vec2, time: f64, cockpit: Cockpit) -> f64 {
-        let (arena, rules) = (cockpit.briefing.arena, &cockpit.briefing.rules.pursuer);
+        let (arena, rules) =
+            (cockpit.briefing.arena, self.pace.limits(&cockpit.briefing.rules.pursuer));
         let way = arena.offset(self.offset, place);
         let distance = way.length().max(1.0);
         let speed = self.vel.dot(way) / distance;

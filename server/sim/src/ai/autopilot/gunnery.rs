@@ -19,7 +19,7 @@ const MENACE_BONUS: f64 = 0.5;
 const MENACE_GAP: f64 = HULL_RADIUS + 30.0;
 const MENACE_SECONDS: f64 = 2.5;
 
-/// A rock or a saucer, seen from the ship.
+/// Something to shoot, seen from the ship.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Target {
     pub id: Id,
@@ -38,7 +38,12 @@ pub(super) struct Bearing {
 
 impl Target {
     pub fn find(cockpit: Cockpit, id: Id) -> Option<Target> {
-        targets(cockpit, move |candidate| candidate == id).next()
+        let Cockpit { briefing, seen, ship, .. } = cockpit;
+        targets(cockpit, move |candidate| candidate == id).next().or_else(|| {
+            let it = seen.pursuers.iter().find(|pursuer| pursuer.id == id)?;
+            let (offset, vel) = (briefing.arena.offset(ship.pos, it.pos), it.vel - ship.vel);
+            Some(Target { id, offset, vel, radius: PURSUER_RADIUS, is_saucer: false })
+        })
     }
 
     /// To where it will be at the next call.
@@ -95,7 +100,12 @@ pub(super) fn is_worth_a_shot(cockpit: Cockpit, heading: f64) -> bool {
     let disc = |pos, vel, radius| sweep::point_into_disc(start(pos, vel), beam, radius);
     let saucers = seen.saucers.iter().filter_map(|it| disc(it.pos, it.vel, it.radius));
     let mut pursuers = seen.pursuers.iter().filter_map(|it| disc(it.pos, it.vel, PURSUER_RADIUS));
-    rocks.chain(saucers).reduce(f64::min).is_some_and(|hit| pursuers.all(|block| block > hit))
+    let hit = rocks.chain(saucers).reduce(f64::min);
+    if briefing.rules.pursuer.lunge {
+        // A pursuer is worth a shove.
+        return hit.or_else(|| pursuers.next()).is_some();
+    }
+    hit.is_some_and(|hit| pursuers.all(|block| block > hit))
 }
 
 fn targets(cockpit: Cockpit, wanted: impl Fn(Id) -> bool) -> impl Iterator<Item = Target> {

@@ -45,6 +45,16 @@ pub(super) struct Leg {
     pub vel: Vec2,
 }
 
+impl Leg {
+    /// When something at `offset + vel * t` from the ship is nearest, and the square of that distance.
+    #[inline]
+    pub fn closest(&self, offset: Vec2, vel: Vec2) -> (f64, f64) {
+        let time = -offset.dot(vel) / (vel.length_squared() + f64::EPSILON);
+        let time = time.clamp(self.starts, self.ends);
+        (time, (offset + vel * time).length_squared())
+    }
+}
+
 impl Path {
     /// With no manoeuvre, the ship coasts.
     pub fn of(manoeuvre: Option<Manoeuvre>, cockpit: Cockpit) -> Path {

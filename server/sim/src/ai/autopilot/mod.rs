@@ -3,8 +3,10 @@
 //! At each glance it picks a target and a manoeuvre. The nose belongs to the manoeuvre until its
 //! burn is over, and to the gun for the rest of the time.
 
+mod chase;
 mod danger;
 mod gunnery;
+mod lunges;
 mod manoeuvre;
 mod search;
 mod skill;
@@ -14,7 +16,7 @@ mod tests;
 
 use danger::Danger;
 use ejecta_shared::geometry::turn_between;
-use ejecta_shared::pilot::{Briefing, Input, Observation, Pilot, ShipView};
+use ejecta_shared::pilot::{Briefing, Input, Observation, Pilot, PursuerState, ShipView};
 use ejecta_shared::rng::Rng;
 use ejecta_shared::state::Id;
 use ejecta_shared::time::{TICK_SECONDS, seconds};
@@ -35,15 +37,19 @@ const LONGEST_HOLD_TICKS: u64 = 12;
 const BURN_TOLERANCE: f64 = 0.06;
 /// It jumps from a collision that is this many seconds away and cannot be dodged.
 const LAST_MOMENT: f64 = 0.2;
+const ALARM_REACH: f64 = 500.0;
 
 #[derive(Clone, Debug)]
 pub struct Autopilot {
+    skill: Skill,
     reflexes: Reflexes,
     rng: Rng,
     search: Search,
     last_tick: u64,
     last_input: Input,
     glanced_at: u64,
+    /// When a lunge's warning will have sunk in.
+    startled_at: Option<u64>,
     fired_at: u64,
     aim_error: f64,
     target: Option<Id>,
@@ -64,12 +70,14 @@ struct Cockpit<'a> {
 impl Autopilot {
     pub fn new(skill: Skill, seed: u64) -> Autopilot {
         Autopilot {
+            skill,
             reflexes: skill.reflexes(),
             rng: Rng::new(seed, AUTOPILOT_STREAM),
             search: Search::default(),
             last_tick: 0,
             last_input: Input::default(),
             glanced_at: 0,
+            startled_at: None,
             fired_at: 0,
             aim_error: 0.0,
             target: None,
@@ -87,10 +95,24 @@ impl Autopilot {
             self.search.errand(cockpit, target.map(|it| (it.offset, it.vel)), &mut self.rng);
         self.danger.survey(cockpit, &self.reflexes, &mut self.rng);
         self.manoeuvre = steering::choose(cockpit, &self.danger, errand, self.manoeuvre);
+        if let Some(pursuer) = self.danger.lunges.to_shove {
+            (self.target, self.manoeuvre) = (Some(pursuer), None);
+        }
         self.reflexes.uses_hyperspace
             && cockpit.ship.hyperspace_in == 0.0
             && cockpit.briefing.rules.allows_hyperspace()
-            && self.danger.strikes_within(LAST_MOMENT, &Path::of(self.manoeuvre, cockpit))
+            && self.danger.strikes_within(LAST_MOMENT, &Path::of(self.manoeuvre, cockpit), cockpit)
+    }
+
+    /// A lunge's warning does not wait for the next glance, but neither is it seen sooner.
+    fn is_glance_due(&mut self, Cockpit { briefing, seen, ship, .. }: Cockpit) -> bool {
+        let mut winding = seen.pursuers.iter().filter(|it| it.state == PursuerState::Winding);
+        let is_warned = winding.any(|it| briefing.arena.is_within(ship.pos, it.pos, ALARM_REACH));
+        let sinks_in = seen.tick + u64::from(self.reflexes.startle_ticks);
+        self.startled_at = is_warned.then(|| self.startled_at.unwrap_or(sinks_in));
+        let is_stale = seen.tick.abs_diff(self.glanced_at) >= self.reflexes.glance_ticks.into();
+        self.startled_at
+            .map_or(is_stale, |at| at <= seen.tick && (is_stale || self.glanced_at < at))
     }
 
     fn thrust(&mut self, cockpit: Cockpit) -> f64 {
@@ -144,14 +166,14 @@ impl Pilot for Autopilot {
         let gap = seen.tick.abs_diff(std::mem::replace(&mut self.last_tick, seen.tick));
         let Some(ship) = seen.ship(briefing.you).filter(|ship| ship.alive) else {
             (self.manoeuvre, self.last_input) = (None, Input::default());
-            return self.last_input;
+            let chase = |own| chase::fly(briefing, seen, own, self.skill.instincts());
+            return seen.pursuer_of(briefing.you).map_or(self.last_input, chase);
         };
         let hold = seconds(gap.clamp(1, LONGEST_HOLD_TICKS) as u32);
         let cockpit = Cockpit { briefing, seen, ship, hold };
 
         self.manoeuvre.take_if(|it| it.burn < hold / 2.0 || gap > LONGEST_HOLD_TICKS);
-        let due = seen.tick.abs_diff(self.glanced_at) >= self.reflexes.glance_ticks.into();
-        let jump = due && self.glance(cockpit);
+        let jump = self.is_glance_due(cockpit) && self.glance(cockpit);
         if self.target.is_some_and(|id| Target::find(cockpit, id).is_none()) {
             self.target = gunnery::choose(cockpit, None).map(|target| target.id);
         }

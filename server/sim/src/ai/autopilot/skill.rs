@@ -28,9 +28,35 @@ pub(super) struct Reflexes {
     /// The least time between two shots.
     pub trigger_ticks: u32,
     pub uses_hyperspace: bool,
+    /// From a lunge's warning to the glance that it causes.
+    pub startle_ticks: u32,
+    /// Whether it shoots a pursuer to end a wind-up, and keeps near rocks as bait.
+    pub fights_back: bool,
+}
+
+/// How well it flies a pursuer.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Instincts {
+    /// The least time between two plans.
+    pub plan_ticks: u32,
+    /// Whether it holds a lunge that a rock would stop.
+    pub sees_rocks: bool,
+    /// The longest lunge that it tries.
+    pub reach: f64,
+    /// The share of a ship's present thrust that it expects the ship to keep up.
+    pub lead: f64,
 }
 
 impl Skill {
+    pub(crate) fn instincts(self) -> Instincts {
+        let (plan_seconds, sees_rocks, reach, lead) = match self {
+            Skill::Novice => (0.6, false, 340.0, 0.0),
+            Skill::Regular => (0.3, true, 280.0, 0.0),
+            Skill::Ace => (0.0, true, 320.0, 0.6),
+        };
+        Instincts { plan_ticks: ticks(plan_seconds), sees_rocks, reach, lead }
+    }
+
     pub(super) fn reflexes(self) -> Reflexes {
         match self {
             Skill::Novice => Reflexes {
@@ -41,6 +67,8 @@ impl Skill {
                 wobble: 0.08,
                 trigger_ticks: ticks(0.33),
                 uses_hyperspace: false,
+                startle_ticks: ticks(0.3),
+                fights_back: false,
             },
             Skill::Regular => Reflexes {
                 glance_ticks: ticks(0.4),
@@ -50,6 +78,8 @@ impl Skill {
                 wobble: 0.05,
                 trigger_ticks: 0,
                 uses_hyperspace: false,
+                startle_ticks: ticks(0.2),
+                fights_back: true,
             },
             Skill::Ace => Reflexes {
                 glance_ticks: 4,
@@ -59,6 +89,8 @@ impl Skill {
                 wobble: 0.0,
                 trigger_ticks: 0,
                 uses_hyperspace: true,
+                startle_ticks: 0,
+                fights_back: true,
             },
         }
     }

@@ -35,7 +35,8 @@ impl Detour {
     /// `None` unless a rock lies between the pursuer and the ship. A ship that is inside a rock is
     /// waited for.
     pub fn begin(world: &World, from: Vec2, ship: Vec2) -> Option<Detour> {
-        let inside = Sightline { from: ship, span: Vec2::ZERO, radius: 0.0, seconds: 0.0 };
+        let inside =
+            Sightline { from: ship, span: Vec2::ZERO, radius: 0.0, wait: 0.0, seconds: 0.0 };
         if inside.first_rock(world, |_| true).is_some() {
             return None;
         }
@@ -98,5 +99,5 @@ impl Detour {
 
 fn sightline(world: &World, from: Vec2, to: Vec2) -> Sightline {
     let span = world.torus().offset(from, to).clamp_length_max(MAX_SIGHT);
-    Sightline { from, span, radius: PURSUER_RADIUS, seconds: 0.0 }
+    Sightline { from, span, radius: PURSUER_RADIUS, wait: 0.0, seconds: 0.0 }
 }

@@ -9,7 +9,6 @@ use ejecta_shared::time::{Tick, ticks};
 
 use super::hazards;
 use super::sightline::Sightline;
-use crate::ai::motion_of;
 use crate::world::{Shot, World};
 
 const RELOAD_TICKS: u32 = ticks(1.0);
@@ -39,9 +38,9 @@ impl PursuerGun {
         wall: Option<&Rock>,
     ) -> Option<Shot> {
         let (torus, gun) = (world.torus(), Gun::new(world.rules(), PURSUER_RADIUS));
-        let at_ship = gun.intercept(torus, from, motion_of(ship)).filter(|hit| {
+        let at_ship = gun.intercept(torus, from, ship.motion()).filter(|hit| {
             let (span, seconds) = (hit.meeting(from.vel), hit.seconds);
-            let line = Sightline { from: from.pos, span, radius: 0.0, seconds };
+            let line = Sightline { from: from.pos, span, radius: 0.0, wait: 0.0, seconds };
             line.first_rock(world, |_| true).is_none()
         });
         let hit = at_ship.or_else(|| {

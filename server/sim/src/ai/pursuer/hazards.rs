@@ -27,7 +27,8 @@ pub fn near(world: &World, pos: Vec2, own_mark: Option<&Rock>, budget: Budget) -
     });
     let marks = gunners.take_while(|_| !world.work().has_spent(budget)).filter_map(|ship| {
         let span = ship.flight.heading.direction() * range;
-        let beam = Sightline { from: ship.flight.pos, span, radius: AIM_SLACK, seconds: 0.0 };
+        let beam =
+            Sightline { from: ship.flight.pos, span, radius: AIM_SLACK, wait: 0.0, seconds: 0.0 };
         beam.first_rock(world, |_| true)
     });
     (own_mark.into_iter().chain(marks))

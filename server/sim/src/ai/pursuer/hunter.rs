@@ -3,19 +3,21 @@
 use ejecta_shared::course::{Course, Motion, TIMEFRAME_SECONDS, TIMEFRAME_TICKS};
 use ejecta_shared::flight::Flight;
 use ejecta_shared::geometry::Vec2;
+use ejecta_shared::lunge;
 use ejecta_shared::pilot::Event;
 use ejecta_shared::rng::Rng;
 use ejecta_shared::rock::Rock;
 use ejecta_shared::rules::{Planner, Prediction};
-use ejecta_shared::state::{Id, Pursuer, Ship};
-use ejecta_shared::time::{Tick, ticks};
+use ejecta_shared::state::{Id, PURSUER_RADIUS, Pursuer, Ship};
+use ejecta_shared::time::{TICK_SECONDS, Tick, seconds, ticks};
 
 use super::detour::Detour;
 use super::gun::PursuerGun;
 use super::hazards;
 use super::plan::{self, Mark, Plan, PlannerBuffers, REACTION_TIMEFRAMES, Request};
+use super::sightline::Sightline;
 use super::tree::Tree;
-use crate::ai::motion_of;
+use crate::ai::autopilot::Skill;
 use crate::world::{Budget, Shot, World};
 
 /// No pursuer plans more often.
@@ -41,6 +43,7 @@ const CLASSIC_RESERVE: u32 = 16;
 pub struct Hunter {
     pub id: Id,
     pub target: Option<Id>,
+    pub skill: Skill,
     pub tree: Tree,
     pub goal: Option<Vec2>,
     last: Option<LastPlan>,
@@ -49,6 +52,8 @@ pub struct Hunter {
     /// The field has changed near its path.
     news: bool,
     target_was: Option<Flight>,
+    /// As its change of velocity shows it.
+    target_thrust: Vec2,
     target_thrust_at: Option<Tick>,
     target_turned_at: Option<Tick>,
     stalled_since: Option<Tick>,
@@ -64,8 +69,8 @@ struct LastPlan {
 }
 
 impl Hunter {
-    pub fn new(id: Id) -> Hunter {
-        Hunter { id, ..Hunter::default() }
+    pub fn new(id: Id, skill: Skill) -> Hunter {
+        Hunter { id, skill, ..Hunter::default() }
     }
 
     pub fn hunt(&mut self, target: Option<Id>) {
@@ -81,6 +86,7 @@ impl Hunter {
         if let Some(ship) = self.ship(world) {
             let now = Some(world.tick());
             if let Some(before) = self.target_was.replace(ship.flight) {
+                self.target_thrust = (ship.flight.vel - before.vel) / TICK_SECONDS;
                 self.target_thrust_at =
                     if before.vel == ship.flight.vel { self.target_thrust_at } else { now };
                 self.target_turned_at =
@@ -105,7 +111,7 @@ impl Hunter {
 
     pub fn wants_to_plan(&mut self, world: &World, pursuer: &Pursuer) -> bool {
         let (now, Some(last)) = (world.tick(), self.last) else { return true };
-        if now < last.at + LEAST_GAP_TICKS {
+        if now < last.at + LEAST_GAP_TICKS.max(self.skill.instincts().plan_ticks) {
             return false;
         }
         if std::mem::take(&mut self.rumour) {
@@ -132,7 +138,8 @@ impl Hunter {
         workshop: &mut PlannerBuffers,
         rng: &mut Rng,
     ) -> Plan {
-        let (now, rules, pos) = (world.tick(), &world.rules().pursuer, pursuer.motion.pos);
+        let (now, pos) = (world.tick(), pursuer.motion.pos);
+        let rules = &pursuer.pace.limits(&world.rules().pursuer);
         let ship = self.ship(world);
         let mark = ship.map_or(Mark::Nothing, |ship| self.mark(world, pos, ship, workshop.budget));
         let own_mark = self.wall_to_shoot(world, pos);
@@ -143,6 +150,7 @@ impl Hunter {
         let request = Request {
             world,
             pursuer,
+            rules,
             planner: if rams { Planner::Straight } else { rules.planner },
             mark,
             hazards: &hazards::near(world, pos, own_mark, workshop.budget),
@@ -154,10 +162,36 @@ impl Hunter {
         let stalled = plan.delay.is_some_and(|delay| delay > horizon * STALLED_SHARE);
         self.stalled_since = self.stalled_since.or(Some(now)).filter(|_| stalled);
         self.goal = plan.goal.map(|goal| world.torus().wrap(goal));
-        let target = ship.map(|ship| (ship.id, motion_of(ship)));
+        let target = ship.map(|ship| (ship.id, ship.motion()));
         self.last = Some(LastPlan { at: now, target, expires_at: self.expiry(world, &plan) });
         (self.rumour, self.news) = (false, false);
         plan
+    }
+
+    /// Its plan is void, since something else has moved the pursuer.
+    pub fn stand_by(&mut self) {
+        (self.last, self.goal, self.stalled_since) = (None, None, None);
+    }
+
+    /// The way to lunge, if the intercept is good and the line is clear.
+    pub fn lunge(&self, world: &World, pursuer: &Pursuer) -> Option<Vec2> {
+        let ship = self.ship(world).filter(|ship| !ship.link.misses_lunges)?;
+        let (instincts, wind_up) =
+            (self.skill.instincts(), world.wind_up_ticks(pursuer.motion.pos));
+        let mut quarry = ship.motion();
+        let time = seconds(wind_up + lunge::DASH_TICKS / 2);
+        quarry.pos += self.target_thrust * (instincts.lead * time * time / 2.0);
+        let hit = lunge::intercept(world.torus(), pursuer.motion, quarry, wind_up)?;
+        let span = hit.meeting(Vec2::ZERO);
+        let line = Sightline {
+            from: lunge::start_of_line(pursuer.motion),
+            span,
+            radius: PURSUER_RADIUS,
+            wait: seconds(wind_up),
+            seconds: hit.seconds,
+        };
+        let is_clear = || !instincts.sees_rocks || line.first_rock(world, |_| true).is_none();
+        (span.length() <= instincts.reach && is_clear()).then(|| hit.direction())
     }
 
     /// `course` is the one that the pursuer is about to fly.
@@ -187,7 +221,7 @@ impl Hunter {
         let restlessness = |since: Option<Tick>| {
             since.map_or(0.0, |at| (1.0 - now.seconds_since(at) / RESTLESS_SECONDS).max(0.0))
         };
-        let reach = world.rules().pursuer.predict == Prediction::Reach;
+        let reach = world.rules().pursuer.predict == Prediction::Reach && self.skill == Skill::Ace;
         Mark::Ship {
             ship,
             restlessness: restlessness(self.target_thrust_at.filter(|_| reach)),

@@ -18,15 +18,18 @@ mod steering;
 mod survey;
 mod tree;
 
+use std::collections::BTreeMap;
+
 use ejecta_shared::geometry::{Torus, Vec2};
 use ejecta_shared::rng::Rng;
-use ejecta_shared::state::{Id, Ship};
+use ejecta_shared::state::{Id, PursuerState, Ship};
 use ejecta_shared::time::{Tick, ticks};
 use hunter::{Hunter, LEAST_GAP_TICKS};
 use plan::PlannerBuffers;
 use share::Shares;
 use tree::Tree;
 
+use crate::ai::autopilot::Skill;
 use crate::world::{Chase, Commands, PHASE_WORK, World};
 
 /// The ships are shared out afresh this often, and whenever a pursuer comes or loses its ship.
@@ -61,6 +64,8 @@ impl<'a> Sketch<'a> {
 #[derive(Clone, Debug)]
 pub struct Pack {
     pub(super) rng: Rng,
+    /// Of the ships whose pursuers it flies for an autopilot.
+    pub(super) skills: BTreeMap<Id, Skill>,
     /// In the order of the world's pursuers.
     hunters: Vec<Hunter>,
     torus: Option<Torus>,
@@ -75,7 +80,17 @@ pub struct Pack {
 impl Pack {
     pub fn new(rng: Rng) -> Pack {
         let (hunters, torus, workshop, shares, deals_at, next_up, effort) = Default::default();
-        Pack { rng, hunters, torus, workshop, shares, deals_at, next_up, effort }
+        Pack {
+            rng,
+            skills: BTreeMap::new(),
+            hunters,
+            torus,
+            workshop,
+            shares,
+            deals_at,
+            next_up,
+            effort,
+        }
     }
 
     pub fn think(&mut self, world: &World, commands: &mut Commands) {
@@ -94,6 +109,17 @@ impl Pack {
         for index in (first..first + count).map(|index| index % count) {
             let (hunter, pursuer) = (&mut self.hunters[index], &world.pursuers()[index]);
             hunter.watch(world, pursuer, field_changed);
+            let is_steered = pursuer.pilot.is_some_and(|ship| commands.of(ship).is_some());
+            if is_steered || pursuer.lunge.state != PursuerState::Hunting {
+                hunter.stand_by();
+                continue;
+            }
+            if world.rules().pursuer.lunge
+                && pursuer.lunge.is_ready()
+                && !work.has_spent(guns_budget)
+            {
+                commands.lunges.extend(hunter.lunge(world, pursuer).map(|aim| (pursuer.id, aim)));
+            }
             let mut planned = None;
             if turns > 0
                 && !work.has_spent(self.workshop.budget)
@@ -129,7 +155,8 @@ impl Pack {
         let pursuers = world.pursuers();
         self.hunters.retain(|hunter| pursuers.binary_search_by_key(&hunter.id, |p| p.id).is_ok());
         for pursuer in &pursuers[self.hunters.len()..] {
-            self.hunters.push(Hunter::new(pursuer.id));
+            let skill = pursuer.pilot.and_then(|ship| self.skills.get(&ship));
+            self.hunters.push(Hunter::new(pursuer.id, skill.copied().unwrap_or_default()));
             (self.torus, self.deals_at) = (Some(world.torus()), world.tick());
         }
     }

@@ -3,7 +3,7 @@
 use ejecta_shared::course::{Course, MAX_COURSE, Motion, TIMEFRAME_TICKS};
 use ejecta_shared::geometry::Vec2;
 use ejecta_shared::rng::Rng;
-use ejecta_shared::rules::Planner;
+use ejecta_shared::rules::{Planner, PursuerRules};
 use ejecta_shared::state::{Pursuer, Ship};
 use ejecta_shared::time::Tick;
 
@@ -52,6 +52,7 @@ pub struct PlannerBuffers {
 pub struct Request<'a> {
     pub world: &'a World,
     pub pursuer: &'a Pursuer,
+    pub rules: &'a PursuerRules,
     pub planner: Planner,
     pub mark: Mark<'a>,
     pub hazards: &'a [Disc],
@@ -77,7 +78,7 @@ struct Choice {
 
 impl Request<'_> {
     pub fn plan(&self, workshop: &mut PlannerBuffers, tree: &mut Tree, rng: &mut Rng) -> Plan {
-        let (world, rules) = (self.world, &self.world.rules().pursuer);
+        let (world, rules) = (self.world, self.rules);
         let PlannerBuffers { forecast, budget, sampler } = workshop;
         self.plant(tree);
         let sight = match self.planner {
@@ -106,7 +107,7 @@ impl Request<'_> {
 
     /// Roots the tree at the start of the next timeframe, or of this one if it starts now.
     fn plant(&self, tree: &mut Tree) {
-        let (now, rules) = (self.world.tick(), &self.world.rules().pursuer);
+        let (now, rules) = (self.world.tick(), self.rules);
         let start = Tick(now.0.next_multiple_of(TIMEFRAME_TICKS.into()));
         let mut motion = self.pursuer.motion;
         for _ in 0..start - now {
@@ -132,7 +133,7 @@ impl Request<'_> {
 
     fn quarry(&self, tree: &Tree) -> Option<Quarry> {
         let Motion { pos, vel } = match self.mark {
-            Mark::Ship { ship, .. } => crate::ai::motion_of(ship),
+            Mark::Ship { ship, .. } => ship.motion(),
             Mark::Waypoint(motion) => motion,
             Mark::Nothing => return None,
         };
@@ -145,10 +146,10 @@ impl Request<'_> {
         if let Mark::Ship { ship, restlessness, keeps_heading } = self.mark {
             hull = keeps_heading.then(|| ship.flight.hull());
             if restlessness > 0.0 {
-                quarry = predict::reach(self.world, &tree[fork], ship, quarry, restlessness);
+                quarry = predict::reach(self, &tree[fork], ship, quarry, restlessness);
             }
         }
-        let (quarry, seconds) = predict::meet(self.world, &tree[fork], quarry)?;
+        let (quarry, seconds) = predict::meet(self, &tree[fork], quarry)?;
         Some(Goal::new(quarry, seconds, hull))
     }
 

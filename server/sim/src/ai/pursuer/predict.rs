@@ -4,6 +4,7 @@ use ejecta_shared::course::Motion;
 use ejecta_shared::geometry::Vec2;
 use ejecta_shared::state::Ship;
 
+use super::plan::Request;
 use super::rendezvous::{Quarry, Rendezvous};
 use super::tree::Node;
 use crate::world::World;
@@ -21,10 +22,10 @@ const THRUSTS: f64 = 0.1;
 const SIDESTEPS: f64 = 0.05;
 
 /// When a pursuer at `node` can meet `quarry`; or, if it never can, a place on the quarry's trail.
-pub fn meet(world: &World, node: &Node, quarry: Quarry) -> Option<(Quarry, f64)> {
+pub fn meet(request: &Request, node: &Node, quarry: Quarry) -> Option<(Quarry, f64)> {
     let trail = Quarry::coasting(Motion { pos: quarry.at(FOLLOW_SECONDS), vel: Vec2::ZERO });
     [quarry, trail].into_iter().find_map(|quarry| {
-        let meeting = rendezvous(world, &quarry, node.motion, node.seconds()).earliest()?;
+        let meeting = rendezvous(request, &quarry, node.motion, node.seconds()).earliest()?;
         Some((quarry, meeting.seconds))
     })
 }
@@ -32,7 +33,14 @@ pub fn meet(world: &World, node: &Node, quarry: Quarry) -> Option<(Quarry, f64)>
 /// The point to head for, out of the disc that the ship can reach: the mean of its escapes, each
 /// weighted by how likely it is and by how soon the pursuer could cut it off.
 /// `restlessness` runs from 0, for a ship that has long been drifting, to 1.
-pub fn reach(world: &World, node: &Node, ship: &Ship, drift: Quarry, restlessness: f64) -> Quarry {
+pub fn reach(
+    request: &Request,
+    node: &Node,
+    ship: &Ship,
+    drift: Quarry,
+    restlessness: f64,
+) -> Quarry {
+    let world = request.world;
     let thrust = world.rules().ship.thrust.max(f64::EPSILON) * MEAN_THROTTLE;
     let burning = |change: Vec2| Quarry {
         thrust: change.normalize_or_zero() * thrust,
@@ -42,7 +50,7 @@ pub fn reach(world: &World, node: &Node, ship: &Ship, drift: Quarry, restlessnes
     let (mut sum, mut total) = (Vec2::ZERO, 0.0);
     for (likelihood, change) in escapes(world, ship) {
         let change = change * restlessness;
-        let meeting = rendezvous(world, &burning(change), node.motion, node.seconds()).earliest();
+        let meeting = rendezvous(request, &burning(change), node.motion, node.seconds()).earliest();
         let weight = meeting.map_or(0.0, |meeting| likelihood / meeting.seconds);
         (sum, total) = (sum + change * weight, total + weight);
     }
@@ -69,10 +77,10 @@ fn escapes(world: &World, ship: &Ship) -> [(f64, Vec2); 6] {
 }
 
 fn rendezvous<'a>(
-    world: &'a World,
+    request: &Request<'a>,
     quarry: &'a Quarry,
     from: Motion,
     seconds: f64,
 ) -> Rendezvous<'a> {
-    Rendezvous { torus: world.torus(), rules: &world.rules().pursuer, quarry, from, seconds }
+    Rendezvous { torus: request.world.torus(), rules: request.rules, quarry, from, seconds }
 }

@@ -7,7 +7,7 @@ use ejecta_shared::rng::Rng;
 use ejecta_shared::state::{Id, PURSUER_RADIUS, Pursuer};
 use ejecta_shared::targeting::Gun;
 
-use crate::ai::{charge_for_aim, motion_of, prey};
+use crate::ai::{charge_for_aim, prey};
 use crate::world::{PHASE_WORK, World};
 
 /// A pursuer leaves its ship only for one that takes less than this share of the time.
@@ -46,7 +46,7 @@ impl Shares {
         let budget = world.work().budget(DEAL_WORK);
         while !self.bids.is_empty() {
             if self.free.is_empty() {
-                self.free.extend(prey(world, rng).map(|ship| (ship.id, motion_of(ship))));
+                self.free.extend(prey(world, rng).map(|ship| (ship.id, ship.motion())));
             }
             for bid in self.bids.iter_mut().filter(|bid| bid.choice.is_none()) {
                 bid.choice = if world.work().has_spent(budget) {
@@ -73,7 +73,7 @@ impl Shares {
 
 /// Takes the pursuer for a shot at top speed, fired from where its momentum carries it.
 fn choose(world: &World, pursuer: &Pursuer, ships: &[(Id, Motion)]) -> Option<(f64, Id)> {
-    let (torus, rules) = (world.torus(), &world.rules().pursuer);
+    let (torus, rules) = (world.torus(), pursuer.pace.limits(&world.rules().pursuer));
     let carried = pursuer.motion.vel * (rules.max_speed / rules.thrust / 2.0);
     let from = Motion { pos: pursuer.motion.pos + carried, vel: Vec2::ZERO };
     let mut best: Option<(f64, Id)> = None;

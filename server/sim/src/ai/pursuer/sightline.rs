@@ -6,22 +6,25 @@ use ejecta_shared::state::Id;
 
 use crate::world::{PHASE_WORK, VISIT_WORK, World};
 
-/// A disc that moves by `span` in `seconds`. With no seconds, it sees the rocks as they stand.
+/// A disc that waits, and then moves by `span` in `seconds`. With neither, it sees the rocks as they stand.
 #[derive(Clone, Copy, Debug)]
 pub struct Sightline {
     pub from: Vec2,
     pub span: Vec2,
     pub radius: f64,
+    pub wait: f64,
     pub seconds: f64,
 }
 
 impl Sightline {
     pub fn first_rock(self, world: &World, counts: impl Fn(&Rock) -> bool) -> Option<&Rock> {
         let (torus, field) = (world.torus(), world.field());
-        let reach = self.span.length() / 2.0 + self.radius + field.max_speed() * self.seconds;
+        let reach =
+            self.span.length() / 2.0 + self.radius + field.max_speed() * (self.wait + self.seconds);
         let mut first: Option<(f64, Id)> = None;
         let budget = world.work().budget(PHASE_WORK);
         field.near_while(self.from + self.span / 2.0, reach, |rock, pos| {
+            let pos = pos + rock.trajectory.vel * self.wait;
             let motion = self.span - rock.trajectory.vel * self.seconds;
             let bound = rock.radius() + self.radius;
             let middles =

@@ -162,7 +162,8 @@ impl Survey {
     /// The lattice moves with the wall while the search goes on.
     fn is_open(&self, world: &World, place: Vec2) -> bool {
         let from = place + self.wall.vel * world.tick().seconds_since(self.began);
-        let hull = Sightline { from, span: Vec2::ZERO, radius: PURSUER_RADIUS, seconds: 0.0 };
+        let hull =
+            Sightline { from, span: Vec2::ZERO, radius: PURSUER_RADIUS, wait: 0.0, seconds: 0.0 };
         hull.first_rock(world, |rock| self.wall.holds(rock)).is_none()
     }
 }

@@ -7,7 +7,7 @@ use ejecta_shared::rules::Difficulty;
 use ejecta_shared::state::{Aim, Id, Saucer, SaucerSize, Ship};
 use ejecta_shared::targeting::Gun;
 
-use crate::ai::{charge_for_aim, motion_of, prey};
+use crate::ai::{charge_for_aim, prey};
 use crate::world::{Shot, World};
 
 /// A large saucer aims one shot in this many.
@@ -43,7 +43,7 @@ impl Gunner {
     pub fn fire(&mut self, world: &World, saucer: &Saucer, from: Motion, rng: &mut Rng) -> Shot {
         let aim = saucer.aim.unwrap_or_else(|| self.next_aim(saucer.size, world));
         let gun = Gun::new(world.rules(), saucer.size.radius());
-        let ships = prey(world, rng).map(|ship| (ship, motion_of(ship)));
+        let ships = prey(world, rng).map(|ship| (ship, ship.motion()));
         let ships = ships.inspect(|&(_, ship)| charge_for_aim(world, gun, from, ship));
         let target = (aim != Aim::Random).then(|| gun.soonest(world.torus(), from, ships));
         let (aim, direction) = match target.flatten() {

@@ -1,6 +1,7 @@
 //! The AI of saucers and pursuers, tried through the real world step.
 
 mod budgets;
+mod lunges;
 mod pursuer;
 mod replanning;
 mod saucer;

@@ -3,8 +3,10 @@
 mod brute_force;
 mod determinism;
 mod extremes;
+mod hunt;
 mod impacts;
 mod laser;
+mod lunges;
 mod modes;
 mod rocks;
 mod ships;
@@ -58,6 +60,7 @@ impl Scene {
             self.world.step(&self.commands);
             self.commands.shots.clear();
             self.commands.chases.clear();
+            self.commands.lunges.clear();
             let tick = self.world.tick.0;
             self.log.extend(self.world.events.iter().map(|event| (tick, event.clone())));
         }

@@ -115,7 +115,7 @@ fn sandbox_brings_nothing_is_never_won_and_is_lost_only_with_ships() {
     assert_eq!(outcome(Scene::new("").run(100)), Outcome::Open);
     let mut scene = Scene::with_pilots("ship.lives = 1", 1, 0);
     assert!(scene.run(3_600).log.is_empty());
-    assert_eq!(scene.world.ids.last, 1);
+    assert_eq!(scene.world.ids.clone().next(), Id(2));
     assert_eq!(outcome(scene.kill(0)), Outcome::Lost);
 }
 

@@ -1,0 +1,236 @@
+//! `hunt`: players take turns to start as pursuers, and a pilot who is caught joins them.
+
+use std::collections::BTreeMap;
+
+use ejecta_shared::contest::{BREAK_TICKS, Contest};
+use ejecta_shared::geometry::Vec2;
+use ejecta_shared::pilot::Event;
+use ejecta_shared::rules::Rules;
+use ejecta_shared::state::{Cause, Controller, Id, Outcome, Pace, Ship, Side};
+use ejecta_shared::time::{TICKS_PER_SECOND, Tick, ticks};
+
+use super::{Enemies, GameMode, ModeSettings};
+use crate::world::{PURSUER_WARNING_TICKS, World};
+
+const PLAYERS_PER_PURSUER: usize = 4;
+const MAX_ROUNDS: usize = 5;
+/// For this long after a match has its second player, it starts afresh for each newcomer.
+const GATHERING_TICKS: u32 = ticks(5.0);
+
+const ROCKS_IN_VIEW: u32 = 12;
+/// For one first pursuer, two and so on: the rocks for each pilot, and the pursuers' pace. A crowd
+/// has less room to run, and each catch adds to the chase.
+const HANDICAPS: [(u32, u8); 4] = [(50, 100), (29, 95), (24, 82), (22, 68)];
+const SHORT_HANDED_PACE: usize = 3;
+const CLOCK_TICKS: u32 = ticks(150.0);
+/// What a crash takes off the clock, divided by the pilots that the round began with.
+const CRASH_TICKS: u32 = ticks(12.0);
+const RESPAWN_TICKS: u32 = ticks(3.0);
+const CATCH_RADIUS: f64 = 250.0;
+/// A new pursuer is stunned for this long, while its player finds it.
+const WAKING_TICKS: u8 = ticks(3.0) as u8;
+
+const POINTS_A_SECOND: u32 = 10;
+const CATCH_POINTS: u32 = 1_000;
+const WIN_POINTS: u32 = 1_000;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Hunt {
+    /// How often each player has started as a pursuer.
+    turns: BTreeMap<Id, u32>,
+    /// The ticks that each pilot who is still free has been alive in this round.
+    pilots: BTreeMap<Id, u32>,
+    first_pilots: u32,
+    converts_pace: Pace,
+    /// `None` until a match has two players.
+    gathered_at: Option<Tick>,
+    /// The seed of a duel's field.
+    duel: Option<u64>,
+    is_resting: bool,
+}
+
+impl GameMode for Hunt {
+    /// A ship has no life until a round gives it one, so a latecomer waits for the next.
+    fn settings(&self, _: &Rules) -> ModeSettings {
+        ModeSettings {
+            lives: 0,
+            respawn_ticks: RESPAWN_TICKS,
+            points_per_life: None,
+            pursuer_rest: None,
+            catch_radius: Some(CATCH_RADIUS),
+        }
+    }
+
+    fn begin(&mut self, world: &mut World) {
+        let players = world.ships().len();
+        let gathered_at = (players > 1).then_some(world.tick() + GATHERING_TICKS);
+        *self = Hunt {
+            gathered_at: self.gathered_at.or(gathered_at),
+            duel: (players == 2).then(|| world.rng().bits().into()),
+            ..Hunt::default()
+        };
+        let rounds = players.div_ceil(first_pursuers(players).max(1)).clamp(1, MAX_ROUNDS);
+        self.begin_round(world, rounds as u32);
+    }
+
+    /// The planner's own pursuer comes only where no player flies one.
+    fn enemies(&self, world: &World) -> Enemies {
+        let is_flown = world.pursuers().iter().any(|pursuer| pursuer.pilot.is_some());
+        let pursuer_at = world.tick() + PURSUER_WARNING_TICKS;
+        Enemies { saucers: 0, pursuers: (!is_flown).into(), pursuer_at }
+    }
+
+    fn points(&mut self, _: Id, usual: u32) -> u32 {
+        if self.is_resting { 0 } else { usual }
+    }
+
+    fn update(&mut self, world: &mut World) -> Outcome {
+        let Contest { rounds, ended, .. } = *world.contest_mut();
+        let now = world.tick();
+        let has_newcomer = || world.ships().iter().any(|ship| !self.turns.contains_key(&ship.id));
+        if self.gathered_at.is_none_or(|at| now < at) && has_newcomer() {
+            self.begin_afresh(world);
+        } else if let Some((ended, _)) = ended {
+            if now >= ended + BREAK_TICKS {
+                world.clear_arena();
+                self.begin_round(world, rounds);
+            }
+        } else if let Some(winner) = self.play(world) {
+            self.end_round(world, winner);
+            if world.round().wave >= rounds {
+                return Outcome::Won;
+            }
+        }
+        Outcome::Open
+    }
+}
+
+impl Hunt {
+    fn begin_afresh(&mut self, world: &mut World) {
+        for id in std::mem::take(&mut self.turns).into_keys() {
+            world.ship_mut(id).into_iter().for_each(|ship| ship.tally = Default::default());
+        }
+        world.clear_arena();
+        world.forget_waves();
+        self.begin(world);
+    }
+
+    fn begin_round(&mut self, world: &mut World, rounds: u32) {
+        let first_pursuers = self.choose_pursuers(world);
+        self.duel.take_if(|_| world.ships().len() != 2);
+        if let Some(seed) = self.duel {
+            world.replay_field(seed);
+        }
+        world.line_up(&first_pursuers);
+        let pilots = world.ships().iter().filter(|ship| ship.alive);
+        self.pilots = pilots.map(|ship| (ship.id, 0)).collect();
+        (self.first_pilots, self.is_resting) = (self.pilots.len().max(1) as u32, false);
+
+        let (rocks, pace) = handicap(self.first_pilots, first_pursuers.len());
+        world.begin_wave(ROCKS_IN_VIEW + self.first_pilots / 3, 1.0);
+        if world.rules().rocks.count.is_none() {
+            *world.rocks_in_reserve() += rocks.saturating_sub(world.rocks_left());
+        }
+        for &ship in &first_pursuers {
+            world.give_pursuer(ship, None, Pace(pace), WAKING_TICKS);
+        }
+        self.converts_pace = Pace(pace - pace / 4);
+        let (began, is_duel) = (world.tick(), self.duel.is_some());
+        let impact_at = began + CLOCK_TICKS;
+        *world.contest_mut() =
+            Contest { rounds, is_duel, began, impact_at, first_pursuers, ..Contest::default() };
+    }
+
+    /// Those who have had the fewest turns. Placed ships are never chosen.
+    fn choose_pursuers(&mut self, world: &World) -> Vec<Id> {
+        for ship in world.ships() {
+            self.turns.entry(ship.id).or_default();
+        }
+        let people_first = world.rules().hunt.start == Side::Pursuers;
+        let is_player = |ship: &&Ship| !matches!(ship.controller, Controller::Placed(_));
+        let mut players: Vec<&Ship> = world.ships().iter().filter(is_player).collect();
+        players.sort_by_key(|ship| {
+            (self.turns[&ship.id], (ship.controller == Controller::Pilot) != people_first)
+        });
+        players.truncate(first_pursuers(world.ships().len()));
+        for ship in &players {
+            self.turns.entry(ship.id).and_modify(|turns| *turns += 1);
+        }
+        players.iter().map(|ship| ship.id).collect()
+    }
+
+    /// One tick of a round. It answers with the winner, once there is one.
+    fn play(&mut self, world: &mut World) -> Option<Side> {
+        for index in 0..world.events().len() {
+            match world.events()[index] {
+                Event::Death { ship, cause: Cause::Pursuer, by, pos, .. } => {
+                    self.convert(world, ship, by, pos);
+                }
+                Event::Death { ship, .. } => {
+                    world.ship_mut(ship).into_iter().for_each(|ship| ship.tally.lives = 1);
+                    let impact_at = &mut world.contest_mut().impact_at;
+                    impact_at.0 =
+                        impact_at.0.saturating_sub((CRASH_TICKS / self.first_pilots).into());
+                }
+                _ => {}
+            }
+        }
+        self.pilots.retain(|&id, alive_for| {
+            world.ship(id).inspect(|ship| *alive_for += u32::from(ship.alive)).is_some()
+        });
+        if self.pilots.is_empty() {
+            Some(Side::Pursuers)
+        } else if world.is_cleared() {
+            Some(Side::Pilots)
+        } else {
+            (world.tick() >= world.contest_mut().impact_at).then_some(Side::Pursuers)
+        }
+    }
+
+    fn convert(&mut self, world: &mut World, ship: Id, by: Id, pos: Vec2) {
+        let alive_for = self.pilots.remove(&ship).unwrap_or_default();
+        world.score(ship, alive_for * POINTS_A_SECOND / TICKS_PER_SECOND, pos);
+        let catcher = world.pursuer(by).and_then(|it| it.pilot);
+        if let Some(catcher) = catcher.filter(|_| self.duel.is_none()) {
+            let is_first = world.contest_mut().first_pursuers.contains(&catcher);
+            world.score(catcher, if is_first { CATCH_POINTS } else { CATCH_POINTS / 2 }, pos);
+        }
+        world.contest_mut().converts.push(ship);
+        world.give_pursuer(ship, Some(pos), self.converts_pace, WAKING_TICKS);
+    }
+
+    fn end_round(&mut self, world: &mut World, winner: Side) {
+        // One who clears the field is taken to have lived out the clock, so haste never costs points.
+        let spare = (world.contest_mut().impact_at.0.saturating_sub(world.tick().0)) as u32;
+        for (ship, alive_for) in std::mem::take(&mut self.pilots) {
+            let (ticks, prize) = if winner == Side::Pilots {
+                (alive_for + spare, WIN_POINTS)
+            } else {
+                (alive_for, 0)
+            };
+            let pos = world.ship(ship).map_or(Vec2::ZERO, |ship| ship.flight.pos);
+            world.score(ship, ticks * POINTS_A_SECOND / TICKS_PER_SECOND + prize, pos);
+        }
+        if winner == Side::Pursuers && self.duel.is_none() {
+            for ship in world.contest_mut().first_pursuers.clone() {
+                let pos = world.pursuer_of(ship).map_or(Vec2::ZERO, |it| it.motion.pos);
+                world.score(ship, WIN_POINTS, pos);
+            }
+        }
+        self.is_resting = true;
+        world.decide_round(winner);
+    }
+}
+
+fn first_pursuers(players: usize) -> usize {
+    if players > 1 { players.div_ceil(PLAYERS_PER_PURSUER) } else { 0 }
+}
+
+/// The rocks of a round, and the pace of its first pursuers.
+fn handicap(pilots: u32, pursuers: usize) -> (u32, u8) {
+    let (rocks_each, pace) = HANDICAPS[pursuers.clamp(1, HANDICAPS.len()) - 1];
+    // Where several pursuers have fewer than their three pilots each, they are slower.
+    let full = (PLAYERS_PER_PURSUER - 1) * pursuers;
+    let short = if pursuers > 1 { full.saturating_sub(pilots as usize) } else { 0 };
+    (pilots * rocks_each, pace - (SHORT_HANDED_PACE * short / pursuers.max(1)) as u8)
+}
