@@ -13,10 +13,10 @@ use ejecta_shared::time::Tick;
 use crate::NetStats;
 use crate::clock::RenderTime;
 use crate::field::Field;
-use crate::interpolation::Interpolation;
 use crate::match_info::MatchInfo;
+use crate::other_ships::OtherShips;
 use crate::prediction::ShipPrediction;
-use crate::pursuers::Pursuers;
+use crate::pursuers::{Pursuers, Shove, Surroundings};
 
 /// For a caller that does not draw for a while. The oldest are dropped.
 const MAX_EVENTS: usize = 2_048;
@@ -34,7 +34,7 @@ pub(crate) struct ClientWorld {
     pub own: ShipPrediction,
     pub field: Field,
     pub pursuers: Pursuers,
-    pub ships: Interpolation,
+    pub ships: OtherShips,
     pub events: Vec<Event>,
     deaths: u64,
     predicted_ticks: u64,
@@ -63,6 +63,7 @@ impl ClientWorld {
 
     pub fn follow_match(&mut self, info: &mut MatchInfo) {
         self.rules = info.rules().clone();
+        self.events.extend(info.winner.take().map(Event::round));
         self.events.extend(info.ending.take().map(Event::end));
         self.bound_events();
     }
@@ -81,13 +82,19 @@ impl ClientWorld {
             self.deaths += u64::from(self.own.is_alive() && !own.alive);
             self.own.reconcile(tick, own, rules, drawn_at.predicted);
         }
-        self.pursuers.apply(snapshot, (tick, self.own.tick()), rules, drawn_at.predicted);
-        self.ships.apply(tick, snapshot, torus, drawn_at.others);
-        self.field.apply(tick, snapshot, torus, drawn_at.predicted)
+        self.ships.apply(tick, snapshot, rules, drawn_at.others);
+        self.field.apply(tick, snapshot, torus, drawn_at.predicted)?;
+        let (pursuers, around) = self.pursuers_mut();
+        pursuers.apply(snapshot, tick, around, drawn_at.predicted);
+        Ok(())
+    }
+
+    pub fn flies_pursuer(&self) -> bool {
+        self.you.is_some_and(|ship| self.pursuers.is_flown_by(ship))
     }
 
     pub fn predict(&mut self, controls: Controls) {
-        let result = self.own.predict(controls, &self.rules);
+        let result = self.own.predict(controls.for_wire(self.flies_pursuer()), &self.rules);
         self.predicted_ticks += 1;
         if let Some(ship) = self.you {
             let to = self.own.flight().pos;
@@ -96,7 +103,9 @@ impl ClientWorld {
                 self.fire(ship, &self.own.before_moving());
             }
         }
-        self.pursuers.predict(self.own.tick(), &self.rules);
+        let (pursuers, around) = self.pursuers_mut();
+        let lunge = pursuers.predict(around);
+        self.events.extend(lunge);
         self.bound_events();
     }
 
@@ -107,7 +116,8 @@ impl ClientWorld {
             self.field.forget_predictions();
         }
         self.own.skip_to(tick, &self.rules);
-        self.pursuers.predict(tick, &self.rules);
+        let (pursuers, around) = self.pursuers_mut();
+        pursuers.predict(around);
     }
 
     pub fn add_stats(&self, stats: &mut NetStats) {
@@ -115,6 +125,11 @@ impl ClientWorld {
         stats.predicted_ticks = self.predicted_ticks;
         (stats.predicted_breaks, stats.breaks_taken_back) =
             (self.field.predicted_breaks, self.field.breaks_taken_back);
+    }
+
+    fn pursuers_mut(&mut self) -> (&mut Pursuers, Surroundings<'_>) {
+        let ClientWorld { rules, you, own, field, ships, pursuers, .. } = self;
+        (pursuers, Surroundings { rules, you: *you, own, field, ships })
     }
 
     /// Casts the laser as the server will, from the tick that the step began at.
@@ -126,6 +141,9 @@ impl ClientWorld {
         }
         beam.meet_hulls(self.field.saucers(), self.pursuers.places(), tick);
         self.events.push(Event::laser(ship, beam.from(), beam.to(), beam.hit()));
+        if let Some(pursuer) = beam.hit().filter(|_| self.rules.pursuer.lunge) {
+            self.pursuers.shove(Shove { tick, pursuer, beam: flight.heading.direction() });
+        }
         if !self.is_in_a_rock(flight, tick) {
             self.events
                 .extend(beam.hit().and_then(|id| self.field.predict_break(id, torus, tick + 1)));

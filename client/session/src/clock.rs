@@ -1,4 +1,4 @@
-//! Two clocks, in ticks: the predicted one, ahead of the server, and the one for other ships, behind.
+//! Two clocks, in ticks: the predicted one, ahead of the server, and the one for ships that are only watched, behind.
 //!
 //! Each is local time plus an offset. An echo gives the offset that one input needed to arrive in
 //! time, whatever the clock did meanwhile, so trimming is no feedback loop and cannot oscillate.

@@ -28,10 +28,10 @@ impl Places for ClientWorld {
         Some(self.field.rock(rock)?.radius())
     }
 
-    /// From the drawn ship to the drawn hit, though the two are shown at different ticks.
+    /// From the drawn ship to the drawn hit, though both have moved on since the shot.
     fn beam(&self, id: Id, hit: Option<Id>) -> Option<[Vec2; 2]> {
         let torus = self.rules.torus();
-        let ship = self.ships.ship(id, torus, self.drawn_at.others)?;
+        let ship = self.ships.ship(id, &self.rules, self.drawn_at.others)?;
         let span = match hit.and_then(|hit| self.place_of(hit)) {
             Some(target) => {
                 let span = torus.offset(ship.pos, target);
@@ -57,7 +57,7 @@ impl Places for ClientWorld {
         let on_a_line = self.field.rock(id).map(|rock| rock.trajectory).or_else(saucer);
         on_a_line
             .map(|line| line.at(torus, self.tick()))
-            .or_else(|| self.ships.ship(id, torus, self.drawn_at.others).map(|ship| ship.pos))
+            .or_else(|| self.ships.ship(id, &self.rules, self.drawn_at.others).map(|ship| ship.pos))
             .or_else(|| {
                 self.pursuers.places().find(|&(pursuer, _)| pursuer == id).map(|(_, pos)| pos)
             })

@@ -6,7 +6,8 @@
 use std::collections::BTreeMap;
 
 use arrayvec::ArrayVec;
-use ejecta_shared::geometry::{Torus, Vec2, direction};
+use ejecta_shared::course::Motion;
+use ejecta_shared::geometry::{Torus, Vec2, direction, sweep};
 use ejecta_shared::pilot::{Event, Id, MissileView, Observation, RockView, SaucerView};
 use ejecta_shared::protocol::{DecodeError, Snapshot};
 use ejecta_shared::rock::Rock;
@@ -102,6 +103,16 @@ impl Field {
     /// As the server has told of it, unless its break has been shown already.
     pub fn rock(&self, id: Id) -> Option<&Rock> {
         self.rocks.get(&id).map(|(rock, _)| rock).filter(|rock| !self.is_predicted_broken(rock))
+    }
+
+    /// Whether a disc meets a rock in the step that leaves `tick`.
+    pub fn stops(&self, disc: Motion, radius: f64, torus: Torus, tick: Tick) -> bool {
+        self.rocks().any(|(rock, _)| {
+            let start = torus.offset(rock.trajectory.at(torus, tick), disc.pos);
+            let motion = disc.stride() - rock.trajectory.stride();
+            sweep::point_into_disc(start, motion, radius + rock.radius()).is_some()
+                && sweep::disc_into_polygon(radius, start, motion, &rock.outline_at(tick)).is_some()
+        })
     }
 
     pub fn rock_count(&self) -> usize {

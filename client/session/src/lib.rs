@@ -1,7 +1,7 @@
 //! One connection's view of a game: packets in, a [`Scene`] out. It has no socket, clock or window.
 //!
-//! Rocks, missiles, saucers, pursuers and the pilot's own ship are all shown at the predicted tick,
-//! the one at which the pilot's input will reach the server. Only other ships are shown late.
+//! Everything is shown at the predicted tick, the one at which the pilot's input will reach the
+//! server. Only somebody who watches is shown the ships late, between snapshots.
 //!
 //! This crate is internal to Ejecta, and changes freely.
 
@@ -12,10 +12,9 @@ mod clock;
 mod events;
 mod field;
 mod impairment;
-mod interpolation;
 mod link_quality;
 mod match_info;
-
+mod other_ships;
 mod prediction;
 mod pursuers;
 pub mod remote;

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
+use ejecta_shared::contest::Contest;
 use ejecta_shared::mode::Objective;
-use ejecta_shared::pilot::{Id, Outcome};
+use ejecta_shared::pilot::{Id, Outcome, Side};
 use ejecta_shared::protocol::hangar::{Hangar, Podium};
 use ejecta_shared::protocol::{
     Blip, Capabilities, DecodeError, HighScore, Joined, Progress, RoomInfo, RoundState, Standing,
@@ -73,6 +74,9 @@ pub(crate) struct MatchInfo {
     pub radar: Vec<Blip>,
     /// Set when a round ends, until the event has been passed on.
     pub ending: Option<Outcome>,
+    pub contest: Option<Contest>,
+    /// Like `ending`, for a round of a contest.
+    pub winner: Option<Side>,
 }
 
 impl MatchInfo {
@@ -121,6 +125,11 @@ impl MatchInfo {
             ToClient::Podium(podium) => self.server.podium = Some(clean::podium(*podium)),
             ToClient::Spectators(names) => self.spectators = clean::names(&names),
             ToClient::Cleared(share) => self.cleared = share,
+            ToClient::Contest(contest) => {
+                let winner = |contest: &Option<Contest>| contest.as_ref().and_then(Contest::winner);
+                self.winner = winner(&contest).filter(|_| winner(&self.contest).is_none());
+                self.contest = contest;
+            }
             ToClient::Rooms(_) => {}
         }
         if self.roster.len() > MAX_ROSTER {
@@ -177,7 +186,7 @@ impl MatchInfo {
         self.server.seed = welcome.seed;
         // What came before the welcome is how things stand, and not news.
         self.notices.clear();
-        self.ending = None;
+        (self.ending, self.winner) = (None, None);
         self.welcome = Some(welcome);
         Ok(())
     }

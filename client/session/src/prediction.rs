@@ -58,6 +58,12 @@ impl ShipPrediction {
         self.inputs.iter().rev().copied()
     }
 
+    /// That of the step that leaves `tick`.
+    pub fn input_leaving(&self, tick: Tick) -> Controls {
+        let back = usize::try_from(self.tick - tick - 1).ok();
+        back.and_then(|back| self.inputs.iter().rev().nth(back)).copied().unwrap_or_default()
+    }
+
     pub fn predict(&mut self, controls: Controls, rules: &Rules) -> StepResult {
         if self.inputs.len() == HISTORY_TICKS {
             self.inputs.pop_front();

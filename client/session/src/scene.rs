@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use ejecta_shared::contest::Contest;
 use ejecta_shared::geometry::Vec2;
 use ejecta_shared::mode::Objective;
-use ejecta_shared::pilot::{Id, Observation, Outcome};
+use ejecta_shared::pilot::{Id, Observation, Outcome, PursuerView, Side};
 pub use ejecta_shared::protocol::BlipKind;
 use ejecta_shared::rules::Rules;
 use ejecta_shared::state::RosterEntry;
@@ -23,6 +24,8 @@ pub struct Scene {
     pub focus: Vec2,
     pub objective: Arc<Objective>,
     pub round: Round,
+    /// In a mode with sides.
+    pub contest: Option<Contest>,
     /// Every ship in the game, near or not, in the order of joining.
     pub roster: Vec<RosterEntry>,
     pub spectators: Arc<[String]>,
@@ -44,6 +47,39 @@ impl Scene {
 
     pub fn own_pilot(&self) -> Option<&RosterEntry> {
         self.pilot(self.you?)
+    }
+
+    /// The player of a ship, or of a pursuer that one flies.
+    pub fn player_of(&self, id: Id) -> Option<&RosterEntry> {
+        let pursuer = self.world.pursuers.iter().find(|pursuer| pursuer.id == id);
+        self.pilot(pursuer.and_then(|pursuer| pursuer.pilot).unwrap_or(id))
+    }
+
+    /// `None` in a mode with no sides, and for a pilot who is out. Snapshots and the stream each
+    /// tell of a change of side, and either may come first.
+    pub fn side_of(&self, pilot: &RosterEntry) -> Option<Side> {
+        let told = self.contest.as_ref()?.side_of(pilot.ship);
+        if self.world.ship(pilot.ship).is_some_and(|ship| ship.alive) {
+            Some(Side::Pilots)
+        } else if told == Side::Pursuers || self.world.pursuer_of(pilot.ship).is_some() {
+            Some(Side::Pursuers)
+        } else {
+            (pilot.tally.lives > 0).then_some(Side::Pilots)
+        }
+    }
+
+    pub fn own_side(&self) -> Option<Side> {
+        self.side_of(self.own_pilot()?)
+    }
+
+    /// Whether they have nothing to fly, and nothing on the way.
+    pub fn is_out(&self, pilot: &RosterEntry) -> bool {
+        pilot.tally.lives == 0 && self.side_of(pilot).is_none()
+    }
+
+    /// The pursuer that the viewer flies.
+    pub fn own_pursuer(&self) -> Option<&PursuerView> {
+        self.world.pursuer_of(self.you?)
     }
 
     /// Whether it is the viewer's ship, or the one being watched.

@@ -16,14 +16,17 @@ impl ClientWorld {
         info: &MatchInfo,
         into: &mut Observation,
     ) {
+        let flies = self.you.is_some() && (self.following.is_none() || self.flies_pursuer());
+        let at = if flies { RenderTime { others: at.predicted, ..at } } else { at };
         self.drawn_at = at;
+        into.clock = info.contest.as_ref().map(|contest| contest.clock(self.tick()));
         (into.tick, into.wave) = (self.tick().0, info.round.wave);
         let within = reach.map(|radius| (self.own.flight().pos, radius));
         self.field.observe(self.rules.torus(), at.predicted, within, into);
         self.pursuers.observe(at.predicted, &self.rules, &mut into.pursuers);
 
         into.ships.clear();
-        into.ships.extend(self.ships.observe(self.rules.torus(), at.others));
+        into.ships.extend(self.ships.observe(&self.rules, at.others));
         if let Some(you) = self.you {
             let mut own = ShipView::default();
             own.id = you;
@@ -56,6 +59,7 @@ impl ClientWorld {
             scene.world.pursuers.iter().find(|pursuer| Some(pursuer.id) == followed).map(|p| p.pos)
         };
         self.focus = ship.or_else(pursuer).unwrap_or(self.focus);
+        let followed = if self.flies_pursuer() { self.you } else { followed };
         (scene.rules, scene.you, scene.followed, scene.focus) =
             (self.rules.clone(), self.you, followed, self.focus);
 
@@ -69,6 +73,7 @@ impl ClientWorld {
             pursuer_in: round.pursuer_at.map(until),
             next_round_in: round.next_round_at.map(until),
         };
+        scene.contest.clone_from(&info.contest);
         scene.objective = info.objective.clone();
         scene.spectators = info.spectators.clone();
         scene.roster.clear();

@@ -88,7 +88,7 @@ impl SimArgs {
         problems.extend(untraced.and_then(|cause| self.trace_problem(&cause)));
         let summary = episode.summary();
         if episode.is_over() || interrupt.has_come() {
-            print(String::from_utf8_lossy(&json_line(&summary)))?;
+            print(String::from_utf8_lossy(&json_line(&episode.full_summary())))?;
         }
         match failures.len() {
             0 => {}

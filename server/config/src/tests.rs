@@ -62,7 +62,7 @@ fn the_default_config_sets_nothing_and_each_of_its_lines_can_be_switched_on() {
 #[test]
 fn set_beats_the_file_which_beats_the_callers_defaults_and_the_preset() {
     let speed = |config: Result<Config, String>| config.unwrap().rules.pursuer.max_speed;
-    let hard = Rules::preset(Difficulty::Hard).pursuer.max_speed;
+    let hard = Rules::preset(Mode::Waves, Difficulty::Hard).pursuer.max_speed;
     assert_eq!(speed(load("difficulty = 'hard'")), hard);
     let file = b"mode = 'sandbox'\nseed = 1\n[pursuer]\nmax_speed = 55";
     assert_eq!(speed(load_with(file, setting(&["difficulty=hard"]))), 55.0);

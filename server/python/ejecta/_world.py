@@ -1,6 +1,7 @@
 """One round, for search and for looking inside an environment."""
 
 import json
+import math
 import struct
 from collections.abc import Mapping
 from typing import Any, Self
@@ -22,6 +23,7 @@ from ._arguments import (
 )
 
 CONTROLS = ("thrust", "turn", "fire", "hyperspace")
+KEYS = (*CONTROLS, "steer")
 
 
 def pack_steps(rows: NDArray[np.float64], ticks: int) -> bytes:
@@ -79,12 +81,16 @@ class World:
         """Shaped like the config file."""
         return _parse(self._episode.rules())
 
-    def step(self, *answers: Mapping[str, float], ticks: int = 1) -> None:
+    def step(self, *answers: Mapping[str, Any], ticks: int = 1) -> None:
         """Holds an answer for each pilot, such as `{"turn": 1, "fire": True}`, for `ticks`."""
         for answer in answers:
             expect("an answer", answer, Mapping, "a mapping such as {'fire': True}")
-            if unknown := answer.keys() - CONTROLS:
-                raise ValueError(f"unknown control {unknown.pop()!r}: expected one of {CONTROLS}")
+            if unknown := answer.keys() - KEYS:
+                raise ValueError(f"unknown control {unknown.pop()!r}: expected one of {KEYS}")
+        if any("steer" in answer for answer in answers):
+            hunting = {pursuer["pilot"] for pursuer in self.state()["pursuers"]}
+            seats = {seat for seat, ship in enumerate(self.ships) if ship in hunting}
+            answers = tuple(_steered(it) if at in seats else it for at, it in enumerate(answers))
         rows = [[float(answer.get(name, 0)) for name in CONTROLS] for answer in answers]
         self._hold(np.array(rows), whole("ticks", ticks, 1, MAX_TICKS_A_STEP))
 
@@ -125,6 +131,13 @@ class World:
             self._hold(step[:-1].astype(np.float64), int(step[-1]))
         if self.summary()["digest"] != state["digest"]:
             raise ValueError("this world was pickled by a version of Ejecta that plays differently")
+
+
+def _steered(answer: Mapping[str, Any]) -> Mapping[str, Any]:
+    """A step has two axes, for whatever the pilot flies."""
+    x, y = answer.get("steer", (0, 0))
+    length = max(1.0, math.hypot(x, y))
+    return {**answer, "turn": -x / length, "thrust": y / length}
 
 
 def _parse(text: str) -> dict[str, Any]:

@@ -1,11 +1,12 @@
 //! One round, with its pilots in Python.
 
+use std::f64::consts::FRAC_PI_2;
 use std::sync::Arc;
 
 use ejecta_shared::flight::Controls;
 use ejecta_shared::pilot::{Id, Observation, Outcome, ShipView};
 use ejecta_shared::rules::Rules;
-use ejecta_shared::state::{Controller, Ship};
+use ejecta_shared::state::{Controller, Pursuer, Ship};
 use ejecta_sim::episode::Episode;
 use ejecta_sim::game::Game;
 use pyo3::buffer::PyBuffer;
@@ -88,7 +89,7 @@ impl PyEpisode {
     }
 
     fn summary(&self) -> PyResult<String> {
-        serde_json::to_string(&self.episode.summary()).map_err(value_error)
+        serde_json::to_string(&self.episode.full_summary()).map_err(value_error)
     }
 
     /// The height, the width and the RGB bytes of what a pilot's screen would show.
@@ -117,7 +118,8 @@ impl PyEpisode {
 
     pub fn hold(&mut self, controls: &[Controls], ticks: u32) {
         for ((_, held), &controls) in self.helms.iter_mut().zip(controls) {
-            *held = controls;
+            // As with the arrow keys, turn and thrust also steer a pursuer.
+            *held = controls.for_wire(false);
         }
         self.episode.hold(ticks, &self.helms);
     }
@@ -148,14 +150,19 @@ impl PyEpisode {
     pub fn append_senses(&self, senses: &mut Senses, values: &mut Vec<f32>) {
         let world = self.episode.game().world();
         for ship in self.pilots() {
-            senses.append(world.torus(), world, &ShipView::of(ship), values);
+            let mut view = ShipView::of(ship);
+            if let Some(Pursuer { motion, .. }) = world.pursuer_of(ship.id) {
+                (view.pos, view.vel, view.heading) = (motion.pos, motion.vel, FRAC_PI_2);
+            }
+            senses.append(world.torus(), world, &view, values);
         }
     }
 
     /// A placed ship may keep the round open, but there is nothing left to learn.
     fn is_terminated(&self) -> bool {
         let all_out = self.pilots().iter().all(|ship| ship.tally.lives == 0);
-        self.episode.is_decided() || all_out
+        let has_sides = self.episode.game().world().round().contest.is_some();
+        self.episode.is_decided() || (all_out && !has_sides)
     }
 
     fn ship(&self, pilot: usize) -> PyResult<&Ship> {

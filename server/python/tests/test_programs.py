@@ -40,7 +40,21 @@ def test_a_world_is_the_one_that_sim_plays(shell):
         assert world.state() == line
         world.step(answer)
     assert world.over
+    summary["ships"][0]["name"] = "pilot_0"
     assert world.summary() == summary
+
+
+def test_in_a_hunt_a_pursuer_goes_by_steer_or_as_the_arrow_keys_would_send_it():
+    world = ejecta.World({"mode": "hunt", "rocks.count": 1}, pilots=2, seed=1)
+    world.step({}, {}, ticks=190)
+    keys = world.copy()
+    world.step(*[{"steer": [-3, 4]}] * 2, ticks=10)
+    keys.step(*[{"turn": 0.6, "thrust": 0.8}] * 2, ticks=10)
+    x, y = world.state()["pursuers"][0]["vel"]
+    assert y > 40
+    assert x == pytest.approx(-0.75 * y, rel=0.05)
+    assert keys.state()["pursuers"][0]["vel"] == [x, y]
+    assert not world.over
 
 
 def test_a_world_refuses_wrong_answers():

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use ejecta_shared::contest::Contest;
 use ejecta_shared::protocol::{HighScore, RoundState, ToClient};
 use ejecta_shared::rules::Rules;
 use ejecta_shared::time::ticks;
@@ -22,6 +23,7 @@ pub(crate) struct Broadcasts {
     spectators: Vec<String>,
     clearing: Clearing,
     cleared: Option<u8>,
+    contest: Option<Contest>,
 }
 
 impl Room {
@@ -55,6 +57,7 @@ impl Room {
         self.outbox.send(id, &ToClient::HighScores(self.broadcasts.high_scores.clone()));
         self.outbox.send(id, &ToClient::Spectators(self.broadcasts.spectators.clone()));
         self.outbox.send(id, &ToClient::Cleared(self.broadcasts.cleared));
+        self.outbox.send(id, &ToClient::Contest(self.broadcasts.contest.clone()));
     }
 
     pub(crate) fn post_broadcasts(&mut self) {
@@ -64,6 +67,10 @@ impl Room {
             self.broadcast(&ToClient::Round(self.broadcasts.round));
         }
         self.post_changed_standings();
+        if self.world().round().contest != self.broadcasts.contest {
+            self.broadcasts.contest = self.world().round().contest.clone();
+            self.broadcast(&ToClient::Contest(self.broadcasts.contest.clone()));
+        }
         self.broadcasts.clearing.follow(self.game.world());
         if tick.0.is_multiple_of(STATUS_TICKS) {
             self.post_spectators();

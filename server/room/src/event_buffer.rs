@@ -164,12 +164,14 @@ fn audience(event: &Event, world: &World) -> Option<(Vec2, Audience)> {
         EventKind::Score { ship, pos, .. } => (pos, Audience::Only(ship)),
         EventKind::Break { pos, .. }
         | EventKind::Shot { pos, .. }
+        | EventKind::Stun { pos, .. }
         | EventKind::Downed { pos, .. } => near(pos),
         EventKind::Spawn { ship, .. } => near(world.ship(ship)?.flight.pos),
         EventKind::Merge { into, .. } => near(world.field().pos(world.field().index_of(into)?)),
-        EventKind::Smash { pursuer, .. } => {
-            near(world.pursuers().iter().find(|it| it.id == pursuer)?.motion.pos)
+        EventKind::Smash { pursuer, .. } => near(world.pursuer(pursuer)?.motion.pos),
+        EventKind::Lunge { pursuer, pos, .. } => {
+            (pos, world.pursuer(pursuer)?.pilot.map_or(Audience::Near, Audience::OthersNear))
         }
-        EventKind::End { .. } => return None,
+        EventKind::End { .. } | EventKind::Round { .. } => return None,
     })
 }

@@ -46,7 +46,8 @@ impl Interest {
     /// Also returns whose view it is, if not that of the viewer's own ship.
     pub fn of(world: &World, viewer: Viewer) -> (Interest, Option<Id>) {
         let own = viewer.ship.and_then(|id| world.ship(id)).filter(|ship| ship.tally.lives > 0);
-        let subject = own.map(subject_of).or_else(|| watched(world, viewer.following));
+        let flown = || Some(world.pursuer_of(viewer.ship?)?.id);
+        let subject = own.map(subject_of).or_else(|| watched(world, flown().or(viewer.following)));
         let (id, pos, vel) = subject.unwrap_or((Id::default(), viewer.focus, Vec2::ZERO));
 
         let horizon = seconds(viewer.lead_ticks).min(1.0) + seconds(SURVEY_TICKS) + SLACK_SECONDS;
@@ -113,7 +114,7 @@ fn subject_of(ship: &Ship) -> (Id, Vec2, Vec2) {
 
 /// What a spectator has asked to follow, or else the first ship that is still in the round.
 fn watched(world: &World, wanted: Option<Id>) -> Option<(Id, Vec2, Vec2)> {
-    let pursuer = world.pursuers().iter().find(|pursuer| Some(pursuer.id) == wanted);
+    let pursuer = wanted.and_then(|id| world.pursuer(id).or_else(|| world.pursuer_of(id)));
     let ship = || {
         let asked_for = wanted.and_then(|id| world.ship(id)).filter(|ship| ship.tally.lives > 0);
         asked_for.or_else(|| world.ships().iter().find(|ship| ship.tally.lives > 0)).map(subject_of)

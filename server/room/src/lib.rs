@@ -29,6 +29,7 @@ mod seating;
 mod seed;
 mod snapshots;
 mod spatial;
+mod stand_ins;
 mod standings;
 mod status;
 
@@ -39,7 +40,7 @@ use std::time::Duration;
 use ejecta_shared::flight::Controls;
 use ejecta_shared::protocol::{RoomInfo, ToServer};
 use ejecta_shared::rules::Rules;
-use ejecta_shared::state::Id;
+use ejecta_shared::state::{Id, ShipLink};
 use ejecta_shared::text::NamePicker;
 use ejecta_shared::time::TICK;
 use ejecta_shared::transport::Packet;
@@ -77,6 +78,8 @@ pub struct RoomOptions {
     pub hangar: bool,
     /// Whether the news of a round's end waits for [`Room::handle_round_stored`].
     pub stores_rounds: bool,
+    /// Whether its one client is in the same process, and so is owed nothing for a delay.
+    pub is_offline: bool,
 }
 
 impl Default for RoomOptions {
@@ -92,6 +95,7 @@ impl Default for RoomOptions {
             hides_seed: false,
             endless: true,
             stores_rounds,
+            is_offline: false,
         }
     }
 }
@@ -124,7 +128,7 @@ pub struct Room {
 
 impl Room {
     pub fn new(rules: Arc<Rules>, seed: u64, options: RoomOptions) -> Room {
-        let hangar = options.hangar.then(|| hangar::Hangar::new(rules.clone()));
+        let hangar = options.hangar.then(|| hangar::Hangar::new(rules.clone(), options.bots));
         let rules = hangar.as_ref().map_or(rules, hangar::Hangar::arena);
         let (mut game, seeds) = seed::Seeds::start_game(rules, seed, options.hides_seed);
         if options.hangar {
@@ -257,8 +261,14 @@ impl Room {
         for member in self.members.values_mut() {
             let controls = member.inputs.take(tick);
             member.attendance.notice(tick, controls);
-            self.controls.extend(member.ship.map(|ship| (ship, controls)));
+            if let Some(ship) = member.ship {
+                let link =
+                    if self.options.is_offline { ShipLink::default() } else { member.link() };
+                self.game.set_link(ship, link);
+                self.controls.push((ship, controls));
+            }
         }
+        self.stand_in_for_the_idle();
         self.game.step(&self.controls);
         self.seeds.refresh(&mut self.game);
         self.note_who_is_out();

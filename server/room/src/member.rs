@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use ejecta_shared::geometry::Vec2;
-use ejecta_shared::protocol::{AckLog, Capabilities, Echo, InputPacket};
-use ejecta_shared::state::Id;
+use ejecta_shared::protocol::{AckLog, Capabilities, Echo, InputPacket, TICKS_PER_SNAPSHOT};
+use ejecta_shared::state::{Id, ShipLink};
 use ejecta_shared::time::Tick;
 
 use crate::hangar::Attendance;
@@ -12,6 +12,9 @@ use crate::inputs::InputQueue;
 use crate::interest::Viewer;
 use crate::replication::Baseline;
 use crate::{Inbound, Newcomer, PilotId};
+
+/// The lead is measured just after a snapshot has come. This covers the wait for the next, if one is lost.
+const SPARE_LAG_TICKS: u32 = 2 * TICKS_PER_SNAPSHOT;
 
 #[derive(Debug)]
 pub struct Member {
@@ -42,12 +45,14 @@ pub struct Member {
     pub(crate) baseline: Baseline,
     last_packet: Option<(u8, Duration)>,
     packets: u8,
+    shows_lunges: bool,
 }
 
 impl Member {
     pub(crate) fn new(now: Duration, newcomer: Newcomer, ship: Option<Id>, focus: Vec2) -> Member {
         let Newcomer { pilot, name, muted, capabilities, snapshot_bytes, inbound, .. } = newcomer;
         Member {
+            shows_lunges: capabilities.has(Capabilities::LUNGE),
             name,
             pilot,
             capabilities,
@@ -87,6 +92,11 @@ impl Member {
             self.heard_at = now;
             self.lead_ticks = (newest - acked).clamp(0, u8::MAX.into()) as u32;
         }
+    }
+
+    pub(crate) fn link(&self) -> ShipLink {
+        let lag_ticks = (self.lead_ticks + SPARE_LAG_TICKS).min(ShipLink::MAX_LAG_TICKS.into());
+        ShipLink { lag_ticks: lag_ticks as u8, misses_lunges: !self.shows_lunges }
     }
 
     pub(crate) fn viewer(&self) -> Viewer {

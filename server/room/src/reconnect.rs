@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use ejecta_shared::state::Controller;
+use ejecta_shared::state::{Controller, Id, Ship};
 use ejecta_sim::world::SavedShip;
 
 use crate::hangar::Figures;
@@ -25,6 +25,8 @@ pub(crate) struct ReconnectSlot {
     pub ship: SavedShip,
     pub returns: u32,
     pub figures: Option<Figures>,
+    /// Their ship, if it flies on without them.
+    pub stand_in: Option<Id>,
 }
 
 impl ReconnectSlot {
@@ -50,8 +52,9 @@ impl ReconnectSlots {
     pub fn keep(&mut self, slot: ReconnectSlot) {
         if self.0.len() == MAX_SLOTS {
             // A crowd that only comes and goes must not wash a score or a death away.
-            let is_blank =
-                |old: &ReconnectSlot| old.ship.tally.score == 0 && old.ship.tally.deaths == 0;
+            let is_blank = |old: &ReconnectSlot| {
+                (old.ship.tally.score, old.ship.tally.deaths, old.stand_in) == (0, 0, None)
+            };
             self.0.remove(self.0.iter().position(is_blank).unwrap_or(0));
         }
         self.0.push_back(slot);
@@ -61,8 +64,23 @@ impl ReconnectSlots {
         self.0.remove(self.0.iter().position(|slot| slot.pilot == pilot)?)
     }
 
+    /// The ship that has flown on for this pilot, and their figures.
+    pub fn claim_stand_in(&mut self, pilot: PilotId) -> Option<(Id, Option<Figures>)> {
+        let ship = self.0.iter().find(|slot| slot.pilot == pilot)?.stand_in?;
+        Some((ship, self.claim(pilot)?.figures))
+    }
+
     pub fn holds(&self, pilot: PilotId) -> bool {
         self.0.iter().any(|slot| slot.pilot == pilot)
+    }
+
+    pub fn stand_ins(&self) -> impl Iterator<Item = Id> {
+        self.0.iter().filter_map(|slot| slot.stand_in)
+    }
+
+    /// Whether it only stands in for a pilot who has left, whose slot speaks for them.
+    pub fn is_abandoned(&self, ship: &Ship) -> bool {
+        ship.is_unattended && self.stand_ins().any(|id| id == ship.id)
     }
 
     pub fn is_anyone_expected(&self, now: Duration) -> bool {

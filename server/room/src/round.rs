@@ -32,6 +32,7 @@ impl Room {
         if rules != *self.world().rules() {
             describe(&rules).iter().for_each(|message| self.broadcast(message));
         }
+        self.dismiss_stand_ins();
         // Bots have no part in the hangar, and must be there for a match to be sized for them.
         self.seat_bots();
         self.game.restart(rules);
@@ -98,7 +99,8 @@ impl Room {
         let (rules, round) = (self.world().rules(), self.world().round());
         let pilots = self.members().filter_map(|(_, member)| Some((member.ship?, member.pilot)));
         let pilots: BTreeMap<_, _> = pilots.collect();
-        let present = self.world().ships().iter().map(|ship| PilotResult {
+        let present = self.world().ships().iter().filter(|ship| !self.slots.is_abandoned(ship));
+        let present = present.map(|ship| PilotResult {
             scorer: pilots.get(&ship.id).map_or(Scorer::Ship(ship.id), |id| Scorer::Pilot(id.0)),
             name: ship.name.to_string(),
             controller: ship.controller,

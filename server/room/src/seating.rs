@@ -10,6 +10,7 @@ use ejecta_shared::state::{Controller, Id};
 use ejecta_shared::text::word;
 use ejecta_sim::world::SavedShip;
 
+use crate::hangar::Figures;
 use crate::reconnect::ReconnectSlot;
 use crate::{ClientId, Inbound, Member, Room, RoomEvent};
 
@@ -84,13 +85,18 @@ impl Room {
         if let Some(id) = ship
             && let Some(mut ship) = self.world().save_ship(id)
         {
-            self.game.leave(id);
+            let stand_in = self.stand_in_for_leaver(id).then_some(id);
+            if stand_in.is_none() {
+                self.game.leave(id);
+            }
             ship.was_about_to_crash &= now < heard_at + ADRIFT;
             let wave = self.world().round().wave;
             let figures = self.hangar.as_mut().and_then(|hangar| hangar.figures.0.remove(&id));
-            if !self.is_between_matches() {
+            let has_a_part = stand_in.is_some() || self.world().round().contest.is_none();
+            if has_a_part && !self.is_between_matches() {
+                let left_at = now;
                 let slot =
-                    ReconnectSlot { pilot, name, left_at: now, wave, ship, returns, figures };
+                    ReconnectSlot { pilot, name, left_at, wave, ship, returns, figures, stand_in };
                 self.slots.keep(slot);
             }
         }
@@ -109,6 +115,7 @@ impl Room {
     /// Of the match in play, or else of the next.
     pub fn set_bots(&mut self, count: usize) {
         self.options.bots = count;
+        self.hangar.iter_mut().for_each(|hangar| hangar.ask_for_bots(count));
         self.seat_bots();
     }
 
@@ -131,7 +138,8 @@ impl Room {
     /// `wanted`, numbered if it is taken.
     pub fn free_name(&mut self, wanted: &str) -> String {
         let spectators = self.members.values().filter(|member| member.ship.is_none());
-        let ships = self.game.world().ships().iter().map(|ship| &*ship.name);
+        let ships = self.game.world().ships().iter().filter(|ship| !self.slots.is_abandoned(ship));
+        let ships = ships.map(|ship| &*ship.name);
         self.names.pick(wanted, ships.chain(spectators.map(|member| member.name.as_str())))
     }
 
@@ -160,7 +168,7 @@ impl Room {
         let world = self.game.world();
         for member in self.members.values_mut() {
             let ship = member.ship.and_then(|ship| world.ship(ship));
-            let is_out = ship.is_some_and(|ship| ship.tally.lives == 0);
+            let is_out = ship.is_some_and(|ship| world.is_out(ship));
             member.out_since = is_out.then(|| member.out_since.unwrap_or(world.tick()));
         }
     }
@@ -169,19 +177,27 @@ impl Room {
     fn give_ship(&mut self, now: Duration, newcomer: &Newcomer, must_watch: bool) -> (Id, u32) {
         self.note_who_is_out();
         let is_deserted = self.hangar.is_none() && self.is_deserted(now);
+        if !is_deserted && let Some((ship, figures)) = self.slots.claim_stand_in(newcomer.pilot) {
+            self.restore_figures(ship, figures);
+            return (ship, 0);
+        }
         let ship = self.game.join(&newcomer.name, Controller::Pilot);
         if is_deserted {
             self.restart();
         } else if let Some(slot) = self.slots.claim(newcomer.pilot) {
             self.game.reinstate(ship, slot.ship_on_return(self.world().round().wave));
-            if let Some((hangar, figures)) = self.hangar.as_mut().zip(slot.figures) {
-                hangar.figures.0.insert(ship, figures);
-            }
+            self.restore_figures(ship, slot.figures);
             return (ship, slot.returns + 1);
         } else if must_watch || self.hangs_on_latecomers() {
             self.game.reinstate(ship, SavedShip::default());
         }
         (ship, 0)
+    }
+
+    fn restore_figures(&mut self, ship: Id, figures: Option<Figures>) {
+        if let Some((hangar, figures)) = self.hangar.as_mut().zip(figures) {
+            hangar.figures.0.insert(ship, figures);
+        }
     }
 
     /// Whether nobody is left who would want to see the rest of a match, or its podium.
@@ -202,7 +218,8 @@ impl Room {
     /// Whether the round is nobody's: what bots have played alone is not a newcomer's to finish.
     fn is_deserted(&self, now: Duration) -> bool {
         let world = self.world();
-        let has_bots_in_play = self.options.bots > 0 && world.tick() > world.round().started;
+        let has_bots_in_play = (self.options.bots > 0 || self.slots.stand_ins().next().is_some())
+            && world.tick() > world.round().started;
         (world.ships().is_empty() || has_bots_in_play || world.round().wave > 1)
             && self.members.values().all(|member| member.ship.is_none())
             && !self.slots.is_anyone_expected(now)

@@ -125,6 +125,7 @@ fn host_options(
         hides_seed,
         stores_rounds: server.data_dir.is_some(),
         endless: true,
+        is_offline: false,
     };
     let password = server.password.clone().filter(|password| !password.is_empty());
     HostOptions { password, max_players: server.max_players, max_rooms: server.max_rooms, room }

@@ -25,6 +25,8 @@ pub(super) struct Answer {
     pub(super) input: Input,
     /// Those of its keys that mean nothing, fit to print.
     pub(super) unknown_keys: Option<String>,
+    /// It has a `steer` that is not two numbers, which is ignored.
+    pub(super) has_odd_steer: bool,
 }
 
 impl Answer {
@@ -44,12 +46,12 @@ impl Answer {
         }
         let input = serde_json::from_str(text)
             .map_err(|error| nonsense(&mistyped_key(text).unwrap_or_else(|| error.to_string())))?;
-        Ok(Answer { input, unknown_keys: unknown_keys(text) })
+        Ok(Answer { input, unknown_keys: unknown_keys(text), has_odd_steer: has_odd_steer(text) })
     }
 
     /// False for other JSON, such as a report that a bot prints as it ends.
     pub(super) fn is_meant_as_one(&self) -> bool {
-        self.unknown_keys.is_none() || self.input != Input::default()
+        (self.unknown_keys.is_none() && !self.has_odd_steer) || self.input != Input::default()
     }
 }
 
@@ -61,6 +63,15 @@ fn unknown_keys(object: &str) -> Option<String> {
     let mut keys: BTreeMap<String, IgnoredAny> = serde_json::from_str(object).ok()?;
     keys.retain(|key, _| !CONTROLS.contains_key(key));
     (!keys.is_empty()).then(|| clean_line(&list(keys.keys()), MAX_QUOTED_CHARS))
+}
+
+fn has_odd_steer(object: &str) -> bool {
+    #[derive(serde::Deserialize)]
+    struct Steering {
+        #[serde(rename = "steer")]
+        _steer: Option<[f64; 2]>,
+    }
+    serde_json::from_str::<Steering>(object).is_err()
 }
 
 /// serde gives only a column, which may lie beyond what is quoted.

@@ -88,7 +88,8 @@ pub(super) fn converse(
         if unasked && !failed {
             link.note_extra_line();
         }
-        let answer = answer.map(|Answer { input, unknown_keys }| {
+        let answer = answer.map(|Answer { input, unknown_keys, has_odd_steer }| {
+            has_odd_steer.then_some(Warning::OddSteer).inspect(|warning| link.warn(warning));
             unknown_keys.map(Warning::UnknownKeys).inspect(|warning| link.warn(warning));
             input
         });

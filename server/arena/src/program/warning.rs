@@ -16,6 +16,8 @@ pub(super) enum Warning {
          answers fall behind. Do not answer the header, and print the rest to standard error"
     )]
     ExtraLines,
+    #[error("answered with a `steer` that is not [x, y], which is ignored")]
+    OddSteer,
     #[error("was killed: it had not ended {GRACE:?} after its input was closed")]
     Killed,
 }

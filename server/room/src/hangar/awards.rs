@@ -15,6 +15,8 @@ const LEAST_SHOTS_TO_JUDGE: u32 = 5;
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Figures {
     pub saucers: u32,
+    pub catches: u32,
+    pub stuns: u32,
     pub jumps: u32,
     pub top_speed: u32,
     pub longest_life_ticks: u32,
@@ -35,9 +37,18 @@ impl FigureBook {
             it.longest_life_ticks = it.longest_life_ticks.max(it.life_ticks);
             it.top_speed = it.top_speed.max(ship.flight.vel.length() as u32);
         }
+        for pilot in world.pursuers().iter().filter_map(|pursuer| pursuer.pilot) {
+            self.0.entry(pilot).or_default();
+        }
         for event in world.events() {
+            if let Event::Death { by, .. } = *event
+                && let Some(catcher) = world.pursuer(by).and_then(|pursuer| pursuer.pilot)
+            {
+                self.0.entry(catcher).or_default().catches += 1;
+            }
             let (ship, note): (_, fn(&mut Figures)) = match *event {
                 Event::Downed { by, .. } => (by, |it| it.saucers += 1),
+                Event::Stun { by, .. } => (by, |it| it.stuns += 1),
                 Event::Jump { ship, .. } => (ship, |it| it.jumps += 1),
                 Event::Death { ship, .. } => (ship, |it| it.life_ticks = 0),
                 _ => continue,
@@ -57,7 +68,19 @@ struct Award {
 }
 
 /// Of two that a pilot has earned alike, the earlier is given.
-const AWARDS: [Award; 8] = [
+const AWARDS: [Award; 10] = [
+    Award {
+        title: "Predator",
+        measure: |_, it| it.catches,
+        best: "most catches (#)",
+        plain: "# caught",
+    },
+    Award {
+        title: "Matador",
+        measure: |_, it| it.stuns,
+        best: "most lunges stopped (#)",
+        plain: "stopped a lunge #x",
+    },
     Award { title: "Rock breaker", measure: rocks, best: "most rocks (#)", plain: "# broken" },
     Award { title: "Sharpshooter", measure: aim, best: "best aim (#%)", plain: "#% on target" },
     Award {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use ejecta_shared::protocol::hangar::{HangarRequest, MAX_LEADER_BOTS, NextMatch};
 use ejecta_shared::protocol::{DisconnectCode, DisconnectReason};
-use ejecta_shared::rules::{Mode, Rules};
+use ejecta_shared::rules::Mode;
 use ejecta_shared::text::word;
 use ejecta_shared::time::ticks;
 
@@ -99,7 +99,7 @@ impl Room {
     fn choose(&mut self, next: &NextMatch) {
         let Some(hangar) = &mut self.hangar else { return };
         let Some(mode) = hangar.modes().find(|&mode| word(mode) == next.mode) else { return };
-        let rules = Rules { mode, ..hangar.base_rules.at(next.difficulty) };
+        let rules = hangar.base_rules.at(mode, next.difficulty);
         // More than a leader may ask for can stay, if the server's admin asked for them.
         let bots = if next.bots == self.options.bots {
             next.bots
@@ -109,11 +109,23 @@ impl Room {
         if (&rules, bots) == (&*hangar.rules, self.options.bots) {
             return;
         }
-        (hangar.rules, hangar.awaited_since, self.options.bots) = (Arc::new(rules), None, bots);
+        hangar.fills_seats |= mode != hangar.rules.mode;
+        if bots != self.options.bots {
+            (hangar.bots, hangar.fills_seats) = (bots, false);
+        }
+        (hangar.rules, hangar.awaited_since) = (Arc::new(rules), None);
         self.members.values_mut().for_each(|member| member.attendance.is_ready = false);
         if matches!(hangar.stage, Stage::Countdown { .. }) {
             self.set(Stage::Hangar);
         }
+        self.fill_seats();
+    }
+
+    pub(super) fn fill_seats(&mut self) {
+        let Some(hangar) = &self.hangar else { return };
+        let seats =
+            if hangar.fills_seats { hangar.rules.mode.info().seats.into() } else { 0_usize };
+        self.options.bots = hangar.bots.max(seats.saturating_sub(self.pilots().count()));
     }
 }
 

@@ -48,6 +48,10 @@ pub(crate) struct Hangar {
     base_rules: Arc<Rules>,
     /// Of the match in play, or else of the next.
     rules: Arc<Rules>,
+    /// Those asked for, before any are added to fill the mode's seats.
+    bots: usize,
+    /// Until the leader says how many bots this mode is to have.
+    fills_seats: bool,
     is_listed: bool,
     leader: Option<ClientId>,
     /// Since when somebody has been ready.
@@ -60,12 +64,14 @@ pub(crate) struct Hangar {
 }
 
 impl Hangar {
-    pub fn new(rules: Arc<Rules>) -> Hangar {
+    pub fn new(rules: Arc<Rules>, bots: usize) -> Hangar {
         let (leader, awaited_since, removed, figures, evening, told) = Default::default();
         Hangar {
             stage: Stage::Hangar,
             base_rules: rules.clone(),
             rules,
+            bots,
+            fills_seats: true,
             is_listed: false,
             leader,
             awaited_since,
@@ -74,6 +80,10 @@ impl Hangar {
             evening,
             told,
         }
+    }
+
+    pub fn ask_for_bots(&mut self, count: usize) {
+        self.bots = count;
     }
 
     /// The ship handles as it will in the match.
@@ -138,6 +148,7 @@ impl Room {
                 self.end_match();
             }
         } else {
+            self.fill_seats();
             self.watch_the_ring();
             self.await_match(now, stage);
         }

@@ -98,7 +98,7 @@ impl Room {
     /// Those who flew and are here, and those who scored and have gone.
     fn entrants(&self) -> Vec<Entrant> {
         let book = self.hangar.as_ref().map(|hangar| &hangar.figures.0);
-        let ships = self.world().ships().iter();
+        let ships = self.world().ships().iter().filter(|ship| !self.slots.is_abandoned(ship));
         let here =
             ships.filter(|it| !matches!(it.controller, Controller::Placed(_))).filter_map(|ship| {
                 Some(Entrant {
@@ -122,6 +122,7 @@ impl Room {
     fn summary(&self) -> String {
         let (rules, round) = (self.world().rules(), self.world().round());
         let reached = match round.outcome {
+            Outcome::Won if round.contest.is_some() => format!("all {} rounds", round.wave),
             Outcome::Won => "cleared".to_owned(),
             _ if rules.mode.objective().in_waves => format!("wave {}", round.wave),
             Outcome::Lost => "lost".to_owned(),

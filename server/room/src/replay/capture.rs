@@ -23,6 +23,10 @@ pub(super) fn capture(world: &World, state: &ReplayState) -> Frame {
         (missile.id.0, Missile { path: path(&missile.trajectory), expires: missile.expires_at().0 })
     });
     let targets = world.pursuers().iter().map(|it| (it.id.0, it.target.map(|ship| ship.0)));
+    let (mut events, mut later_events) = (Vec::new(), Vec::new());
+    for event in world.events() {
+        Event::of(event).map_or_else(|| later_events.push(event), |stored| events.push(stored));
+    }
     Frame {
         ticks_passed: world.tick().0.wrapping_sub(state.tick),
         rules: None,
@@ -34,8 +38,8 @@ pub(super) fn capture(world: &World, state: &ReplayState) -> Frame {
         shapes: state.shapes.changes_by(rocks(), |it, old| old.is_none().then(|| shape(&it.shape))),
         saucers: state.saucers.changes(saucers),
         missiles: state.missiles.changes(missiles),
-        events: world.events().iter().map(Event::of).collect(),
-        additions: Vec::new(),
+        events,
+        additions: state.added.changes(world, later_events),
     }
 }
 

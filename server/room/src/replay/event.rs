@@ -59,11 +59,11 @@ pub(super) enum Event {
 }
 
 impl Event {
-    /// The stored kinds are fixed, so a new kind of event goes in a frame's additions.
-    pub fn of(event: &live::Event) -> Event {
+    /// The stored kinds are fixed: `None` for one that goes in a frame's additions.
+    pub fn of(event: &live::Event) -> Option<Event> {
         use live::EventKind as Live;
         let at = |pos| COARSE.pair(pos);
-        match event.kind() {
+        Some(match event.kind() {
             Live::Laser { ship: Id(ship), from, to, hit, .. } => {
                 Event::Laser { ship, from: at(from), beam: at(to - from), hit: hit.map(|id| id.0) }
             }
@@ -94,7 +94,8 @@ impl Event {
                 Event::Score { ship, points, pos: at(pos) }
             }
             Live::End { outcome, .. } => Event::End { outcome: outcome.into() },
-        }
+            Live::Lunge { .. } | Live::Stun { .. } | Live::Round { .. } => return None,
+        })
     }
 
     pub fn revive(&self, torus: Torus) -> live::Event {

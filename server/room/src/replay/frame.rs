@@ -35,7 +35,7 @@ pub(super) struct Frame {
     pub missiles: TableDelta<Missile>,
     #[serde(deserialize_with = "bounded")]
     pub events: Vec<Event>,
-    /// Room for a later release's fields, things and events. This one writes none, and skips them.
+    /// See [`super::additions`].
     pub additions: Vec<u8>,
 }
 

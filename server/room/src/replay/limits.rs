@@ -9,6 +9,8 @@ use serde::de::{Deserialize, Deserializer, Error, SeqAccess, Visitor};
 pub(super) const MAX_BLOCK_BYTES: usize = 64 << 20;
 /// Of the rocks in the arena, and of any list in a frame.
 pub(super) const MAX_LIST: usize = 500_000;
+/// Of the additions of one frame. More is skipped.
+pub(super) const MAX_ADDITIONS_BYTES: usize = 1 << 20;
 /// Of each other kind of thing in the arena.
 pub(super) const MAX_OTHER_THINGS: usize = 20_000;
 
@@ -29,8 +31,8 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for Bounded<T> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Vec<T>, A::Error> {
-        // bincode stores the length first, so the hint is exact.
-        match items.size_hint().unwrap_or(usize::MAX) {
+        // bincode stores the length first, so its hint is exact. JSON has a limit of its own.
+        match items.size_hint().unwrap_or(0) {
             ..=MAX_LIST => std::iter::from_fn(|| items.next_element().transpose()).collect(),
             length => Err(A::Error::invalid_length(length, &self)),
         }

@@ -5,6 +5,7 @@ use std::io::{BufReader, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use ejecta_shared::contest::Contest;
 use ejecta_shared::geometry::Vec2;
 use ejecta_shared::pilot::{Event, Observation};
 use ejecta_shared::rules::Rules;
@@ -89,8 +90,13 @@ impl Replay {
         let (frame, mut events) = (self.stand_at(position), Vec::new());
         while self.next_frame <= frame {
             self.advance().map_err(|problem| problem.at(&self.path))?;
-            let wanted = self.state.events.iter().take(MAX_EVENTS_AT_ONCE - events.len());
-            events.extend(wanted.map(|event| event.revive(self.rules.torus())));
+            let (state, torus) = (&self.state, self.rules.torus());
+            let all = state
+                .events
+                .iter()
+                .map(|event| event.revive(torus))
+                .chain(state.added.events(torus));
+            events.extend(all.take(MAX_EVENTS_AT_ONCE - events.len()));
         }
         self.seek(position)?;
         Ok(events)
@@ -103,6 +109,10 @@ impl Replay {
 
     pub fn round(&self) -> RecordedRound {
         self.view().round()
+    }
+
+    pub fn contest(&self) -> Option<&Contest> {
+        self.state.added.contest.as_ref()
     }
 
     /// In the order of joining.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::additions::Added;
 use super::event::Event;
 use super::frame::{Body, Frame, Missile, Rock, Round, Saucer, Shape, Ship};
 use super::limits::{MAX_LIST, MAX_OTHER_THINGS};
@@ -19,6 +20,7 @@ pub(super) struct ReplayState {
     pub missiles: Table<Missile>,
     /// Those of the last frame.
     pub events: Vec<Event>,
+    pub added: Added,
     bodies: BTreeMap<u64, Body>,
     bodies_before: BTreeMap<u64, Body>,
 }
@@ -34,6 +36,7 @@ impl ReplayState {
         self.saucers.apply(frame.saucers);
         self.missiles.apply(frame.missiles);
         self.events = frame.events;
+        self.added.apply(&frame.additions);
 
         let changes = self.ships.ids().chain(self.pursuers.ids()).zip(frame.bodies);
         let bodies = changes.map(|(id, change)| (id, self.body(id).changed_by(change))).collect();
@@ -42,8 +45,13 @@ impl ReplayState {
 
     pub fn is_within_limits(&self) -> bool {
         let rocks = [self.rocks.len(), self.shapes.len(), self.events.len()];
-        let others =
-            [self.ships.len(), self.pursuers.len(), self.saucers.len(), self.missiles.len()];
+        let others = [
+            self.ships.len(),
+            self.pursuers.len(),
+            self.saucers.len(),
+            self.missiles.len(),
+            self.added.len(),
+        ];
         rocks.iter().all(|&count| count <= MAX_LIST)
             && others.iter().all(|&count| count <= MAX_OTHER_THINGS)
     }

@@ -15,6 +15,12 @@ pub(super) struct TableDelta<T> {
     put: Vec<(u64, T)>,
 }
 
+impl<T> TableDelta<T> {
+    pub fn is_empty(&self) -> bool {
+        self.gone.is_empty() && self.put.is_empty()
+    }
+}
+
 impl<T> Default for TableDelta<T> {
     fn default() -> Self {
         TableDelta { gone: Vec::new(), put: Vec::new() }

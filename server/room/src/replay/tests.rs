@@ -94,7 +94,14 @@ fn record(length: u32, mut meddle: impl FnMut(&mut Game, u32)) -> Recording {
         meddle(&mut game, tick);
         let mut axis = || Axis::new(rng.between(-0.7..1.0));
         let (thrust, turn) = (axis(), axis());
-        let held = Controls { thrust, turn, fire: true, hyperspace: true, invincible: false };
+        let held = Controls {
+            thrust,
+            turn,
+            fire: true,
+            hyperspace: true,
+            steer: [thrust, turn],
+            invincible: false,
+        };
         game.step(&game.world().ships().iter().map(|ship| (ship.id, held)).collect::<Vec<_>>());
         recorder.record(game.world()).unwrap();
         truth.push(observe(&game));
@@ -138,6 +145,27 @@ fn assert_plays_through(recording: &Recording) -> Replay {
         assert_shows(&replay, events, truth);
     }
     replay
+}
+
+#[test]
+fn a_replay_of_a_hunt_shows_its_lunges_its_sides_and_its_clock() {
+    let recording = record(ticks(30.0), |game, tick| {
+        if tick == 0 {
+            game.join("Bo", Controller::Pilot);
+            game.restart(Arc::new(Rules::preset(Mode::Hunt, Default::default())));
+        }
+    });
+    let events = json!(recording.truth.iter().flat_map(|it| &it.events).collect::<Vec<_>>());
+    for kind in ["lunge", "stun"] {
+        assert!(events.as_array().unwrap().iter().any(|event| event["kind"] == kind), "{kind}");
+    }
+    let mut replay = recording.tape.open();
+    for (position, truth) in recording.truth.iter().enumerate() {
+        let events = replay.play_to(position as f64).unwrap();
+        assert_eq!(events.len(), truth.events.len());
+        assert_shows(&replay, truth.events.clone(), truth);
+    }
+    assert!(replay.contest().unwrap().is_duel && shown(&replay).clock.is_some());
 }
 
 #[test]

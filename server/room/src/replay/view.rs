@@ -75,6 +75,7 @@ impl View<'_> {
     pub fn observe(&self, wanted: impl Fn(Vec2) -> bool, into: &mut Observation) {
         let state = self.state;
         (into.tick, into.wave) = (state.tick, state.round.wave);
+        into.clock = state.added.contest.as_ref().map(|contest| contest.clock(Tick(state.tick)));
         into.ships = state.ships.rows().iter().map(|(id, it)| self.ship(*id, it)).collect();
         into.saucers = state.saucers.rows().iter().map(|(id, it)| self.saucer(*id, it)).collect();
         into.missiles =
@@ -126,6 +127,7 @@ impl View<'_> {
     fn pursuer(&self, id: u64, target: Option<u64>) -> PursuerView {
         let mut view = PursuerView::default();
         (view.id, view.target) = (Id(id), target.map(Id));
+        self.state.added.show(self.state.tick, &mut view);
         (view.pos, view.vel, view.heading) = self.motion(id);
         view
     }

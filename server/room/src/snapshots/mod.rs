@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use ejecta_shared::protocol::{
     Header, MAX_SNAPSHOT_BYTES, Origin, OtherShip, OwnShip, Packed, Progress, ShortTick, Snapshot,
-    SnapshotWriter, TICKS_PER_SNAPSHOT, WirePursuer, WireVelocity, entry_bytes, id_bytes,
+    SnapshotWriter, TICKS_PER_SNAPSHOT, WireLunge, WirePursuer, WireVelocity, entry_bytes,
+    id_bytes,
 };
 use ejecta_shared::state::Id;
 use ejecta_shared::time::Tick;
@@ -128,9 +129,13 @@ impl SnapshotBuilder {
             });
 
         let pursuers_due = number.is_multiple_of(SNAPSHOTS_PER_FAR_PURSUERS);
+        let spare = self.add_ships(world, &interest, member.ship);
+        // Where players turn into pursuers, so do their bytes.
+        let lent = if world.round().contest.is_some() { spare } else { 0 };
+        let (lead_ticks, most) = (member.lead_ticks, PURSUERS_BYTES + lent);
         let mut room = MAX_SNAPSHOT_BYTES - Snapshot::FIXED_BYTES - SHIPS_BYTES - PURSUERS_BYTES
-            + self.add_ships(world, &interest, member.ship)
-            + self.add_pursuers(world, &interest, member.lead_ticks, pursuers_due);
+            + (spare - lent)
+            + self.add_pursuers(world, &interest, lead_ticks, pursuers_due, most);
 
         let hearer =
             Hearer { interest: &interest, ship: member.ship, acked, joined_at: member.joined_at };
@@ -175,12 +180,15 @@ impl SnapshotBuilder {
         interest: &Interest,
         lead_ticks: u32,
         due: bool,
+        mut room: usize,
     ) -> usize {
         let SnapshotBuilder { pursuer_index, in_view, snapshot, .. } = self;
         pursuer_index.search(interest.view(), in_view, |_, pos| interest.sees(pos));
         let distance = |at: u32| interest.distance_squared(pursuer_index.place(at));
         let is_close = |&at: &u32| distance(at) < PURSUER_CLOSE * PURSUER_CLOSE;
-        snapshot.lists_pursuers = due || in_view.iter().any(is_close);
+        // A course does not foretell a player, or a lunge.
+        let is_sudden = world.rules().pursuer.lunge || world.round().contest.is_some();
+        snapshot.lists_pursuers = due || is_sudden || in_view.iter().any(is_close);
         if !snapshot.lists_pursuers {
             in_view.clear();
         }
@@ -190,17 +198,24 @@ impl SnapshotBuilder {
         let wire = |at: u32| {
             let pursuer = &world.pursuers()[at as usize];
             let plan = WirePursuer::new(pursuer, world.torus(), origin, world.tick(), ticks);
-            (pursuer.id, plan, WireVelocity::if_too_fast(pursuer.motion.vel))
+            (
+                pursuer.id,
+                plan,
+                WireVelocity::if_too_fast(pursuer.motion.vel),
+                WireLunge::new(pursuer),
+            )
         };
         let bytes = |at: u32| {
-            let (id, plan, fast) = wire(at);
-            entry_bytes(&(id, plan)) + fast.map_or(0, |vel| entry_bytes(&(id, vel)))
+            let (id, plan, fast, lunge) = wire(at);
+            entry_bytes(&(id, plan))
+                + fast.map_or(0, |vel| entry_bytes(&(id, vel)))
+                + lunge.map_or(0, |lunge| entry_bytes(&(id, lunge)))
         };
-        let mut room = PURSUERS_BYTES;
         keep_what_fits(in_view, &mut room, bytes, distance);
-        for (id, plan, fast) in in_view.drain(..).map(wire) {
+        for (id, plan, fast, lunge) in in_view.drain(..).map(wire) {
             snapshot.pursuers.encode(id, &plan);
             fast.iter().for_each(|vel| snapshot.fast_pursuers.encode(id, vel));
+            lunge.iter().for_each(|lunge| snapshot.lunges.encode(id, lunge));
         }
         room
     }

@@ -53,7 +53,7 @@ impl Crowd {
         for member in self.room.members.values_mut() {
             let [thrust, turn] = [0.0..1.0, -1.0..1.0].map(|range| Axis::new(rng.between(range)));
             let (fire, hyperspace) = (rng.chance(0.2), rng.chance(0.005));
-            let controls = Controls { thrust, turn, fire, hyperspace, invincible: false };
+            let controls = Controls { thrust, turn, fire, hyperspace, ..Controls::NONE };
             member.inputs.receive(tick, tick + 1, &[controls]);
             member.heard_at = self.now;
         }

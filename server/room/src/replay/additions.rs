@@ -1,0 +1,112 @@
+//! What a frame holds beyond the fields of the first release. It is JSON, so a reader skips what it
+//! does not know, and a frame with nothing to add holds no byte of it.
+
+use ejecta_shared::contest::Contest;
+use ejecta_shared::flight::Heading;
+use ejecta_shared::geometry::{Torus, Vec2};
+use ejecta_shared::lunge::Lunge;
+use ejecta_shared::pilot::{Event, Id, PursuerState, PursuerView};
+use ejecta_shared::state::Pursuer;
+use ejecta_shared::time::Tick;
+use ejecta_sim::world::World;
+use serde::{Deserialize, Serialize};
+
+use super::limits::MAX_ADDITIONS_BYTES;
+use super::table::{Table, TableDelta};
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Additions {
+    #[serde(skip_serializing_if = "TableDelta::is_empty")]
+    lunges: TableDelta<StoredLunge>,
+    /// When it has changed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    contest: Option<Contest>,
+    /// As in a trace, and each read alone, since a later release may add kinds.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    events: Vec<serde_json::Value>,
+}
+
+/// Its timers are the ticks at which they run out, or zero.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct StoredLunge {
+    pilot: Option<Id>,
+    state: PursuerState,
+    aim: u16,
+    ends_at: u64,
+    ready_at: u64,
+}
+
+/// What the additions add up to.
+#[derive(Debug, Default)]
+pub(super) struct Added {
+    lunges: Table<StoredLunge>,
+    pub contest: Option<Contest>,
+    /// Those of the last frame.
+    events: Vec<serde_json::Value>,
+}
+
+impl Added {
+    /// `events` are those that the first release has no form for.
+    pub fn changes(&self, world: &World, events: Vec<&Event>) -> Vec<u8> {
+        let lunges = world.pursuers().iter().map(|it| (it.id.0, StoredLunge::of(it, world.tick())));
+        let contest = world.round().contest.as_ref();
+        let additions = Additions {
+            lunges: self.lunges.changes(lunges.filter(|(_, it)| *it != StoredLunge::default())),
+            contest: contest.filter(|_| contest != self.contest.as_ref()).cloned(),
+            events: events.into_iter().filter_map(|it| serde_json::to_value(it).ok()).collect(),
+        };
+        serde_json::to_vec(&additions).ok().filter(|json| json != b"{}").unwrap_or_default()
+    }
+
+    pub fn apply(&mut self, bytes: &[u8]) {
+        let json = Some(bytes).filter(|bytes| (1..=MAX_ADDITIONS_BYTES).contains(&bytes.len()));
+        let additions = json.and_then(|json| serde_json::from_slice(json).ok());
+        let Additions { lunges, contest, events } = additions.unwrap_or_default();
+        self.lunges.apply(lunges);
+        (self.contest, self.events) = (contest.or(self.contest.take()), events);
+    }
+
+    pub fn len(&self) -> usize {
+        let sides = self.contest.iter().map(|it| it.first_pursuers.len() + it.converts.len());
+        self.lunges.len().max(sides.sum())
+    }
+
+    pub fn events(&self, torus: Torus) -> impl Iterator<Item = Event> {
+        let within = move |pos: Vec2| pos.clamp(Vec2::ZERO, torus.size());
+        self.events.iter().filter_map(move |event| match Event::deserialize(event).ok()? {
+            Event::Lunge { pursuer, target, pos, aim, .. } => {
+                Some(Event::lunge(pursuer, target, within(pos), aim.normalize_or_zero()))
+            }
+            Event::Stun { pursuer, by, pos, .. } => Some(Event::stun(pursuer, by, within(pos))),
+            round @ Event::Round { .. } => Some(round),
+            _ => None,
+        })
+    }
+
+    pub fn show(&self, now: u64, view: &mut PursuerView) {
+        let Some(&StoredLunge { pilot, state, aim, ends_at, ready_at }) =
+            self.lunges.get(view.id.0)
+        else {
+            return;
+        };
+        let until = |tick: u64| u8::try_from(tick.saturating_sub(now)).unwrap_or(u8::MAX);
+        let (left, ready_in, aim) = (until(ends_at), until(ready_at), Heading::from_steps(aim));
+        view.set_lunge(Lunge { state, left, aim, ready_in, ..Lunge::default() });
+        view.pilot = pilot;
+    }
+}
+
+impl StoredLunge {
+    fn of(&Pursuer { pilot, lunge, .. }: &Pursuer, now: Tick) -> StoredLunge {
+        let runs_out = |left: u8| if left == 0 { 0 } else { now.0 + u64::from(left) };
+        StoredLunge {
+            pilot,
+            state: lunge.state,
+            aim: lunge.shown().map_or(0, |_| lunge.aim.steps()),
+            ends_at: runs_out(lunge.left),
+            ready_at: runs_out(lunge.ready_in),
+        }
+    }
+}
