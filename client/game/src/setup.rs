@@ -1,5 +1,6 @@
 //! The game that the solo and host menus start.
 
+use ejecta_shared::pilot::Side;
 use ejecta_shared::rules::{Collisions, Difficulty, Mode, Rules};
 use ejecta_sim::ai::autopilot::Skill;
 use serde::{Deserialize, Serialize};
@@ -10,6 +11,9 @@ pub struct Setup {
     pub mode: Mode,
     pub difficulty: Difficulty,
     pub wingmates: u8,
+    /// The bots of a solo game in a mode with sides.
+    pub rivals: u8,
+    pub start: Side,
     pub skill: Skill,
     pub collisions: Collisions,
     pub armed_pursuer: bool,
@@ -17,10 +21,15 @@ pub struct Setup {
 
 impl Setup {
     pub fn rules(self) -> Rules {
-        let mut rules = Rules { mode: self.mode, ..Rules::preset(self.difficulty) };
+        let mut rules = Rules::preset(self.mode, self.difficulty);
         rules.rocks.collisions = self.collisions;
         rules.pursuer.armed = self.armed_pursuer;
+        rules.hunt.start = self.start;
         rules
+    }
+
+    pub fn solo_bots(self) -> u8 {
+        if self.mode.info().has_sides { self.rivals } else { self.wingmates }
     }
 
     /// Whether the menus can make these rules, which is what lets a score into a table.
@@ -30,6 +39,7 @@ impl Setup {
             difficulty: rules.difficulty,
             collisions: rules.rocks.collisions,
             armed_pursuer: rules.pursuer.armed,
+            start: rules.hunt.start,
             ..Setup::default()
         };
         rules.mode.info().blurb.is_some()
@@ -43,6 +53,8 @@ impl Default for Setup {
             mode: Mode::Waves,
             difficulty: Difficulty::Normal,
             wingmates: 0,
+            rivals: 3,
+            start: Side::Pilots,
             skill: Skill::Regular,
             collisions: Collisions::Pass,
             armed_pursuer: false,

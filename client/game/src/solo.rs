@@ -72,8 +72,12 @@ pub(crate) struct LocalGame {
 
 impl LocalGame {
     pub fn new(solo: Solo, record: Option<(Rc<dyn Store>, PathBuf)>) -> LocalGame {
-        let options =
-            RoomOptions { skill: solo.skill, endless: solo.spectate, ..RoomOptions::default() };
+        let options = RoomOptions {
+            skill: solo.skill,
+            endless: solo.spectate,
+            is_offline: true,
+            ..RoomOptions::default()
+        };
         let mut room = Room::new(solo.rules, solo.seed, options);
         let mut session = Session::new(Duration::ZERO, Hello::default());
         // Its hello is for a server's admission, and there is none.

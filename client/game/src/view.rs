@@ -2,7 +2,7 @@
 
 use ejecta_session::scene::Scene;
 use ejecta_shared::geometry::{Torus, Vec2};
-use ejecta_shared::pilot::EventKind;
+use ejecta_shared::pilot::{EventKind, Id};
 use ejecta_shared::rules::VIEW;
 
 /// A ship that arrives this near to a side, or to the top or the foot, is on an edge or under the HUD.
@@ -17,6 +17,8 @@ const PAN_SECONDS: f64 = 0.1;
 pub(crate) struct Pan {
     pub offset: Vec2,
     goal: Vec2,
+    /// The viewer's own, as of the last scene.
+    pursuer: Option<Id>,
 }
 
 impl Pan {
@@ -26,7 +28,11 @@ impl Pan {
             EventKind::Jump { ship, to, .. } => Some((ship, to)),
             _ => None,
         });
-        for (_, pos) in arrivals.filter(|&(ship, _)| scene.is_featured(ship)) {
+        let own = scene.own_pursuer();
+        let known = std::mem::replace(&mut self.pursuer, own.map(|it| it.id));
+        let new_pursuer = own.filter(|it| Some(it.id) != known).map(|it| it.pos);
+        let arrivals = arrivals.filter(|&(ship, _)| scene.is_featured(ship)).map(|(_, pos)| pos);
+        for pos in arrivals.chain(new_pursuer) {
             let view = View::of(scene, self.goal);
             let (offset, half) = (view.offset(pos), view.extent / 2.0);
             let room = (half - EASY_TO_SEE).max(Vec2::ZERO);

@@ -84,11 +84,12 @@ impl PlayArgs {
     pub fn opening(mut self, profile: &Profile) -> Result<Opening, Failure> {
         let config = self.rules.load_over(&[("cheats", "true")])?;
         self.name.name = self.name.name.or(self.exec.as_ref().map(BotCommand::name));
+        let empty_seats = config.rules.mode.info().seats.saturating_sub(1);
         let solo = Solo {
             seed: config.seed_or_random(),
+            wingmates: self.wingmates.bots.map_or(empty_seats.into(), usize::from),
             rules: Arc::new(config.rules),
             name: self.name.or_kept(profile),
-            wingmates: self.wingmates.bots.unwrap_or(0).into(),
             ..Solo::default()
         };
         let bot = self.exec.map(|command| ExecPilot::boxed(command, self.timeout.bot_timeout));

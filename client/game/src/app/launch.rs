@@ -208,7 +208,7 @@ impl App {
             rules: Arc::new(Rules { cheats: true, ..settings.game.rules() }),
             seed: self.network.random_seed(),
             name: settings.pilot_name(),
-            wingmates: settings.game.wingmates.into(),
+            wingmates: settings.game.solo_bots().into(),
             skill: settings.game.skill,
             spectate: false,
         }

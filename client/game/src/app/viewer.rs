@@ -151,6 +151,7 @@ impl ReplayViewer {
     fn compose(&mut self) {
         let (scene, round) = (&mut self.scene, self.replay.round());
         scene.rules = self.replay.rules().clone();
+        scene.contest = self.replay.contest().cloned();
         scene.objective = scene.rules.mode.objective().into();
         scene.roster = self.replay.roster();
         self.progress.follow(round);

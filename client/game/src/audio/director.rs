@@ -2,7 +2,7 @@
 
 use ejecta_session::scene::{Round, Scene};
 use ejecta_shared::geometry::Vec2;
-use ejecta_shared::pilot::{Event, EventKind, Id, Outcome, SaucerSize};
+use ejecta_shared::pilot::{Cause, Event, EventKind, Id, Outcome, PursuerState, SaucerSize};
 use ejecta_shared::rock::RockSize;
 
 use super::mixer::{Mixer, Spot};
@@ -65,6 +65,7 @@ pub(super) struct SoundDirector {
     wave: u32,
     round_seconds: f64,
     lives: Option<u32>,
+    lunging: Vec<Id>,
     /// The whole seconds of warning that were left.
     countdown: Option<u32>,
 }
@@ -72,7 +73,12 @@ pub(super) struct SoundDirector {
 impl SoundDirector {
     pub fn listen(&mut self, scene: &Scene, seconds: f32, mixer: &mut Mixer) {
         let field = SoundField { scene, view: View::of(scene, self.pan) };
-        for (sound, spot) in scene.world.events.iter().filter_map(|event| field.sound_of(event)) {
+        let events = scene.world.events.iter().flat_map(|it| [field.sound_of(it), field.clang(it)]);
+        let lunging = scene.world.pursuers.iter().filter(|it| it.state == PursuerState::Lunging);
+        let heard = std::mem::replace(&mut self.lunging, lunging.clone().map(|it| it.id).collect());
+        let dashes = lunging.filter(|it| !heard.contains(&it.id));
+        let dashes = dashes.map(|it| (Sound::Dash, field.spot_of_lunge(it.id, it.pos)));
+        for (sound, spot) in events.flatten().chain(dashes) {
             if spot.gain > 0.0 {
                 mixer.play(sound, spot);
             }
@@ -107,7 +113,7 @@ impl SoundDirector {
         }
         let has_cut_in = last_wave == 0 && round.seconds > OPENING_SECONDS;
         let new_wave = last_wave != self.wave && !has_cut_in;
-        let has_goal = !scene.objective.announcement.is_empty();
+        let has_goal = !scene.objective.announcement.is_empty() || scene.contest.is_some();
         let beats = has_goal && round.rocks_left > 0;
         let own = scene.own_pilot();
         let lives = own.map(|entry| entry.tally.lives);
@@ -142,6 +148,17 @@ impl SoundField<'_> {
                 (Sound::Merge, self.spot(world.rocks.iter().find(|rock| rock.id == into)?.pos))
             }
             EventKind::Downed { pos, .. } => (Sound::Downed, self.spot(pos)),
+            EventKind::Lunge { pursuer, pos, .. } => {
+                (Sound::WindUp, self.spot_of_lunge(pursuer, pos))
+            }
+            EventKind::Stun { pos, .. } => (Sound::Stun, self.spot(pos)),
+            EventKind::Round { winner } => {
+                let has_lost = self.scene.own_side().is_some_and(|side| side != winner);
+                (if has_lost { Sound::Lost } else { Sound::Won }, Spot::CENTRE)
+            }
+            // Its last round has just been heard to end.
+            EventKind::End { .. } if self.scene.contest.is_some() => return None,
+            EventKind::Death { cause: Cause::Pursuer, pos, .. } => (Sound::Catch, self.spot(pos)),
             EventKind::Death { ship, pos, .. } => (Sound::Death, self.spot_of(ship, pos)),
             EventKind::Spawn { ship, .. } => {
                 (Sound::Spawn, self.spot_of(ship, world.ship(ship)?.pos))
@@ -152,6 +169,24 @@ impl SoundField<'_> {
             EventKind::End { .. } | EventKind::Smash { .. } | EventKind::Score { .. } => {
                 return None;
             }
+        })
+    }
+
+    /// Of a laser on a pursuer's hull.
+    fn clang(&self, event: &Event) -> Option<(Sound, Spot)> {
+        let Event::Laser { ship, to, hit: Some(hit), .. } = *event else { return None };
+        let is_pursuer = self.scene.world.pursuers.iter().any(|pursuer| pursuer.id == hit);
+        is_pursuer.then(|| (Sound::Shove, self.spot_of(ship, to)))
+    }
+
+    /// A lunge is loud for the one who flies it, and for the one whom it is aimed at.
+    fn spot_of_lunge(&self, pursuer: Id, pos: Vec2) -> Spot {
+        let pursuer = self.scene.world.pursuers.iter().find(|it| it.id == pursuer);
+        let mut parties = pursuer.into_iter().flat_map(|it| [it.pilot, it.target]).flatten();
+        self.spot(pos).quieter(if parties.any(|ship| self.scene.is_featured(ship)) {
+            1.0
+        } else {
+            OTHERS
         })
     }
 
@@ -175,7 +210,8 @@ impl SoundField<'_> {
             Drone::LargeSiren => siren(SaucerSize::Large),
             Drone::SmallSiren => siren(SaucerSize::Small),
             Drone::Pursuer => {
-                let pos = world.pursuers.iter().map(|pursuer| pursuer.pos).min_by(nearer)?;
+                let awake = world.pursuers.iter().filter(|pursuer| pursuer.lunge.is_solid());
+                let pos = awake.map(|pursuer| pursuer.pos).min_by(nearer)?;
                 let menace = ship.map_or(0.0, |_| (1.0 - distance(&pos) / MENACE_RANGE).max(0.0));
                 let menace = menace.powi(2) as f32;
                 Some((self.spot(pos).quieter(0.3 + 0.7 * menace), (MENACE_OCTAVES * menace).exp2()))

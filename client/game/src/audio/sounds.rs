@@ -30,6 +30,11 @@ pub(super) enum Sound {
     Death,
     Spawn,
     Jump,
+    WindUp,
+    Dash,
+    Shove,
+    Stun,
+    Catch,
     LowBeat,
     HighBeat,
     Alarm,
@@ -54,6 +59,11 @@ impl Sound {
             Sound::Death => DEATH,
             Sound::Spawn => SPAWN,
             Sound::Jump => JUMP,
+            Sound::WindUp => WIND_UP,
+            Sound::Dash => DASH,
+            Sound::Shove => SHOVE,
+            Sound::Stun => STUN,
+            Sound::Catch => CATCH,
             Sound::LowBeat => LOW_BEAT,
             Sound::HighBeat => HIGH_BEAT,
             Sound::Alarm => ALARM,
@@ -112,6 +122,35 @@ const SPAWN: &[Tone] =
 const JUMP: &[Tone] = &[
     Tone::glide(Brass, [140.0, 3_000.0], 0.35, 0.18),
     Tone::glide(Noise, [300.0, 6_000.0], 0.35, 0.14),
+];
+/// A whine that climbs in three steps, so that the ear can time the lunge.
+const WIND_UP: &[Tone] = &[
+    Tone::glide(Brass, [330.0, 480.0], 0.2, 0.24),
+    Tone::glide(Brass, [480.0, 700.0], 0.2, 0.27).after(0.16),
+    Tone::glide(Brass, [700.0, 1_300.0], 0.22, 0.3).after(0.32),
+];
+const DASH: &[Tone] = &[
+    Tone::glide(Noise, [5_000.0, 300.0], 0.55, 0.35),
+    Tone::glide(Brass, [260.0, 70.0], 0.5, 0.25),
+];
+/// A clang: the partials of a bell are no multiples of one another.
+const SHOVE: &[Tone] = &[
+    Tone::note(Sine, 830.0, 0.3, 0.2),
+    Tone::note(Sine, 2_290.0, 0.2, 0.12),
+    Tone::glide(Noise, [7_000.0, 2_000.0], 0.05, 0.15),
+];
+const STUN: &[Tone] = &[
+    Tone::glide(Sine, [190.0, 45.0], 0.35, 0.4),
+    Tone::glide(Reed, [900.0, 600.0], 0.2, 0.13).after(0.12),
+    Tone::glide(Reed, [680.0, 430.0], 0.2, 0.12).after(0.3),
+    Tone::glide(Reed, [500.0, 180.0], 0.5, 0.11).after(0.48),
+];
+/// A saw bites, over a tritone.
+const CATCH: &[Tone] = &[
+    Tone::glide(Noise, [6_500.0, 60.0], 1.2, 0.45),
+    Tone::glide(Sine, [130.0, 28.0], 0.9, 0.45),
+    Tone::glide(Brass, [156.0, 147.0], 1.5, 0.16).after(0.15),
+    Tone::glide(Brass, [110.0, 104.0], 1.5, 0.18).after(0.15),
 ];
 const LOW_BEAT: &[Tone] = &[Tone::glide(Reed, [78.0, 58.0], 0.16, 0.2)];
 const HIGH_BEAT: &[Tone] = &[Tone::glide(Reed, [88.0, 65.0], 0.16, 0.2)];

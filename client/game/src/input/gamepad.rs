@@ -18,6 +18,7 @@ pub enum PadAxis {
 #[derive(Debug, Default)]
 pub struct PadState {
     right: f32,
+    up: f32,
     forward: f32,
     backward: f32,
     /// Along x and along y.
@@ -28,16 +29,19 @@ impl PadState {
     pub fn set(&mut self, axis: PadAxis, value: f32, events: &mut Vec<Event>) {
         match axis {
             PadAxis::StickX => self.right = value,
-            PadAxis::StickY => return events.extend(self.lean(1, value, [Pad::Down, Pad::Up])),
+            PadAxis::StickY => self.up = value,
             PadAxis::LeftTrigger => self.backward = value.max(0.0),
             PadAxis::RightTrigger => self.forward = value.max(0.0),
         }
         // The turn is squared, which leaves room near the centre for fine aim.
         let (turn, thrust) = (-self.right * self.right.abs(), self.forward - self.backward);
-        events.push(Event::Sticks(Sticks { turn: turn.into(), thrust: thrust.into() }));
-        if axis == PadAxis::StickX {
-            events.extend(self.lean(0, value, [Pad::Left, Pad::Right]));
-        }
+        let lean = [self.right, self.up].map(f64::from);
+        events.push(Event::Sticks(Sticks { turn: turn.into(), thrust: thrust.into(), lean }));
+        events.extend(match axis {
+            PadAxis::StickX => self.lean(0, value, [Pad::Left, Pad::Right]),
+            PadAxis::StickY => self.lean(1, value, [Pad::Down, Pad::Up]),
+            PadAxis::LeftTrigger | PadAxis::RightTrigger => None,
+        });
     }
 
     /// Menus heed a repeat, and the ship does not.
@@ -63,7 +67,8 @@ mod tests {
     #[test]
     fn the_stick_turns_clockwise_to_the_right_and_the_triggers_oppose() {
         let events = events_of(&[(StickX, 0.5), (RightTrigger, 1.0), (LeftTrigger, 0.25)]);
-        assert_eq!(events.last(), Some(&Event::Sticks(Sticks { turn: -0.25, thrust: 0.75 })));
+        let sticks = Sticks { turn: -0.25, thrust: 0.75, lean: [0.5, 0.0] };
+        assert_eq!(events.last(), Some(&Event::Sticks(sticks)));
     }
 
     #[test]
@@ -73,13 +78,14 @@ mod tests {
         let thrusts = [1.0, 0.0, -1.0, 0.0];
         assert_eq!(
             events_of(&moves),
-            thrusts.map(|thrust| Event::Sticks(Sticks { turn: 0.0, thrust }))
+            thrusts.map(|thrust| Event::Sticks(Sticks { thrust, ..Sticks::default() }))
         );
     }
 
     #[test]
     fn a_trembling_stick_moves_a_menu_once() {
-        let events = events_of(&[0.7, 0.5, 0.7, 0.0, -0.9].map(|lean| (StickY, lean)));
+        let mut events = events_of(&[0.7, 0.5, 0.7, 0.0, -0.9].map(|lean| (StickY, lean)));
+        events.retain(|event| !matches!(event, Event::Sticks(_)));
         assert_eq!(events, [Pad::Up, Pad::Down].map(|way| Event::Repeat(Button::Pad(way))));
     }
 }

@@ -71,6 +71,8 @@ pub struct Aim {
 pub struct Sticks {
     pub turn: f64,
     pub thrust: f64,
+    /// The stick as it leans, to the right and up, which is how a pursuer is steered.
+    pub lean: [f64; 2],
 }
 
 impl Event {

@@ -1,7 +1,7 @@
 //! From buttons and sticks, which move at any time, to one set of controls for each tick.
 
 use ejecta_shared::flight::{Axis, Controls, Heading};
-use ejecta_shared::geometry::turn_between;
+use ejecta_shared::geometry::{Vec2, direction, turn_between};
 use ejecta_shared::time::TICK_SECONDS;
 
 use super::{Action, Aim, Bindings, Button, Event, Sticks};
@@ -9,6 +9,8 @@ use super::{Action, Aim, Bindings, Button, Event, Sticks};
 /// The share of the full rate of turn in each of a key's first ticks. A tap of up to five ticks
 /// turns the default ship by under 3°, less than the smallest rock spans at the laser's range.
 const TURN_RAMP: [f64; 8] = [0.10, 0.11, 0.13, 0.16, 0.20, 0.40, 0.65, 0.85];
+/// A thumb that only turns a ship would do nothing for a pursuer.
+const LEAST_THUMB_THRUST: f64 = 0.5;
 
 #[derive(Debug, Default)]
 pub(crate) struct InputSampler {
@@ -67,6 +69,7 @@ impl InputSampler {
             // A held key must not jump again by itself, five seconds later.
             hyperspace: self.tapped.contains(&Action::Hyperspace),
             invincible: self.invincible,
+            steer: self.lean().clamp_length_max(1.0).to_array().map(Axis::new),
         };
         self.tapped.clear();
         controls
@@ -81,6 +84,18 @@ impl InputSampler {
         // A ship that has yet to come round would be pushed the wrong way.
         let thrust = aim.thrust * error.cos().max(0.0).powi(2);
         Controls { turn: Axis::from_hundredths(turn), thrust: Axis::new(thrust), ..controls }
+    }
+
+    /// The way that a pursuer is steered: as the keys, the stick or the thumb point on the screen.
+    fn lean(&self) -> Vec2 {
+        let keys = Vec2::new(
+            self.axis(Action::Right, Action::Left),
+            self.axis(Action::Thrust, Action::Reverse),
+        );
+        let thumb = self
+            .aim
+            .map_or(Vec2::ZERO, |aim| direction(aim.heading) * aim.thrust.max(LEAST_THUMB_THRUST));
+        keys + Vec2::from(self.sticks.lean) + thumb
     }
 
     fn press(&mut self, button: Button, action: Action) {
@@ -163,14 +178,27 @@ mod tests {
 
     #[test]
     fn losing_focus_releases_everything() {
-        let sticks = Event::Sticks(Sticks { turn: 0.5, thrust: 0.25 });
+        let sticks = Event::Sticks(Sticks { turn: 0.5, thrust: 0.25, lean: [0.5; 2] });
         let mut sampler = helm_after(&[Event::press(Key::Space), sticks, Event::FocusLost]);
         assert_eq!(sampler.tick(true), Controls::default());
     }
 
     #[test]
+    fn keys_stick_and_thumb_all_steer_a_pursuer_the_way_that_they_point() {
+        let stick = Event::Sticks(Sticks { lean: [-0.9, 0.9], ..Sticks::default() });
+        let thumb = Event::Aim(Some(Aim { heading: 135_f64.to_radians(), thrust: 1.0 }));
+        for events in
+            [vec![Event::press(Key::Up), Event::press(Key::Left)], vec![stick], vec![thumb]]
+        {
+            assert_eq!(helm_after(&events).tick(true).steer.map(Axis::value), [-0.71, 0.71]);
+        }
+    }
+
+    #[test]
     fn sticks_are_analogue() {
-        let controls = helm_after(&[Event::Sticks(Sticks { turn: -0.3, thrust: 0.6 })]).tick(true);
+        let controls =
+            helm_after(&[Event::Sticks(Sticks { turn: -0.3, thrust: 0.6, ..Sticks::default() })])
+                .tick(true);
         assert_eq!((controls.turn.value(), controls.thrust.value()), (-0.3, 0.6));
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use ejecta_shared::flight::HULL;
 use ejecta_shared::geometry::{Vec2 as Place, direction};
-use ejecta_shared::pilot::{Event, EventKind, Id, SaucerSize};
+use ejecta_shared::pilot::{Cause, Event, EventKind, Id, SaucerSize};
 use ejecta_shared::rng::Rng;
 use macroquad::prelude::{Color, Vec2, vec2};
 
@@ -106,8 +106,18 @@ impl Effects {
         let world = &frame.scene.world;
         match event.kind() {
             EventKind::Laser { ship, from, to, hit, .. } => {
-                self.laser(frame, ship, [from, to], hit.is_some())
+                self.laser(frame, ship, [from, to], hit.is_some());
+                if let Some(pursuer) = world.pursuers.iter().find(|it| Some(it.id) == hit) {
+                    let ring = Kind::Ring { from: 20.0, to: 52.0 };
+                    self.add(frame, Particle::new(ring, pursuer.pos, palette::TEXT, 0.25));
+                    self.sparks(frame, to, palette::WARNING, 12.0, 200.0..560.0);
+                }
             }
+            EventKind::Lunge { pos, .. } => {
+                let ring = Kind::Ring { from: 110.0, to: 20.0 };
+                self.add(frame, Particle::new(ring, pos, palette::PURSUER, 0.4));
+            }
+            EventKind::Stun { pos, .. } => self.explode(frame, pos, palette::WARNING, 0.9),
             EventKind::Break { rock, pos, radius, .. } => {
                 if let Some(rock) = rocks.last_seen(rock) {
                     self.shatter(frame, pos, rock.vel, rock.outline(), colour_of(rock), 0.55);
@@ -136,7 +146,12 @@ impl Effects {
                 self.shatter(frame, pos, Place::ZERO, &hull, palette::SAUCER, 1.0);
                 self.explode(frame, pos, palette::SAUCER, 1.3);
             }
-            EventKind::Death { ship, pos, .. } => self.wreck(frame, ship, pos),
+            EventKind::Death { ship, pos, cause, .. } => {
+                self.wreck(frame, ship, pos);
+                if cause == Cause::Pursuer {
+                    self.explode(frame, pos, palette::PURSUER, 2.6);
+                }
+            }
             EventKind::Spawn { ship, .. } => {
                 if let Some(view) = world.ship(ship) {
                     self.converge(
@@ -160,7 +175,10 @@ impl Effects {
                 );
                 self.particles.add_score(frame.camera.view.torus, score.moving(Place::Y * 55.0));
             }
-            EventKind::Score { .. } | EventKind::Smash { .. } | EventKind::End { .. } => {}
+            EventKind::Score { .. }
+            | EventKind::Smash { .. }
+            | EventKind::End { .. }
+            | EventKind::Round { .. } => {}
         }
     }
 
@@ -271,7 +289,11 @@ impl Effects {
                 && others.iter().all(|other| other.id != visitor.id)
         };
         for visitor in now.iter().filter(|visitor| is_news(visitor, &before)) {
-            self.converge(frame, visitor.pos, visitor.colour, visitor.colour == palette::PURSUER);
+            let pilot = frame.scene.player_of(visitor.id).map(|pilot| pilot.ship);
+            let is_own = |ship| frame.scene.is_featured(ship);
+            let important = pilot.map_or(visitor.colour == palette::PURSUER, is_own);
+            let colour = pilot.map_or(visitor.colour, |ship| frame.colour_of(ship));
+            self.converge(frame, visitor.pos, colour, important);
         }
         for visitor in before.iter().filter(|visitor| is_news(visitor, &now)) {
             self.vanish(frame, visitor.pos, visitor.colour);
@@ -296,7 +318,7 @@ impl Effects {
                 self.add(frame, spark.moving(ship.vel + jet * ship.thrust));
             }
         }
-        for pursuer in &world.pursuers {
+        for pursuer in world.pursuers.iter().filter(|it| it.lunge.is_solid()) {
             for _ in 0..due(WAKE_PER_SECOND) {
                 let colour = palette::PURSUER.with_alpha(0.45);
                 self.add(

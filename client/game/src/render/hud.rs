@@ -2,14 +2,15 @@
 
 use ejecta_session::scene::Scene;
 use ejecta_shared::flight::HYPERSPACE_TICKS;
-use ejecta_shared::pilot::Outcome;
+use ejecta_shared::pilot::{Outcome, Side};
 use ejecta_shared::state::RosterEntry;
 use ejecta_shared::time::seconds;
 use macroquad::prelude::{Color, Rect, Vec2, vec2};
 
+use super::contest::{self, Banner};
 use super::frame::Frame;
+use super::pursuers::{self, SAW_HERTZ};
 use super::shapes::{self, Pose};
-use super::threats::SAW_HERTZ;
 use super::{Align, Canvas, Stroke, TextStyle, grouped, leaders, palette, percent, reward, ships};
 use crate::waves::ClearedWave;
 
@@ -39,11 +40,13 @@ pub(super) struct Dashboard {
     wave: u32,
     wave_seconds: f32,
     progress: f32,
+    banner: Banner,
 }
 
 impl Dashboard {
     /// A cut into the middle of a round announces nothing.
     pub fn advance(&mut self, scene: &Scene, cleared: Option<&ClearedWave>, seconds: f32) {
+        self.banner.advance(scene, seconds);
         self.wave_seconds += seconds;
         let (since_start, progress) = (scene.round.seconds as f32, scene.round.cleared);
         let goal = progress.unwrap_or_default();
@@ -62,12 +65,18 @@ impl Dashboard {
 
     pub fn draw(&self, canvas: &mut Canvas, frame: &Frame, cleared: Option<&ClearedWave>) {
         let scene = frame.scene;
-        let watched = scene.followed.and_then(|ship| scene.pilot(ship));
+        let watched = scene.followed.and_then(|id| scene.player_of(id));
         if let Some(pilot) = watched.or_else(|| scene.own_pilot()) {
             draw_pilot(canvas, frame, pilot);
         }
         leaders::draw(canvas, frame);
         self.draw_progress(canvas, scene);
+        // The warning has the same place, for the moment that it lasts.
+        if scene.round.pursuer_in.is_none() {
+            let y = if canvas.is_narrow() { ROWS[2] + 120.0 } else { ROWS[0] };
+            contest::draw_clock(canvas, frame, vec2(canvas.size().x / 2.0, y));
+        }
+        self.banner.draw(canvas, scene);
         if scene.round.outcome == Outcome::Open {
             match cleared.filter(|cleared| cleared.age < reward::SECONDS) {
                 Some(cleared) => reward::draw(canvas, cleared),
@@ -93,7 +102,8 @@ impl Dashboard {
     fn draw_progress(&self, canvas: &mut Canvas, scene: &Scene) {
         let right = canvas.size().x - MARGIN;
         let style = TextStyle { size: 24.0, ..FIGURE }.spaced(0.1).align(Align::Right);
-        canvas.text(&scene.fill_in(&scene.objective.heading), vec2(right, ROWS[0]), style);
+        let of = scene.contest.as_ref().map_or(String::new(), |it| format!("/{}", it.rounds));
+        canvas.text(&(scene.fill_in(&scene.objective.heading) + &of), vec2(right, ROWS[0]), style);
         let label = LABEL.align(Align::Right);
         let Some(cleared) = scene.round.cleared else {
             let rocks = match scene.round.rocks_left {
@@ -143,10 +153,21 @@ fn draw_pilot(canvas: &mut Canvas, frame: &Frame, pilot: &RosterEntry) {
     } else if pilot.tally.cheated {
         canvas.text("UNRANKED", beside, TextStyle { colour: palette::WARNING, ..LABEL });
     }
-    draw_lives(canvas, pilot.tally.lives, colour);
+    if let Some(side) = frame.scene.side_of(pilot) {
+        contest::draw_side(canvas, vec2(MARGIN + 8.0, ROWS[1]), side, colour);
+        let style = TextStyle::new(18.0, contest::side_colour(side)).bold().spaced(0.15);
+        let name = if side == Side::Pursuers { "PURSUER" } else { "PILOT" };
+        canvas.text(name, vec2(MARGIN + 24.0, ROWS[1]), style);
+    } else {
+        draw_lives(canvas, pilot.tally.lives, colour);
+    }
+    if let Some(pursuer) = frame.scene.world.pursuer_of(pilot.ship) {
+        draw_charge(canvas, "LUNGE", pursuers::charge(pursuer), colour);
+    }
     let ship = frame.scene.world.ship(pilot.ship).filter(|ship| ship.alive);
     if let Some(ship) = ship.filter(|_| frame.scene.rules.allows_hyperspace()) {
-        draw_charge(canvas, 1.0 - (ship.hyperspace_in / seconds(HYPERSPACE_TICKS)) as f32, colour);
+        let charge = 1.0 - (ship.hyperspace_in / seconds(HYPERSPACE_TICKS)) as f32;
+        draw_charge(canvas, "HYPERSPACE", charge, colour);
     }
 }
 
@@ -164,13 +185,13 @@ fn draw_lives(canvas: &mut Canvas, lives: u32, colour: Color) {
     }
 }
 
-fn draw_charge(canvas: &mut Canvas, charge: f32, ready_colour: Color) {
+fn draw_charge(canvas: &mut Canvas, name: &str, charge: f32, ready_colour: Color) {
     let colour = if charge >= 1.0 { ready_colour } else { palette::DIM };
     let bar = Rect::new(MARGIN, ROWS[2] - CHARGE_BAR.y / 2.0, CHARGE_BAR.x, CHARGE_BAR.y);
     canvas.fill(bar, palette::DIM.with_alpha(0.25));
     canvas.fill(Rect { w: bar.w * charge.clamp(0.0, 1.0), ..bar }, colour);
     let style = TextStyle { size: if canvas.is_compact() { 13.0 } else { 11.0 }, colour, ..LABEL };
-    canvas.text("HYPERSPACE", vec2(bar.right() + 9.0, ROWS[2]), style);
+    canvas.text(name, vec2(bar.right() + 9.0, ROWS[2]), style);
 }
 
 /// It has no panel, which would hide a part of the arena.
@@ -196,7 +217,7 @@ pub(super) fn areas(canvas: Vec2, scene: &Scene) -> Vec<Rect> {
         area(canvas.x - FIGURES_WIDTH, FIGURES_WIDTH, 1),
         Rect::new(0.0, canvas.y - FOOT_HEIGHT, canvas.x, FOOT_HEIGHT),
     ];
-    if scene.round.pursuer_in.is_some() {
+    if scene.round.pursuer_in.is_some() || scene.contest.is_some() {
         let half = WARNING_HALF_WIDTH + MARGIN;
         areas.push(area(canvas.x / 2.0 - half, 2.0 * half, 1));
     }

@@ -1,4 +1,4 @@
-//! The names of ships, each put where it covers no other name and no ship.
+//! The names of ships and of the pursuers that players fly, each put where it covers no other name and no ship.
 
 use std::collections::BTreeMap;
 
@@ -6,6 +6,7 @@ use ejecta_shared::pilot::{Id, ShipView};
 use macroquad::prelude::{Rect, Vec2, vec2};
 
 use super::frame::Frame;
+use super::pursuers::BADGE_RADIUS;
 use super::ships::SHIELD_RADIUS;
 use super::{Align, Canvas, TextStyle, palette};
 
@@ -34,7 +35,7 @@ impl Labels {
             return;
         }
         for (ship, offset) in self.arrange(canvas, frame) {
-            let (name, style) = label(frame, ship);
+            let (name, style) = label(frame, &ship);
             for at in frame.camera.images(ship.pos, NAME_REACH) {
                 canvas.text(name, at + offset.center(), style);
             }
@@ -42,18 +43,22 @@ impl Labels {
     }
 
     /// Each name's place, from its ship. One with no room is left out, but the viewer's comes first.
-    pub fn arrange<'a>(&mut self, canvas: &Canvas, frame: &Frame<'a>) -> Vec<(&'a ShipView, Rect)> {
+    pub fn arrange(&mut self, canvas: &Canvas, frame: &Frame) -> Vec<(ShipView, Rect)> {
         let (scene, camera) = (frame.scene, frame.camera);
-        let ships = scene.world.ships.iter();
-        let mut ships: Vec<_> =
-            ships.filter(|it| it.alive && camera.view.contains(it.pos)).collect();
+        let flown = scene.world.pursuers.iter().filter_map(|pursuer| {
+            let mut ship = ShipView::default();
+            (ship.id, ship.pos) = (pursuer.pilot?, pursuer.pos);
+            Some(ship)
+        });
+        let ships = scene.world.ships.iter().filter(|ship| ship.alive).cloned().chain(flown);
+        let mut ships: Vec<_> = ships.filter(|it| camera.view.contains(it.pos)).collect();
         ships.sort_by_key(|ship| !scene.is_featured(ship.id));
         ships.truncate(MAX_NAMES);
         let before = std::mem::take(&mut self.sides);
         let hull = around(Vec2::ZERO, Vec2::splat(HULL_RADIUS * camera.zoom));
         let mut placed: Vec<(&ShipView, Rect)> = Vec::new();
         let mut taken = Vec::new();
-        for &ship in &ships {
+        for ship in &ships {
             // Measured from this ship, the short way, since names meet across a seam too.
             let seen = |other: &ShipView, rect: Rect| {
                 rect.offset(camera.span(camera.view.torus.offset(ship.pos, other.pos)))
@@ -64,7 +69,8 @@ impl Labels {
             taken.extend(placed.iter().map(|&(other, rect)| seen(other, rect)));
             let (name, style) = label(frame, ship);
             let half = vec2(canvas.measure(name, style), style.size) / 2.0 + PADDING;
-            let centre = |side: usize| SIDES[side] * (half + SHIELD_RADIUS * camera.zoom);
+            let radius = if ship.alive { SHIELD_RADIUS } else { BADGE_RADIUS + 4.0 };
+            let centre = |side: usize| SIDES[side] * (half + radius * camera.zoom);
             let is_free = |side: usize, spare: f32| {
                 let rect = around(centre(side), half + spare);
                 !taken.iter().any(|other| other.overlaps(&rect))
@@ -80,7 +86,7 @@ impl Labels {
                 placed.push((ship, around(centre(side), half)));
             }
         }
-        placed
+        placed.into_iter().map(|(ship, rect)| (ship.clone(), rect)).collect()
     }
 }
 

@@ -1,12 +1,13 @@
 //! The few best scores, always in view below the pilot's own figures, and how many watch.
 
 use ejecta_session::scene::Scene;
+use ejecta_shared::pilot::Side;
 use ejecta_shared::state::RosterEntry;
 use macroquad::prelude::{Color, Rect, Vec2, vec2};
 
 use super::frame::Frame;
 use super::hud::MARGIN;
-use super::{Align, Canvas, TextStyle, grouped, palette};
+use super::{Align, Canvas, TextStyle, contest, grouped, palette};
 
 const TOP: f32 = 100.0;
 const LINE: f32 = 19.0;
@@ -46,7 +47,7 @@ pub(super) fn draw(canvas: &mut Canvas, frame: &Frame) {
             let band = Rect::new(at.x - 5.0, at.y - LINE / 2.0, area.w + 10.0, LINE);
             canvas.fill(band, colour.with_alpha(0.14 * opacity));
         }
-        let opacity = opacity * if pilot.tally.lives == 0 { 0.5 } else { 0.95 };
+        let opacity = opacity * if scene.is_out(pilot) { 0.5 } else { 0.95 };
         let style = |colour: Color| TextStyle { colour: colour.with_alpha(opacity), bold, ..TEXT };
         let number = style(palette::DIM).align(Align::Right);
         canvas.text(&place.to_string(), at + Vec2::X * indent, number);
@@ -54,6 +55,10 @@ pub(super) fn draw(canvas: &mut Canvas, frame: &Frame) {
         let taken = canvas.text(&grouped(pilot.tally.score), at + Vec2::X * area.w, score);
         let name = canvas.elide(&pilot.name, style(colour), area.w - indent - taken - 2.0 * GAP);
         canvas.text(&name, at + Vec2::X * (indent + GAP), style(colour));
+        if scene.side_of(pilot) == Some(Side::Pursuers) {
+            let beside = at + Vec2::X * (area.w + 2.0 * GAP);
+            contest::draw_side(canvas, beside, Side::Pursuers, colour.with_alpha(opacity));
+        }
         at.y += LINE;
     }
     if !scene.spectators.is_empty() {

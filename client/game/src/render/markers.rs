@@ -9,9 +9,10 @@ use super::camera::flipped;
 use super::frame::Frame;
 use super::hud::{self, MARGIN};
 use super::labels::{NAME_SIZE, around};
+use super::pursuers::SAW_HERTZ;
 use super::radar::{colour, position};
 use super::shapes::{self, Pose};
-use super::threats::{SAUCER_HULL, SAW_HERTZ};
+use super::threats::SAUCER_HULL;
 use super::{Align, Canvas, Stroke, TextStyle, leaders, palette, ships};
 
 const MARKER_INSET: f32 = 16.0;

@@ -7,7 +7,7 @@ use macroquad::prelude::{Color, Rect, Vec2, vec2};
 use super::camera::flipped;
 use super::frame::Frame;
 use super::hud::MARGIN;
-use super::threats::SAW_HERTZ;
+use super::pursuers::SAW_HERTZ;
 use super::{Canvas, Stroke, leaders, palette, shapes};
 
 const MAX_RADAR: Vec2 = vec2(196.0, 126.0);

@@ -1,13 +1,12 @@
 //! Saucers, missiles and pursuers. Each has a shape of its own, so none relies on its colour.
 
 use ejecta_shared::geometry::direction;
-use ejecta_shared::pilot::{MissileView, PursuerView, SaucerView};
-use ejecta_shared::state::PURSUER_RADIUS;
+use ejecta_shared::pilot::{MissileView, SaucerView};
 use macroquad::prelude::{Vec2, vec2};
 
 use super::frame::Frame;
 use super::shapes::{self, Pose};
-use super::{Canvas, palette};
+use super::{Canvas, palette, pursuers};
 
 /// In radii, with y down.
 pub(super) const SAUCER_HULL: [Vec2; 6] = [
@@ -24,13 +23,11 @@ const SAUCER_LAMPS: usize = 3;
 const MISSILE_TAIL: f64 = 38.0;
 /// In its last moments a missile's tail shrinks. Its head is as bright as ever, and as deadly.
 const MISSILE_BURNOUT_SECONDS: f64 = 0.4;
-pub(super) const SAW_HERTZ: f64 = 0.5;
-const PURSUER_HALO: f32 = 70.0;
 
 pub(super) fn draw(canvas: &mut Canvas, frame: &Frame) {
     let world = &frame.scene.world;
     world.saucers.iter().for_each(|saucer| draw_saucer(canvas, frame, saucer));
-    world.pursuers.iter().for_each(|pursuer| draw_pursuer(canvas, frame, pursuer));
+    world.pursuers.iter().for_each(|pursuer| pursuers::draw(canvas, frame, pursuer));
     world.missiles.iter().for_each(|missile| draw_missile(canvas, frame, missile));
 }
 
@@ -51,21 +48,6 @@ fn draw_saucer(canvas: &mut Canvas, frame: &Frame, saucer: &SaucerView) {
             let light = frame.plain(palette::TEXT.with_alpha(lamp.y.max(0.0)), 0.16);
             canvas.dot(place(vec2(lamp.x * 0.8, 0.12)), light.scaled(saucer.radius as f32));
         }
-    }
-}
-
-/// An eye in a whirling saw, which looks where the pursuer is heading.
-fn draw_pursuer(canvas: &mut Canvas, frame: &Frame, pursuer: &PursuerView) {
-    let (colour, zoom) = (palette::PURSUER, frame.camera.zoom);
-    let radius = PURSUER_RADIUS as f32 * zoom;
-    for at in frame.camera.images(pursuer.pos, PURSUER_HALO.into()) {
-        let pose = Pose { at, ahead: frame.camera.span(direction(pursuer.heading)) };
-        canvas.halo(at, PURSUER_HALO * zoom, colour.with_alpha(0.45 + 0.25 * frame.pulse(1.5)));
-        let saw = shapes::saw(at, radius * 1.85, frame.spin(SAW_HERTZ));
-        canvas.outline(&saw, frame.neon(colour, 1.8, 5.0));
-        canvas.dot(at, frame.plain(palette::SPACE, PURSUER_RADIUS as f32 * 1.5));
-        canvas.dot(pose.place(vec2(3.5, 0.0)), frame.neon(colour, 7.0, 12.0));
-        canvas.dot(pose.place(vec2(4.0, 0.0)), frame.plain(palette::TEXT, 3.5));
     }
 }
 

@@ -33,6 +33,8 @@ const LABEL: TextStyle =
 pub(crate) struct Thumbs {
     pub flies: bool,
     pub jumps: bool,
+    /// The player flies a pursuer.
+    pub lunges: bool,
     /// The controls of flight still work under the scoreboard, and are not drawn over it.
     pub is_covered: bool,
     /// Down the right edge.
@@ -63,7 +65,8 @@ impl Thumbs {
             let place = Rect::new(left, top, width, FOOT);
             buttons.push(TouchButton { action, label, place });
         }
-        let round = [(Action::Fire, "Fire", FIRE), (Action::Hyperspace, "Jump", JUMP)];
+        let fire = if self.lunges { "Lunge" } else { "Fire" };
+        let round = [(Action::Fire, fire, FIRE), (Action::Hyperspace, "Jump", JUMP)];
         for ((action, label, (inset, radius)), shown) in
             round.into_iter().zip([self.flies, self.flies && self.jumps])
         {

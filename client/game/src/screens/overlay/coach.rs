@@ -96,7 +96,7 @@ impl Coach {
 /// On a gamepad, turn and thrust are best done with the analogue controls, which are not bound.
 pub(super) fn flight_hint(legend: Legend, actions: &[Action], text: &str) -> Hint {
     let analogue: &[&str] = match actions {
-        [Action::Left, Action::Right] => &["Stick"],
+        [Action::Left, Action::Right, ..] => &["Stick"],
         [Action::Thrust, Action::Reverse] => &["RT", "LT"],
         [Action::Thrust] => &["RT"],
         [Action::Reverse] => &["LT"],

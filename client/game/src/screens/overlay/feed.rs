@@ -58,10 +58,11 @@ impl Feed {
     pub fn advance(&mut self, scene: &Scene, seconds: f64) {
         self.lines.iter_mut().for_each(|line| line.seconds_left -= seconds);
         for event in &scene.world.events {
-            if let Event::Death { ship, cause, .. } = event
+            if let Event::Death { ship, cause, by, .. } = event
                 && let Some(pilot) = scene.pilot(*ship)
             {
-                self.news(scene, &pilot.name, fate(*cause));
+                let catch = scene.player_of(*by).map(|it| format!("was caught by {}", it.name));
+                self.news(scene, &pilot.name, catch.as_deref().unwrap_or(fate(*cause)));
             }
         }
     }

@@ -110,7 +110,7 @@ impl Overlay {
         }
     }
 
-    pub fn notice_sticks(&mut self, Sticks { turn, thrust }: Sticks) {
+    pub fn notice_sticks(&mut self, Sticks { turn, thrust, .. }: Sticks) {
         let leans =
             [(turn.abs(), Action::Left), (thrust, Action::Thrust), (-thrust, Action::Reverse)];
         leans.into_iter().filter(|&(lean, _)| lean > 0.2).for_each(|(_, it)| self.notice(it));
@@ -161,6 +161,8 @@ impl Overlay {
                 .extend((*source == GameSource::Solo).then_some((Action::Restart, "Play again")));
         } else if is_watching(scene) {
             thumbs.buttons.push((Action::Follow, "Follow another"));
+        } else if scene.own_pursuer().is_some() {
+            (thumbs.flies, thumbs.lunges) = (true, true);
         } else {
             (thumbs.flies, thumbs.jumps) = (true, scene.rules.allows_hyperspace());
         }
@@ -215,7 +217,10 @@ impl Overlay {
     /// A room that has a hangar teaches there, and never under fire.
     fn teaches(&self, scene: &Scene) -> bool {
         let has_peace = self.evening.as_ref().is_none_or(Evening::is_at_leisure);
-        has_peace && scene.round.outcome == Outcome::Open && !is_watching(scene)
+        has_peace
+            && scene.own_pursuer().is_none()
+            && scene.round.outcome == Outcome::Open
+            && !is_watching(scene)
     }
 
     pub fn draw(&self, canvas: &mut Canvas, situation: Situation) {
@@ -274,7 +279,7 @@ impl Overlay {
 /// A spectator, or a pilot who is out of lives in a round that goes on.
 pub(crate) fn is_watching(scene: &Scene) -> bool {
     scene.round.outcome == Outcome::Open
-        && scene.own_pilot().is_none_or(|pilot| pilot.tally.lives == 0)
+        && scene.own_pilot().is_none_or(|pilot| scene.is_out(pilot))
 }
 
 /// The ships that are still in the round, then the pursuers, round and round.
@@ -293,13 +298,16 @@ pub(crate) fn next_to_follow(scene: &Scene, backward: bool) -> Option<Id> {
 }
 
 pub(super) fn followed_name(scene: &Scene) -> Option<&str> {
-    scene.followed.map(|id| scene.pilot(id).map_or("the pursuer", |pilot| &pilot.name))
+    scene.followed.map(|id| scene.player_of(id).map_or("the pursuer", |pilot| &pilot.name))
 }
 
 fn standing_hints(situation: Situation) -> Vec<Hint> {
     let legend = situation.legend;
     let mut hints = Vec::new();
-    if situation.is_flying && !is_watching(situation.scene) {
+    if situation.is_flying && situation.scene.own_pursuer().is_some() {
+        let ways = [Action::Left, Action::Right, Action::Thrust, Action::Reverse];
+        hints.extend([flight_hint(legend, &ways, "steer"), legend.hint(&[Action::Fire], "lunge")]);
+    } else if situation.is_flying && !is_watching(situation.scene) {
         hints.push(flight_hint(legend, &[Action::Left, Action::Right], "turn"));
         hints.push(flight_hint(legend, &[Action::Thrust, Action::Reverse], "thrust"));
         hints.push(legend.hint(&[Action::Fire], "fire"));
@@ -358,7 +366,7 @@ fn high_score_news(scene: &Scene, table: &[HighScore]) -> Option<String> {
 /// For the moment between a match's end and its podium.
 fn draw_match_over(canvas: &mut Canvas, scene: &Scene, seconds: f64) {
     let (text, colour) = match scene.round.outcome {
-        Outcome::Won => ("MATCH WON", palette::GOOD),
+        Outcome::Won if scene.contest.is_none() => ("MATCH WON", palette::GOOD),
         _ => ("MATCH OVER", palette::TEXT),
     };
     let look = TextStyle { size: 44.0, ..style::title(colour.with_alpha(seconds.min(1.0) as f32)) };
@@ -372,6 +380,7 @@ fn watching_words(scene: &Scene, has_hangar: bool) -> String {
         followed_name(scene).map_or("Watching".to_owned(), |it| format!("Watching {it}"));
     match (scene.you, scene.objective.in_waves) {
         (None, _) => watching,
+        _ if scene.contest.is_some() => format!("{watching}. You fly in the next round."),
         _ if is_late => format!("{watching}. You fly in the next match."),
         (_, true) => format!("{watching}. You are back next wave."),
         _ => format!("{watching}. You are out of lives."),

@@ -1,6 +1,7 @@
 //! Every pilot's figures, the best first, and who watches.
 
 use ejecta_session::scene::Scene;
+use ejecta_shared::pilot::Side;
 use ejecta_shared::state::RosterEntry;
 use macroquad::math::{Rect, vec2};
 
@@ -64,7 +65,11 @@ pub(super) fn draw_table(canvas: &mut Canvas, scene: &Scene, panel: Rect, most_r
         if scene.roster.len() == 1 { "PILOT" } else { "PILOTS" }
     );
     canvas.text(&pilots, vec2(line.x, line.center().y), style::heading());
-    draw_cells(canvas, COLUMNS.map(|(heading, _)| heading.to_owned()), line, style::heading());
+    let mut headings = COLUMNS.map(|(heading, _)| heading);
+    if scene.contest.is_some() {
+        headings[1] = "SIDE";
+    }
+    draw_cells(canvas, headings.map(String::from), line, style::heading());
     for (place, pilot) in ranking(scene, most_rows) {
         line.y += LINE;
         if scene.you == Some(pilot.ship) {
@@ -76,15 +81,20 @@ pub(super) fn draw_table(canvas: &mut Canvas, scene: &Scene, panel: Rect, most_r
         let name_style = style::body(palette::seat(pilot.seat));
         let name = canvas.elide(&pilot.name, name_style, line.w * 0.32);
         canvas.text(&name, at + vec2(38.0, 0.0), name_style);
-        let colour = if pilot.tally.lives == 0 { palette::DIM } else { palette::TEXT };
-        draw_cells(canvas, cells(pilot), line, style::body(colour));
+        let colour = if scene.is_out(pilot) { palette::DIM } else { palette::TEXT };
+        draw_cells(canvas, cells(scene, pilot), line, style::body(colour));
     }
 }
 
-fn cells(pilot: &RosterEntry) -> [String; 5] {
+fn cells(scene: &Scene, pilot: &RosterEntry) -> [String; 5] {
     let ping = pilot.ping_ms.map_or("—".to_owned(), |ms| format!("{ms} ms"));
-    let (lives, deaths) = (pilot.tally.lives.to_string(), pilot.tally.deaths.to_string());
-    [grouped(pilot.tally.score), lives, deaths, accuracy(pilot.tally), ping]
+    let lives = match scene.side_of(pilot) {
+        Some(Side::Pursuers) => "hunts".to_owned(),
+        Some(_) => "flies".to_owned(),
+        None if scene.contest.is_some() => "waits".to_owned(),
+        None => pilot.tally.lives.to_string(),
+    };
+    [grouped(pilot.tally.score), lives, pilot.tally.deaths.to_string(), accuracy(pilot.tally), ping]
 }
 
 fn draw_cells(canvas: &mut Canvas, cells: [String; 5], line: Rect, text: TextStyle) {

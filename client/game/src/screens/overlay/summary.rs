@@ -2,7 +2,7 @@
 
 use ejecta_session::scene::Scene;
 use ejecta_shared::pilot::Outcome;
-use macroquad::math::{Rect, vec2};
+use macroquad::prelude::{Color, Rect, vec2};
 
 use super::scoreboard;
 use crate::render::{Align, Canvas, TextStyle, accuracy, grouped, palette, percent};
@@ -15,10 +15,7 @@ const FOOT: f32 = 72.0;
 
 /// `remark` says what the score is worth, or what comes next.
 pub(super) fn draw(canvas: &mut Canvas, scene: &Scene, remark: &str, hints: &[Hint]) {
-    let (verdict, colour) = match scene.round.outcome {
-        Outcome::Won => ("ROUND WON", palette::GOOD),
-        _ => ("ROUND LOST", palette::DANGER),
-    };
+    let (verdict, colour) = verdict(scene);
     let has_table = scene.roster.len() > 1;
     let rows = scoreboard::rows_beside(canvas, FIGURES_END + 12.0 + FOOT).min(MOST_ROWS);
     let table = if has_table { scoreboard::height(scene, rows) + 12.0 } else { 0.0 };
@@ -30,7 +27,8 @@ pub(super) fn draw(canvas: &mut Canvas, scene: &Scene, remark: &str, hints: &[Hi
     canvas.panel(panel, colour);
     let middle = panel.center().x;
     let headline = TextStyle::new(44.0, colour).bold().spaced(0.15).align(Align::Centre);
-    canvas.text(verdict, vec2(middle, panel.y + 54.0), headline);
+    let headline = style::shrunk(canvas, &verdict, headline, panel.w - 24.0);
+    canvas.text(&verdict, vec2(middle, panel.y + 54.0), headline);
     let remark_style = style::body(palette::WARNING).align(Align::Centre);
     let remark_style = style::shrunk(canvas, remark, remark_style, panel.w - 24.0);
     canvas.text(remark, vec2(middle, panel.y + 102.0), remark_style);
@@ -59,9 +57,24 @@ pub(super) fn draw(canvas: &mut Canvas, scene: &Scene, remark: &str, hints: &[Hi
     keycaps::draw_line(canvas, hints, y + FOOT / 2.0, look);
 }
 
+/// A match between sides crowns one player.
+pub(super) fn verdict(scene: &Scene) -> (String, Color) {
+    let best = scene.roster.iter().map(|pilot| pilot.tally.score).max();
+    let winners: Vec<_> = scene.roster.iter().filter(|it| Some(it.tally.score) == best).collect();
+    match (scene.round.outcome, scene.contest.as_ref().map(|_| &winners[..])) {
+        (_, Some([one])) if scene.you == Some(one.ship) => ("YOU WIN".to_owned(), palette::GOOD),
+        (_, Some([one])) => (format!("{} WINS", one.name), palette::seat(one.seat)),
+        (_, Some(_)) => ("A DRAW".to_owned(), palette::TEXT),
+        (Outcome::Won, None) => ("ROUND WON".to_owned(), palette::GOOD),
+        (_, None) => ("ROUND LOST".to_owned(), palette::DANGER),
+    }
+}
+
 fn figures(scene: &Scene) -> Vec<(&'static str, String)> {
     let progress = if scene.objective.in_waves {
         ("WAVE", scene.world.wave.to_string())
+    } else if scene.contest.is_some() {
+        ("ROUNDS", scene.world.wave.to_string())
     } else if let Some(cleared) = scene.round.cleared {
         ("CLEARED", percent(cleared))
     } else {

@@ -151,8 +151,8 @@ fn a_room_teaches_in_its_hangar_and_never_in_a_match() {
         let mut overlay = in_a_room(phase);
         overlay.start_teaching();
         // By gamepad, whose stick and triggers are bound to no action.
-        overlay.notice_sticks(Sticks { turn: -1.0, thrust: 1.0 });
-        overlay.notice_sticks(Sticks { turn: 0.0, thrust: -1.0 });
+        overlay.notice_sticks(Sticks { turn: -1.0, thrust: 1.0, ..Sticks::default() });
+        overlay.notice_sticks(Sticks { thrust: -1.0, ..Sticks::default() });
         [Action::Fire, Action::Hyperspace].into_iter().for_each(|it| overlay.notice(it));
         (0..10).for_each(|_| overlay.advance(&scene, 20.0));
         overlay.is_teaching()

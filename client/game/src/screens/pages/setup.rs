@@ -2,6 +2,7 @@
 
 use std::net::SocketAddr;
 
+use ejecta_shared::pilot::Side;
 use ejecta_shared::protocol::DEFAULT_PORT;
 use ejecta_shared::rules::{Collisions, Difficulty, Mode};
 use ejecta_sim::ai::autopilot::Skill;
@@ -39,6 +40,16 @@ const WINGMATES: [Alternative<u8>; 5] = [
     (3, "3", WINGMATES_HINT),
     (7, "7", WINGMATES_HINT),
 ];
+const SIDES: [Alternative<Side>; 2] = [
+    (Side::Pilots, "Pilot", "Clear the field. Your turn as the pursuer comes last."),
+    (Side::Pursuers, "Pursuer", "Catch the pilots. Then it is their turn."),
+];
+const RIVALS: [Alternative<u8>; 4] = [
+    (1, "1", "A duel: you each fly the same field, and the better run wins."),
+    (3, "3", "One pursuer against three pilots."),
+    (7, "7", "Two pursuers against six pilots."),
+    (15, "15", "Four pursuers against twelve pilots."),
+];
 const SKILLS: [Alternative<Skill>; 3] = [
     (Skill::Novice, "Novice", "Slow to see danger, and often wide of the mark."),
     (Skill::Regular, "Regular", "Good company that leaves you some rocks."),
@@ -54,18 +65,26 @@ const PORT: FieldKind = FieldKind { max_chars: 5, placeholder: "", secret: false
 
 pub(super) fn fill_solo(form: &mut Form, context: &mut Context) -> Option<Turn> {
     let entered = context.name_field(form);
-    fill_game(form, &mut context.profile.settings.game);
+    fill_game(form, &mut context.profile.settings.game, true);
     let launched = form.button("Launch", "Break every rock, and touch nothing.");
     form.start_there();
     back_button(form).or((entered || launched).then_some(Turn::Ask(Request::Solo)))
 }
 
-fn fill_game(form: &mut Form, game: &mut Setup) {
+fn fill_game(form: &mut Form, game: &mut Setup, is_solo: bool) {
     form.choice("Mode", &mut game.mode, &modes());
     form.choice("Difficulty", &mut game.difficulty, &DIFFICULTIES);
-    form.choice("Bot wingmates", &mut game.wingmates, &WINGMATES);
-    if game.wingmates > 0 {
-        form.choice("Wingmates' skill", &mut game.skill, &SKILLS);
+    if !game.mode.info().has_sides {
+        form.choice("Bot wingmates", &mut game.wingmates, &WINGMATES);
+        if game.wingmates > 0 {
+            form.choice("Wingmates' skill", &mut game.skill, &SKILLS);
+        }
+    } else if is_solo {
+        form.choice("Start as", &mut game.start, &SIDES);
+        form.choice("Bots", &mut game.rivals, &RIVALS);
+        form.choice("Bots' skill", &mut game.skill, &SKILLS);
+    } else {
+        form.choice("Bots' skill", &mut game.skill, &SKILLS);
     }
     form.choice("Rock collisions", &mut game.collisions, &COLLISIONS);
     let hint = "The pursuer also fires missiles, at you and at rocks in its way.";
@@ -88,7 +107,7 @@ impl Default for Hosting {
 impl Hosting {
     pub(super) fn fill(&mut self, form: &mut Form, context: &mut Context) -> Option<Turn> {
         let mut start = context.name_field(form);
-        fill_game(form, &mut context.profile.settings.game);
+        fill_game(form, &mut context.profile.settings.game, false);
         let hint = "With a password, only those whom you tell can join.";
         start |= form.field("Password", &mut self.password, PASSWORD, hint);
         let hint = "Change it if another game on this computer has it.";

@@ -235,8 +235,13 @@ fn the_hosts_menu_follows_the_router_and_copies_the_link_that_it_shows() {
         fingerprint: "0".repeat(64).parse().unwrap(),
     };
     let (name, greeting, scores, link) = Default::default();
-    let source =
-        GameSource::Server { name, greeting, scores, link, invitation: Some(invitation.clone().into()) };
+    let source = GameSource::Server {
+        name,
+        greeting,
+        scores,
+        link,
+        invitation: Some(invitation.clone().into()),
+    };
     let mut host = Player::at(Page::Pause(source));
     assert_eq!(host.selected(), "Resume");
     host.press(&[Key::Down, Key::Enter, Key::Down, Key::Enter]);
