@@ -9,8 +9,9 @@ use ejecta_shared::pilot::{Cause, Event, Id, Observation};
 use ejecta_shared::state::PURSUER_RADIUS;
 use ejecta_shared::time::{TICK_SECONDS, Tick};
 use ejecta_sim::ai::autopilot::Skill;
+use ejecta_sim::world::World;
 
-use crate::{Moment, Player, Table};
+use crate::{Moment, Table};
 
 /// A death is unfair if the killer was farther than this from touching, on the victim's screen.
 const FAIR_GAP: f64 = 8.0;
@@ -18,13 +19,25 @@ const FAIR_GAP: f64 = 8.0;
 const JUMP: f64 = 8.0;
 /// For this long after a real spawn or jump, a ship's leap is not held against the netcode.
 const WARP_TICKS: i64 = 90;
+/// A catch that a screen has shown is false if the ship still lives this much later.
+const PHANTOM_TICKS: i64 = 15;
+/// A pursuer that has touched a ship ends the tick within this of it.
+const TOUCH: f64 = 45.0;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Feel {
     pub ticks: u64,
     pub corrections: u64,
     pub deaths: u64,
     pub unfair_deaths: u64,
+    /// Of ships that a player's pursuer touched. They are not among `deaths`.
+    pub catches: u64,
+    /// Those that the victim's screen showed as a miss.
+    pub unseen_catches: u64,
+    /// Times that a screen showed a pursuer well into its own ship, which lived.
+    pub phantom_catches: u64,
+    /// For each other ship on each screen, its distance from where the server had it at that tick.
+    pub ship_errors: Vec<f32>,
     pub predicted_breaks: u64,
     pub breaks_taken_back: u64,
     pub ship_frames: u64,
@@ -48,16 +61,28 @@ impl Feel {
 
     /// Adds a death. `screen` is what the victim showed for the tick before.
     pub fn judge(&mut self, death: &Death, screen: Option<&Observation>, torus: Torus) {
-        let gap = screen.and_then(|screen| death.gap(screen, torus));
         self.deaths += 1;
-        self.unfair_deaths += u64::from(gap.is_none_or(|gap| gap > FAIR_GAP));
+        self.unfair_deaths += u64::from(death.is_unfair(screen, torus));
     }
 
     pub fn watch(&mut self, table: &mut Table, seconds: f64) {
+        self.watch_while(table, seconds, |_| {});
+    }
+
+    /// `play` is called after each tick.
+    pub fn watch_while(
+        &mut self,
+        table: &mut Table,
+        seconds: f64,
+        mut play: impl FnMut(&mut Table),
+    ) {
         table.players.iter_mut().for_each(|player| player.remembers = true);
         let mut watch = Watch::default();
         table.watch(seconds, |table, moment| match moment {
-            Moment::Tick => watch.tick(table, self),
+            Moment::Tick => {
+                watch.tick(table, self);
+                play(table);
+            }
             Moment::Frame(index) => watch.frame(table, index, self),
         });
         for stats in table.players.iter().map(|player| player.session.stats()) {
@@ -79,6 +104,10 @@ pub struct Death {
 }
 
 impl Death {
+    fn is_unfair(&self, screen: Option<&Observation>, torus: Torus) -> bool {
+        screen.and_then(|screen| self.gap(screen, torus)).is_none_or(|gap| gap > FAIR_GAP)
+    }
+
     /// The least gap during the fatal tick, or `None` if the killer was not on the screen at all.
     fn gap(&self, screen: &Observation, torus: Torus) -> Option<f64> {
         let (pos, vel, outline, radius) = self.killer(screen)?;
@@ -114,7 +143,7 @@ impl Death {
             _ => screen
                 .pursuers
                 .iter()
-                .find(|p| p.id == by)
+                .find(|p| p.id == by && p.lunge.is_solid())
                 .map(|p| (p.pos, p.vel, point, PURSUER_RADIUS)),
         }
     }
@@ -125,6 +154,8 @@ struct Watch {
     /// As of the tick before, since a killer may break in the tick that it kills.
     seeds: BTreeMap<Id, u32>,
     warped_at: BTreeMap<Id, Tick>,
+    /// When each ship's screen first showed it caught, while that has not come true.
+    shown_caught_at: BTreeMap<Id, Tick>,
     /// For each viewer and ship: where it was drawn, and its step to there.
     trails: BTreeMap<(usize, Id), (Vec2, Option<Vec2>)>,
 }
@@ -137,20 +168,57 @@ impl Watch {
                 Event::Spawn { ship, .. } | Event::Jump { ship, .. } => {
                     _ = self.warped_at.insert(ship, world.tick())
                 }
-                Event::Death { ship, cause, by, .. } => {
-                    let is_victim = |player: &&Player| {
-                        player.session.briefing().is_some_and(|own| own.you == ship)
-                    };
-                    let screen = table.players.iter().find(is_victim).and_then(|victim| {
-                        victim.screens.iter().rfind(|screen| screen.tick + 1 == world.tick().0)
-                    });
+                Event::Death { ship, cause, by, pos, .. } => {
+                    let victim = table.players.iter().find(|it| it.scene.you == Some(ship));
+                    let screen = victim.and_then(|it| it.screen_at(world.tick().0 - 1));
                     let death = Death { ship, cause, by, seed: self.seeds.get(&by).copied() };
-                    feel.judge(&death, screen, world.torus());
+                    self.shown_caught_at.remove(&ship);
+                    match world.pursuer(by).filter(|it| it.pilot.is_some()) {
+                        None => feel.judge(&death, screen, world.torus()),
+                        // Any other is a crash that the mode counts as a catch.
+                        Some(it) if world.torus().distance(it.motion.pos, pos) < TOUCH => {
+                            feel.catches += 1;
+                            feel.unseen_catches +=
+                                u64::from(death.is_unfair(screen, world.torus()));
+                        }
+                        Some(_) => {}
+                    }
                 }
                 _ => {}
             }
         }
+        for screen in table
+            .players
+            .iter()
+            .filter_map(|it| Some((it.scene.you?, it.screen_at(world.tick().0)?)))
+        {
+            self.compare(world, screen, feel);
+        }
+        let overdue =
+            self.shown_caught_at.extract_if(.., |_, at| world.tick() - *at > PHANTOM_TICKS);
+        feel.phantom_catches += overdue.count() as u64;
         self.seeds = world.field().rocks().iter().map(|rock| (rock.id, rock.shape.seed)).collect();
+    }
+
+    /// A pilot's screen against the world at the same tick.
+    fn compare(&mut self, world: &World, (you, screen): (Id, &Observation), feel: &mut Feel) {
+        let flies = world.ship(you).is_some_and(|ship| !world.is_out(ship));
+        for seen in screen.ships.iter().filter(|seen| flies && seen.id != you) {
+            let truth = world.ship(seen.id).filter(|ship| ship.alive);
+            feel.ship_errors
+                .extend(truth.map(|it| world.torus().distance(seen.pos, it.flight.pos) as f32));
+        }
+        let is_decided = world.round().contest.as_ref().is_some_and(|it| it.ended.is_some());
+        let is_prey = !is_decided && world.ship(you).is_some_and(|ship| ship.is_prey());
+        let Some(ship) = screen.ship(you).filter(|ship| is_prey && ship.alive) else { return };
+        let hull = Polygon::new(HULL).turned(direction(ship.heading));
+        let mut flown =
+            screen.pursuers.iter().filter(|it| it.pilot.is_some() && it.lunge.is_solid());
+        if flown.any(|it| {
+            hull.distance(world.torus().offset(ship.pos, it.pos)) < PURSUER_RADIUS - FAIR_GAP
+        }) {
+            self.shown_caught_at.entry(you).or_insert(world.tick());
+        }
     }
 
     fn frame(&mut self, table: &Table, viewer: usize, feel: &mut Feel) {

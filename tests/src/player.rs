@@ -93,6 +93,10 @@ impl Player {
         self.scene.world.ship(self.ship_id()).unwrap()
     }
 
+    pub fn screen_at(&self, tick: u64) -> Option<&Observation> {
+        self.screens.iter().rfind(|screen| screen.tick == tick)
+    }
+
     pub fn hold(&mut self, controls: Controls) {
         self.hands = Hands::Holding(controls);
     }
@@ -115,16 +119,20 @@ impl Player {
             self.session.handle(arrived + self.clock_ahead, &packet).unwrap();
         }
         let mut events = Vec::new();
-        self.session.advance(now + self.clock_ahead, |session| match &mut self.hands {
-            Hands::Holding(controls) => *controls,
-            Hands::Autopilot(autopilot) => {
+        self.session.advance(now + self.clock_ahead, |session| {
+            if self.remembers || matches!(self.hands, Hands::Autopilot(_)) {
                 session.observe(&mut self.observation);
                 events.extend_from_slice(&self.observation.events);
-                if self.remembers {
-                    self.screens.drain(..self.screens.len().saturating_sub(SCREENS_KEPT));
-                    self.screens.push_back(self.observation.clone());
+            }
+            if self.remembers {
+                self.screens.drain(..self.screens.len().saturating_sub(SCREENS_KEPT));
+                self.screens.push_back(self.observation.clone());
+            }
+            match &mut self.hands {
+                Hands::Holding(controls) => *controls,
+                Hands::Autopilot(autopilot) => {
+                    autopilot.fly(&session.briefing().unwrap(), &self.observation).into()
                 }
-                autopilot.fly(&session.briefing().unwrap(), &self.observation).into()
             }
         });
         self.session.draw(&mut self.scene, false);

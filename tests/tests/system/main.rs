@@ -10,6 +10,7 @@ mod delivery;
 mod fixtures;
 mod fuzz;
 mod hangar;
+mod hunt;
 mod misconduct;
 mod prediction;
 mod records;
