@@ -59,14 +59,14 @@ fn bytes() -> Outcome<()> {
     // Long enough for saucers and both pursuers to come.
     const SECONDS: f64 = 60.0;
     let server = Server::start(&words(EIGHT));
-    let output =
-        server.bots(&["--json", "--count", "8", "--seconds", &SECONDS.to_string()]).output()?;
+    let bots = format!("--json --count 8 --delay 50 --seconds {SECONDS}");
+    let output = server.bots(&words(&bots)).output()?;
     let most = |field| {
         json_lines(&output.stdout).iter().filter_map(|bot| bot[field].as_f64()).fold(0.0, f64::max)
             / SECONDS
     };
     println!(
-        "8 ships, 40 rocks, UDP payload of the busiest client: {:.0} bytes/s down, {:.0} up",
+        "8 ships, 40 rocks, 50 ms, UDP payload of the busiest client: {:.0} bytes/s down, {:.0} up",
         most("bytes_down"),
         most("bytes_up")
     );

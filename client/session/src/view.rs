@@ -16,8 +16,7 @@ impl ClientWorld {
         info: &MatchInfo,
         into: &mut Observation,
     ) {
-        let flies = self.you.is_some() && (self.following.is_none() || self.flies_pursuer());
-        let at = if flies { RenderTime { others: at.predicted, ..at } } else { at };
+        let at = if self.you.is_some() { RenderTime { others: at.predicted, ..at } } else { at };
         self.drawn_at = at;
         into.clock = info.contest.as_ref().map(|contest| contest.clock(self.tick()));
         (into.tick, into.wave) = (self.tick().0, info.round.wave);

@@ -146,6 +146,7 @@ fn publish(app: &App) {
         "ready": app.hangar().map(|hangar| hangar.you.ready),
         "pilots": pilots,
         "you": own,
+        "pursuer": scene.own_pursuer(),
         "targets": app.targets().into_iter().map(|(label, at)| (label.to_owned(), json!([at.x, at.y]))).collect::<serde_json::Map<_, _>>(),
     });
     page::ask("state", &state.to_string(), &[]);

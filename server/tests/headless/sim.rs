@@ -19,7 +19,7 @@ fn the_same_arguments_give_the_same_bytes_and_another_seed_another_game() {
 fn a_run_with_no_ships_lasts_its_ticks() {
     let line = output_of("sim --mode sandbox");
     let start = r#"{"ticks":36000,"outcome":"open","score":0,"deaths":0,"smashes":0,"digest":""#;
-    let digest = line.strip_prefix(start).unwrap().strip_suffix("\"}\n").unwrap();
+    let digest = line.strip_prefix(start).unwrap().strip_suffix("\",\"ships\":[]}\n").unwrap();
     assert!(digest.len() == 16 && u64::from_str_radix(digest, 16).is_ok(), "{digest}");
 }
 

@@ -67,3 +67,8 @@ pub fn read_or_default<'a, D: Deserializer<'a>, T: DeserializeOwned + Default>(
 ) -> Result<T, D::Error> {
     Ok(T::deserialize(serde_json::Value::deserialize(from)?).unwrap_or_default())
 }
+
+/// So that an earlier release is not sent a key that it would warn of.
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

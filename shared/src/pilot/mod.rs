@@ -72,7 +72,7 @@ pub struct Input {
     /// Jumps to a random place if the drive is charged.
     pub hyperspace: bool,
     /// The thrust of a pursuer that the pilot flies, in any direction, of length up to 1.
-    #[serde(deserialize_with = "json::read_or_default")]
+    #[serde(deserialize_with = "json::read_or_default", skip_serializing_if = "json::is_default")]
     pub steer: Vec2,
 }
 

@@ -440,7 +440,7 @@ fn progress_takes_the_place_of_the_count_of_rocks_where_it_is_known() {
         studio.show(FRAME);
         studio.canvas.glyphs() - "WAVE0".len()
     });
-    assert_eq!(glyphs, ["12ROCKSLEFT".len(), "7%CLEARED".len()]);
+    assert_eq!(glyphs, ["12ROCKS".len(), "7%CLEARED".len()]);
 }
 
 #[test]

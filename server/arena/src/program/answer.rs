@@ -15,7 +15,7 @@ const MAX_QUOTED_CHARS: usize = 80;
 
 /// Each key of an answer, with its default.
 static CONTROLS: LazyLock<Map<String, Value>> =
-    LazyLock::new(|| match serde_json::to_value(Input::default()) {
+    LazyLock::new(|| match serde_json::to_value(every_control()) {
         Ok(Value::Object(controls)) => controls,
         _ => Map::new(),
     });
@@ -53,6 +53,13 @@ impl Answer {
     pub(super) fn is_meant_as_one(&self) -> bool {
         (self.unknown_keys.is_none() && !self.has_odd_steer) || self.input != Input::default()
     }
+}
+
+/// One that is at rest leaves `steer` out.
+fn every_control() -> Input {
+    let mut input = Input::default();
+    input.steer.x = 1.0;
+    input
 }
 
 pub(super) fn known_keys() -> String {

@@ -25,6 +25,6 @@ impl Ids {
     /// Whether it was born in the `ticks` before `now`, which has been noted.
     pub fn is_newer_than(&self, id: Id, now: Tick, ticks: u8) -> bool {
         let then = now.0.saturating_sub(ticks.min(ShipLink::MAX_LAG_TICKS).into());
-        id.0 > self.history[then as usize % REMEMBERED]
+        ticks > 0 && id.0 > self.history[then as usize % REMEMBERED]
     }
 }

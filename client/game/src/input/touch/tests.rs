@@ -70,7 +70,7 @@ fn the_ship_turns_the_short_way_to_the_thumb_and_never_past_it() {
             assert!(before <= share && share < 1.0001, "{before} {share}");
         }
         assert!(share > 0.999, "{share}");
-        assert_eq!(hands.controls(&flight), Controls::NONE);
+        assert_eq!(hands.controls(&flight).for_wire(false), Controls::NONE);
     }
 }
 
