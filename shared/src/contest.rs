@@ -16,6 +16,8 @@ pub struct Contest {
     pub rounds: u32,
     /// Only the pilot's run scores.
     pub is_duel: bool,
+    /// The match still starts afresh for whoever comes or goes.
+    pub is_gathering: bool,
     pub began: Tick,
     /// When the clock runs out.
     pub impact_at: Tick,

@@ -88,7 +88,7 @@ pub struct ShipLink {
 
 impl ShipLink {
     /// All that a client can gain by lying about its delay.
-    pub const MAX_LAG_TICKS: u8 = ticks(0.35) as u8;
+    pub const MAX_LAG_TICKS: u8 = ticks(0.6) as u8;
 }
 
 impl Ship {

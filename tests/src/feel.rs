@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use ejecta_session::Impairment;
-use ejecta_shared::flight::HULL;
+use ejecta_shared::flight::{HULL, HULL_RADIUS};
 use ejecta_shared::geometry::{Polygon, Torus, Vec2, direction};
 use ejecta_shared::pilot::{Cause, Event, Id, Observation};
-use ejecta_shared::state::PURSUER_RADIUS;
+use ejecta_shared::state::{PURSUER_RADIUS, Pursuer};
 use ejecta_shared::time::{TICK_SECONDS, Tick};
 use ejecta_sim::ai::autopilot::Skill;
 use ejecta_sim::world::World;
@@ -21,8 +21,8 @@ const JUMP: f64 = 8.0;
 const WARP_TICKS: i64 = 90;
 /// A catch that a screen has shown is false if the ship still lives this much later.
 const PHANTOM_TICKS: i64 = 15;
-/// A pursuer that has touched a ship ends the tick within this of it.
-const TOUCH: f64 = 45.0;
+/// A pursuer that has touched a ship was within this of its centre.
+const TOUCH: f64 = HULL_RADIUS + PURSUER_RADIUS;
 
 #[derive(Clone, Debug, Default)]
 pub struct Feel {
@@ -170,13 +170,19 @@ impl Watch {
                 }
                 Event::Death { ship, cause, by, pos, .. } => {
                     let victim = table.players.iter().find(|it| it.scene.you == Some(ship));
-                    let screen = victim.and_then(|it| it.screen_at(world.tick().0 - 1));
+                    // One who jumps into a rock sees it only from the far end.
+                    let has_jumped = self.warped_at.get(&ship) == Some(&world.tick());
+                    let shown = world.tick().0 - u64::from(!has_jumped);
+                    let screen = victim.and_then(|it| it.screen_at(shown));
                     let death = Death { ship, cause, by, seed: self.seeds.get(&by).copied() };
                     self.shown_caught_at.remove(&ship);
                     match world.pursuer(by).filter(|it| it.pilot.is_some()) {
                         None => feel.judge(&death, screen, world.torus()),
                         // Any other is a crash that the mode counts as a catch.
-                        Some(it) if world.torus().distance(it.motion.pos, pos) < TOUCH => {
+                        Some(Pursuer { motion, .. })
+                            if world.torus().distance(motion.pos, pos)
+                                < TOUCH + motion.stride().length() =>
+                        {
                             feel.catches += 1;
                             feel.unseen_catches +=
                                 u64::from(death.is_unfair(screen, world.torus()));

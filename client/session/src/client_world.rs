@@ -36,7 +36,7 @@ pub(crate) struct ClientWorld {
     pub pursuers: Pursuers,
     pub ships: OtherShips,
     pub events: Vec<Event>,
-    deaths: u64,
+    pub deaths: u64,
     predicted_ticks: u64,
 }
 
@@ -79,7 +79,6 @@ impl ClientWorld {
 
         let (rules, torus, drawn_at) = (&self.rules, self.rules.torus(), self.drawn_at);
         if let Some(own) = snapshot.own {
-            self.deaths += u64::from(self.own.is_alive() && !own.alive);
             self.own.reconcile(tick, own, rules, drawn_at.predicted);
         }
         self.ships.apply(tick, snapshot, rules, drawn_at.others);

@@ -1,7 +1,7 @@
 //! Turns the events in a snapshot back into whole ones, placed where things are drawn.
 
 use ejecta_shared::geometry::{Vec2, direction, sweep};
-use ejecta_shared::pilot::Id;
+use ejecta_shared::pilot::{Event, Id};
 use ejecta_shared::protocol::{Places, Snapshot};
 use ejecta_shared::time::Tick;
 
@@ -14,7 +14,11 @@ impl ClientWorld {
         let recent = snapshot.events.iter().map(|&event| (event.age(), event));
         let events = snapshot.late_events.iter().copied().chain(recent);
         for (_, event) in events.filter(|&(age, _)| i64::from(age) < gap) {
-            self.events.extend(event.event(self));
+            let event = event.event(self);
+            self.deaths += u64::from(
+                matches!(event, Some(Event::Death { ship, .. }) if Some(ship) == self.you),
+            );
+            self.events.extend(event);
         }
     }
 }

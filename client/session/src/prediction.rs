@@ -37,10 +37,6 @@ impl ShipPrediction {
         self.tick
     }
 
-    pub fn is_alive(&self) -> bool {
-        self.ship.alive
-    }
-
     pub fn flight(&self) -> &Flight {
         &self.ship.flight
     }

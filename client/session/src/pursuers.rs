@@ -3,7 +3,7 @@
 
 use ejecta_shared::course::{Thrust, turn_toward};
 use ejecta_shared::geometry::{Vec2, angle_of, turn_between};
-use ejecta_shared::lunge::{self, Lunge, WIND_UP_TICKS};
+use ejecta_shared::lunge::{self, Lunge};
 use ejecta_shared::pilot::{Event, Id, PursuerState, PursuerView};
 use ejecta_shared::protocol::{PursuerPlan, Snapshot, WirePursuer};
 use ejecta_shared::rules::Rules;
@@ -51,6 +51,7 @@ struct PredictedPursuer {
     lunge: Lunge,
     pilot: Option<Id>,
     pace: Pace,
+    wind_up: u8,
     tick: Tick,
     /// That of the last step.
     thrust: Thrust,
@@ -78,8 +79,8 @@ impl PredictedPursuer {
             self.lunge.point(self.thrust);
             if controls.fire && limits.lunge && self.lunge.is_ready() {
                 let prey = around.ships.prey(around.rules, tick.0 as f64);
-                let (aim, _) = lunge::snap(torus, *motion, self.lunge.aim, WIND_UP_TICKS, prey);
-                self.lunge.wind_up(aim, WIND_UP_TICKS);
+                let (aim, _) = lunge::snap(torus, *motion, self.lunge.aim, self.wind_up, prey);
+                self.lunge.wind_up(aim, self.wind_up);
             }
         }
         self.lunge.steer(motion, self.thrust, &limits);
@@ -115,6 +116,7 @@ impl Pursuers {
             }
             if let Some((_, lunge)) = snapshot.lunges.iter().find(|(its, _)| *its == id) {
                 (new.lunge, new.pilot, new.pace) = lunge.lunge();
+                new.wind_up = lunge.wind_up;
             }
             new.fly(around, &self.shoves);
             if let Some(old) = self.predicted.iter().find(|old| old.id == id) {
@@ -167,6 +169,7 @@ impl Pursuers {
             view.vel = pursuer.plan.motion.vel;
             view.heading = turn_between(0.0, pursuer.heading);
             view.target = pursuer.plan.target;
+            view.wind_up = pursuer.wind_up;
             view.set_lunge(pursuer.lunge);
             view
         }));

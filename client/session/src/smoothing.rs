@@ -1,24 +1,30 @@
 //! Hides a correction: the thing stays where it was drawn, and slides to where it is.
+//!
+//! The slide is a critically damped spring, which starts from rest and so shows no jerk.
 
 use ejecta_shared::geometry::{Torus, Vec2};
 
-/// An error shrinks by a factor of e in this many ticks.
-const TICKS: f64 = 4.0;
+/// The spring's time constant.
+const TICKS: f64 = 2.0;
 /// Sliding farther than this would look stranger than jumping.
 const LONGEST: f64 = 200.0;
 
+/// After `t` time constants the offset is `(offset + growth * t) * exp(-t)`.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Smoothing {
     offset: Vec2,
+    growth: Vec2,
     since: f64,
 }
 
 impl Smoothing {
     /// At `instant` a thing that was thought to be at `was` turns out to be at `is`.
     pub fn absorb(&mut self, torus: Torus, instant: f64, was: Vec2, is: Vec2) {
-        let offset = self.at(instant) + torus.offset(is, was);
+        let error = torus.offset(is, was);
+        let offset = self.at(instant) + error;
+        let growth = self.growth * (-self.age(instant)).exp() + error;
         *self = if offset.length() < LONGEST {
-            Smoothing { offset, since: instant }
+            Smoothing { offset, growth, since: instant }
         } else {
             Smoothing::default()
         };
@@ -29,6 +35,11 @@ impl Smoothing {
         if self.offset == Vec2::ZERO {
             return Vec2::ZERO;
         }
-        self.offset * (-(instant - self.since).max(0.0) / TICKS).exp()
+        let age = self.age(instant);
+        (self.offset + self.growth * age) * (-age).exp()
+    }
+
+    fn age(&self, instant: f64) -> f64 {
+        (instant - self.since).max(0.0) / TICKS
     }
 }

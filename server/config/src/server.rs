@@ -33,7 +33,11 @@ pub(super) const KEYS: &[Setting] = &[
         .such_as("\"secret\""),
     key("data_dir", Path, "Holds its key, high scores and bans").such_as("\"/var/lib/ejecta\""),
     key("record", Path, "A replay to write").such_as("\"game.ejr\""),
-    key("record_mib", Whole(1, MAX_RECORD_MIB), "The most that its replays hold in all, in MiB"),
+    key(
+        "record_mib",
+        Whole(1, MAX_RECORD_MIB),
+        "The most that the main room's replays hold, in MiB",
+    ),
     key("web", Address, "Where it serves the page. Unset: the TCP port of `bind`")
         .such_as("\"127.0.0.1:8080\""),
     key("no_web", Flag, "Whether it serves no page"),
@@ -155,7 +159,7 @@ pub struct ServerArgs {
     /// Write a replay. Earlier ones are kept as FILE.old and FILE.old.N
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
-    /// The most that those replays hold in all, in MiB. The oldest go first [default: 1024]
+    /// The most that the main room's replays hold, in MiB. The oldest go first [default: 1024]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_RECORD_MIB))]
     record_mib: Option<u64>,
     /// Serve /metrics and /healthz over HTTP

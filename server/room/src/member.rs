@@ -13,8 +13,8 @@ use crate::interest::Viewer;
 use crate::replication::Baseline;
 use crate::{Inbound, Newcomer, PilotId};
 
-/// The lead is measured just after a snapshot has come. This covers the wait for the next, if one is lost.
-const SPARE_LAG_TICKS: u32 = 2 * TICKS_PER_SNAPSHOT;
+/// The lead is measured just after a snapshot has come. This covers the wait for the next, if two are lost.
+const SPARE_LAG_TICKS: u32 = 3 * TICKS_PER_SNAPSHOT;
 
 #[derive(Debug)]
 pub struct Member {

@@ -32,8 +32,8 @@ impl Room {
     /// Says whether the ship of a pilot who has left stays, for the rest of the match.
     pub(crate) fn stand_in_for_leaver(&mut self, id: Id) -> bool {
         let world = self.world();
-        let stays =
-            world.round().contest.is_some() && world.ship(id).is_some_and(|it| !world.is_out(it));
+        let stays = world.round().contest.as_ref().is_some_and(|it| !it.is_gathering)
+            && world.ship(id).is_some_and(|it| !world.is_out(it));
         self.game.set_unattended(id, stays);
         stays
     }

@@ -144,8 +144,10 @@ impl<R: RoomRunner> Host<R> {
         let (address, room_name, keeps_key) = (*address, room.clone(), capabilities.is_some());
         let capabilities = capabilities.clone().unwrap_or_default();
         self.access.check(now, address, &hello.password)?;
-        if let Some(room) = self.find_room(&room_name) {
-            self.check_room(room, &capabilities)?;
+        // Before an earlier connection of theirs is dropped, which a refusal must leave alone.
+        match self.find_room(&room_name) {
+            Some(room) => self.check_room(room, &capabilities)?,
+            None => self.check_opening(&room_name, address)?,
         }
 
         let wanted = clean_name(&hello.name);

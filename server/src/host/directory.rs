@@ -56,6 +56,10 @@ impl Directory {
     }
 }
 
+fn refuse(text: String) -> DisconnectReason {
+    DisconnectReason::new(DisconnectCode::Full, text)
+}
+
 impl<R: RoomRunner> Host<R> {
     pub fn main_id(&self) -> RoomId {
         self.directory.main
@@ -112,7 +116,15 @@ impl<R: RoomRunner> Host<R> {
         if let Some(id) = self.find_room(&name) {
             return Ok(id);
         }
-        let refuse = |text: String| DisconnectReason::new(DisconnectCode::Full, text);
+        self.open(now, name, Some(network_of(address)))
+            .map_err(|error| refuse(format!("the server cannot open a room: {error}")))
+    }
+
+    pub(super) fn check_opening(
+        &self,
+        name: &RoomName,
+        address: IpAddr,
+    ) -> Result<(), DisconnectReason> {
         let (entries, network) = (&self.directory.entries, network_of(address));
         let (limit, theirs) =
             (self.options.max_rooms, entries.values().filter(|it| it.opened_by == Some(network)));
@@ -126,8 +138,7 @@ impl<R: RoomRunner> Host<R> {
                 "this address has opened {MAX_ROOMS_PER_NETWORK} rooms; one closes a minute after it empties"
             )));
         }
-        self.open(now, name, Some(network))
-            .map_err(|error| refuse(format!("the server cannot open a room: {error}")))
+        Ok(())
     }
 
     pub(super) fn open(

@@ -233,6 +233,10 @@ pub struct PursuerView {
     #[doc(hidden)]
     #[serde(skip)]
     pub pace: Pace,
+    /// The ticks that a wind-up would take, where a client has been told.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub wind_up: u8,
 }
 
 impl PursuerView {

@@ -213,6 +213,8 @@ pub struct WireLunge {
     state: Packed<7>,
     /// Zero for none.
     pilot: Id,
+    /// The ticks that a wind-up would take if its player began one now.
+    pub wind_up: u8,
 }
 
 impl WireLunge {
@@ -224,12 +226,15 @@ impl WireLunge {
     ];
 
     /// `None` if there is nothing to add.
-    pub fn new(Pursuer { lunge, pilot, pace, .. }: &Pursuer) -> Option<WireLunge> {
+    pub fn new(Pursuer { lunge, pilot, pace, .. }: &Pursuer, wind_up: u8) -> Option<WireLunge> {
         let state = WireLunge::STATES.iter().position(|&state| state == lunge.state)? as u8;
         let bits = Bits::empty().put(2, state).put(8, lunge.left).put(16, lunge.aim.steps());
         let bits = bits.put(8, lunge.ready_in).put(8, lunge.braced_for).put(6, lunge.flinch);
-        let wire =
-            WireLunge { state: bits.put(8, pace.0).finish(), pilot: pilot.unwrap_or_default() };
+        let wire = WireLunge {
+            state: bits.put(8, pace.0).finish(),
+            pilot: pilot.unwrap_or_default(),
+            wind_up,
+        };
         ((*lunge, *pilot, *pace) != Default::default()).then_some(wire)
     }
 

@@ -66,7 +66,7 @@ fn a_long_delay_is_allowed_for_only_up_to_the_cap() {
     let mut table = Table::new(rules(crate::EMPTY), 1);
     let [near, far] = [20, 900].map(|delay| table.join("Ada", link(delay, 0, 0.0)));
     table.run(5.0);
-    assert!(table.true_ship(near).link.lag_ticks < 12);
+    assert!(table.true_ship(near).link.lag_ticks < 14);
     assert_eq!(table.true_ship(far).link.lag_ticks, ShipLink::MAX_LAG_TICKS);
 }
 
@@ -130,4 +130,18 @@ fn in_a_hangar_bots_fill_a_hunt_to_four_seats_unless_told_not_to() {
     assert_eq!(bots(&mut table), 2);
     choose(&mut table, "hunt", 0);
     assert_eq!(bots(&mut table), 0);
+}
+
+#[test]
+fn visitors_who_leave_while_a_match_gathers_leave_no_stand_ins() {
+    let mut table = table_of(&["Ada"]);
+    for _ in 0..3 {
+        let visitor = table.join_room("main", "Bo", Capabilities::of_this_release());
+        table.run(0.3);
+        assert_eq!(table.host.world().ships().len(), 2);
+        table.leave(visitor);
+        table.run(0.3);
+    }
+    assert_eq!(table.host.world().ships().len(), 1);
+    assert_eq!(table.players[0].session.stats().deaths, u64::from(table.true_ship(0).tally.deaths));
 }

@@ -115,7 +115,7 @@ fn draw_sight(canvas: &mut Canvas, frame: &Frame, own: &PursuerView) {
     let prey = world.ships.iter().filter(|ship| ship.alive && ship.shield == 0.0);
     let prey = prey.map(|ship| (ship.id, Motion { pos: ship.pos, vel: ship.vel }));
     let (aim, target) =
-        lunge::snap(frame.camera.view.torus, from, own.lunge.aim, WIND_UP_TICKS, prey);
+        lunge::snap(frame.camera.view.torus, from, own.lunge.aim, own.wind_up, prey);
     let colour = own.pilot.map_or(palette::TEXT, |pilot| frame.colour_of(pilot));
     let stroke = frame.plain(colour.with_alpha(if target.is_some() { 0.9 } else { 0.4 }), 1.6);
     let (start, way) = (lunge::start_of_line(from), aim.direction());

@@ -202,7 +202,10 @@ impl SnapshotBuilder {
                 pursuer.id,
                 plan,
                 WireVelocity::if_too_fast(pursuer.motion.vel),
-                WireLunge::new(pursuer),
+                WireLunge::new(
+                    pursuer,
+                    pursuer.pilot.map_or(0, |_| world.wind_up_ticks(pursuer.motion.pos)),
+                ),
             )
         };
         let bytes = |at: u32| {

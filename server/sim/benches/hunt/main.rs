@@ -44,6 +44,8 @@ enum Name {
     Skill,
     /// How often a regular with one trick wins among regulars
     Tricks,
+    /// How often the first seat wins among regulars. It has the second turns.
+    Seat,
     /// One pursuer after a ship that only runs
     Runner,
 }
@@ -74,6 +76,7 @@ fn main() {
             Name::Sides => sides(&args),
             Name::Skill => wins(&args, &[Skill::Ace, Skill::Novice].map(Odd::Skill)),
             Name::Tricks => wins(&args, &Trick::ALL.map(Odd::Trick)),
+            Name::Seat => first_seat(&args),
             Name::Runner => runner::chases(args.seeds(4)),
         }
         println!();
@@ -124,6 +127,16 @@ fn wins(args: &Args, odds: &[Odd]) {
             share(won.count(), args.seeds(players).count())
         });
         println!("| {odd:?} | {} |", cells.collect::<Vec<_>>().join(" | "));
+    }
+}
+
+fn first_seat(args: &Args) {
+    for &players in &args.players {
+        let won = args.seeds(players).filter(|&seed| {
+            play(players, seed, Odd::Skill(Skill::Regular), &mut Count::default()).ships[0].rank
+                == 1
+        });
+        println!("the first of {players} wins {}", share(won.count(), args.seeds(players).count()));
     }
 }
 

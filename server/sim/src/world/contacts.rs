@@ -119,7 +119,9 @@ impl World {
         for solid in self.pursuers.iter().filter(|pursuer| pursuer.lunge.is_solid()) {
             let (pursuer, disc) = (solid.id, Mover::pursuer(&solid.motion));
             self.against_ships(disc, Cause::Pursuer, |time, ship| {
-                if !(self.ships[ship].link.misses_lunges && solid.lunge.shown().is_some()) {
+                let is_unwarned =
+                    self.ships[ship].link.misses_lunges && solid.lunge.shown().is_some();
+                if !is_unwarned && self.is_shown_touching(&self.ships[ship], solid) {
                     found(time, Pair::ShipAndPursuer { ship, pursuer });
                 }
             });

@@ -5,11 +5,17 @@ use ejecta_shared::time::Tick;
 
 const REMEMBERED: usize = ShipLink::MAX_LAG_TICKS as usize + 1;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(super) struct Ids {
     last: u64,
     /// What `last` was at each of the latest ticks.
     history: [u64; REMEMBERED],
+}
+
+impl Default for Ids {
+    fn default() -> Ids {
+        Ids { last: 0, history: [0; REMEMBERED] }
+    }
 }
 
 impl Ids {

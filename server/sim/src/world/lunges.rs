@@ -6,6 +6,7 @@ use ejecta_shared::geometry::{Vec2, angle_of};
 use ejecta_shared::lunge::{self, DASH_LENGTH, WIND_UP_TICKS};
 use ejecta_shared::pilot::Event;
 use ejecta_shared::state::{Id, Pursuer, PursuerState, Ship};
+use ejecta_shared::time::ticks;
 
 use super::{Commands, World};
 
@@ -13,6 +14,8 @@ use super::{Commands, World};
 const LUNGE_REACH: f64 = 2.0 * DASH_LENGTH;
 /// For how many timeframes clients take a player to hold their controls.
 const HELD_TIMEFRAMES: usize = 16;
+/// The most by which one pilot's slow link holds up a pursuer.
+const MAX_WAIT_TICKS: u8 = ticks(0.35) as u8;
 const BAIT_FACTOR: u32 = 3;
 
 impl World {
@@ -25,10 +28,10 @@ impl World {
     }
 
     /// A lunge from `pos` waits for word of it to reach each pilot whom it may catch.
-    pub(crate) fn wind_up_ticks(&self, pos: Vec2) -> u8 {
+    pub fn wind_up_ticks(&self, pos: Vec2) -> u8 {
         let near =
             self.lunge_prey().filter(|it| self.torus.is_within(pos, it.flight.pos, LUNGE_REACH));
-        WIND_UP_TICKS + near.map(|ship| ship.link.lag_ticks).max().unwrap_or(0)
+        WIND_UP_TICKS + near.map(|ship| ship.link.lag_ticks).max().unwrap_or(0).min(MAX_WAIT_TICKS)
     }
 
     pub(super) fn steer_pursuers(&mut self, commands: &Commands) {
@@ -43,8 +46,11 @@ impl World {
                 self.begin_lunge(index, |_, _| (Heading::of(aim), None));
             }
         }
+        let is_steered = |it: &Pursuer| it.pilot.and_then(|ship| commands.of(ship)).is_some();
+        self.history.retain(|id| self.pursuers.iter().any(|it| it.id == id && is_steered(it)));
         for index in 0..self.pursuers.len() {
             if let Some(controls) = self.pursuers[index].pilot.and_then(|ship| commands.of(ship)) {
+                self.history.note(&self.pursuers[index], controls.steering());
                 self.obey_player(index, controls.steering(), controls.fire);
             }
             let target = self.pursuers[index].target.and_then(|id| self.ship(id));

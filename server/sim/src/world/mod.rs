@@ -18,6 +18,7 @@ mod motion;
 mod mover;
 mod observe;
 mod reconnect;
+mod rewind;
 mod round;
 mod scenario;
 mod ships;
@@ -66,6 +67,7 @@ pub struct World {
     saucers: Vec<Saucer>,
     missiles: Vec<Missile>,
     pursuers: Vec<Pursuer>,
+    history: rewind::History,
     events: Vec<Event>,
     /// The indices of the ships that fire in this step.
     firing: Vec<usize>,
@@ -98,6 +100,7 @@ impl World {
             saucers: Vec::new(),
             missiles: Vec::new(),
             pursuers: Vec::new(),
+            history: rewind::History::default(),
             events: Vec::new(),
             search_budget: Budget::default(),
             bystanders: mover::Crowd::default(),

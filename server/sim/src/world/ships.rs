@@ -129,12 +129,19 @@ impl World {
         self.score(id, points, pos);
     }
 
-    /// A mode that calls this itself is not asked about the points.
+    /// For something done just now, unless by a stand-in.
     pub(crate) fn score(&mut self, ship: Id, points: u32, pos: Vec2) {
+        if self.ship(ship).is_some_and(|ship| !ship.is_unattended) {
+            self.pay(ship, points, pos);
+        }
+    }
+
+    /// A mode that calls this itself is not asked about the points.
+    pub(crate) fn pay(&mut self, ship: Id, points: u32, pos: Vec2) {
         let points = self.mode.as_mut().map_or(points, |mode| mode.points(ship, points));
         let (is_open, per_life) =
             (self.round.outcome == Outcome::Open, self.settings.points_per_life);
-        let scorer = self.ship_mut(ship).filter(|it| is_open && points > 0 && !it.is_unattended);
+        let scorer = self.ship_mut(ship).filter(|_| is_open && points > 0);
         let Some(Ship { tally, .. }) = scorer else { return };
         let before = tally.score;
         tally.score = before.saturating_add(points);

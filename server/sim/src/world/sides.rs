@@ -13,13 +13,19 @@ impl World {
         self.round.contest.get_or_insert_default()
     }
 
-    /// Gives each ship but those of `pursuers` a life and a fresh start. Scores stay.
-    pub(crate) fn line_up(&mut self, pursuers: &[Id]) {
+    /// That of their pursuer, or else of their ship.
+    pub(crate) fn place_of_player(&self, ship: Id) -> Vec2 {
+        let pursuer = self.pursuer_of(ship).map(|pursuer| pursuer.motion.pos);
+        pursuer.or(self.ship(ship).map(|ship| ship.flight.pos)).unwrap_or_default()
+    }
+
+    /// Gives each pilot's ship a life and a fresh start, and takes the others away. Scores stay.
+    pub(crate) fn line_up(&mut self, is_pilot: impl Fn(Id) -> bool) {
         self.round.is_harmless = false;
         self.resuming.clear();
         for index in 0..self.ships.len() {
             let ship = &mut self.ships[index];
-            let flies = !pursuers.contains(&ship.id);
+            let flies = is_pilot(ship.id);
             let keeps_its_place = ship.alive && matches!(ship.controller, Controller::Placed(_));
             (ship.alive, ship.tally.lives) = (flies && keeps_its_place, flies.into());
             if flies && !keeps_its_place {

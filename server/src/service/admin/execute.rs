@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use ejecta_room::{Room, RoomStatus};
 use ejecta_shared::protocol::{DisconnectCode, DisconnectReason, RoomName};
-use ejecta_shared::rules::{Mode, Rules};
+use ejecta_shared::rules::Mode;
 use ejecta_shared::text::{NameKey, word};
 
 use super::command::{Command, HELP, Refusal};
@@ -95,7 +95,8 @@ impl<R: RoomRunner> Executor<'_, R> {
     fn restart(&mut self, mode: Mode) -> Result<Done, Refusal> {
         let now = self.now;
         self.order(format!("a new round of {} has begun", word(mode)), move |room| {
-            room.restart_with(now, Arc::new(Rules { mode, ..Rules::clone(room.match_rules()) }));
+            let rules = room.match_rules();
+            room.restart_with(now, Arc::new(rules.at(mode, rules.difficulty)));
         })
     }
 

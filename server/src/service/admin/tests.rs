@@ -206,7 +206,10 @@ fn a_command_in_chat_is_only_chat() {
 fn bots_mode_and_restart_change_the_game() {
     let mut server = Server::with(&["Ada"]);
     server.order("bots 3").unwrap();
+    server.order("mode hunt").unwrap();
+    assert!(server.host.world().rules().pursuer.lunge);
     server.order("mode classic").unwrap();
+    assert!(!server.host.world().rules().pursuer.lunge);
     assert_eq!(
         (server.host.world().ships().len(), server.host.world().rules().mode),
         (4, Mode::Classic)

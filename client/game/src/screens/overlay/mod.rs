@@ -380,6 +380,9 @@ fn watching_words(scene: &Scene, has_hangar: bool) -> String {
         followed_name(scene).map_or("Watching".to_owned(), |it| format!("Watching {it}"));
     match (scene.you, scene.objective.in_waves) {
         (None, _) => watching,
+        _ if scene.contest.as_ref().is_some_and(|it| it.is_duel) => {
+            format!("{watching}. You fly in the next match.")
+        }
         _ if scene.contest.is_some() => format!("{watching}. You fly in the next round."),
         _ if is_late => format!("{watching}. You fly in the next match."),
         (_, true) => format!("{watching}. You are back next wave."),

@@ -38,15 +38,14 @@ pub(super) fn fly(
     let prey = prey.min_by(|a, b| distance(a).total_cmp(&distance(b)));
     let mut input = Input::default();
 
-    let from = Motion { pos: own.pos, vel: own.vel };
+    let (from, wind_up) = (Motion { pos: own.pos, vel: own.vel }, own.wind_up.max(WIND_UP_TICKS));
     let hit = prey.filter(|_| limits.lunge && own.lunge.is_ready()).and_then(|ship| {
-        lunge::intercept(arena, from, Motion { pos: ship.pos, vel: ship.vel }, WIND_UP_TICKS)
+        lunge::intercept(arena, from, Motion { pos: ship.pos, vel: ship.vel }, wind_up)
     });
     let hit = hit.filter(|hit| {
         let (start, span) = (lunge::start_of_line(from), hit.meeting(Vec2::ZERO));
         span.length() <= instincts.reach
-            && !(instincts.sees_rocks
-                && meets_a_rock(start, span, seconds(WIND_UP_TICKS), hit.seconds))
+            && !(instincts.sees_rocks && meets_a_rock(start, span, seconds(wind_up), hit.seconds))
     });
     if let Some(hit) = hit {
         (input.steer, input.fire) = (hit.direction(), true);

@@ -1,6 +1,8 @@
 //! `hunt`: sides, conversion, the clock, points and the match.
 
 use ejecta_shared::contest::{BREAK_TICKS, Contest};
+use ejecta_shared::course::Motion;
+use ejecta_shared::flight::Axis;
 use ejecta_shared::state::{Outcome, PursuerState, Side};
 
 use super::*;
@@ -139,4 +141,55 @@ fn one_who_comes_at_the_start_is_dealt_in_and_one_who_comes_later_waits_for_the_
     let is_out = |scene: &Scene| scene.world.is_out(scene.ship(3));
     assert!(is_out(scene.run(200)));
     assert!(!is_out(scene.win_as_pilots().run(BREAK_TICKS)));
+}
+
+#[test]
+fn a_second_turn_as_a_pursuer_costs_nothing() {
+    let mut scene = hunt(5);
+    for _ in 0..3 {
+        scene.run(1).win_as_pilots().run(BREAK_TICKS);
+    }
+    let scores = scene.scores();
+    assert!(scores[0] > 4_000 && scores.iter().all(|it| it.abs_diff(scores[0]) < 5), "{scores:?}");
+}
+
+#[test]
+fn a_latecomer_takes_nobody_s_turn_and_leaves_a_duel_alone() {
+    for players in [2, 3] {
+        let (mut scene, mut starters) = (hunt(players), Vec::new());
+        let late = scene.make_immortal().run(400).world.join("Late", Controller::Pilot);
+        for round in 0..players {
+            assert_eq!(scene.world.ship(late).unwrap().alive, round > 0 && players > 2);
+            starters.extend(scene.contest().first_pursuers.clone());
+            scene.win_as_pilots().run(BREAK_TICKS);
+        }
+        starters.sort();
+        assert!(starters.into_iter().eq(scene.world.ships[..players].iter().map(|it| it.id)));
+    }
+}
+
+#[test]
+fn only_the_time_that_a_pilot_was_at_the_controls_is_paid_for() {
+    let mut scene = hunt(4);
+    scene.world.ships[1].is_unattended = true;
+    scene.make_immortal().run(100);
+    (scene.world.ships[1].is_unattended, scene.world.ships[2].is_unattended) = (false, true);
+    let scores = scene.win_as_pilots().scores();
+    assert!(scores[1] < 100 && scores[3].abs_diff(scores[2]) < 100, "{scores:?}");
+}
+
+#[test]
+fn a_sudden_turn_catches_no_ship_whose_pilot_was_shown_a_miss() {
+    let is_caught = |lag_ticks| {
+        let mut scene = hunt(2);
+        scene.make_immortal().run(200).clear_field();
+        (scene.world.round.reserve, scene.world.round.field_size) = (1, 0);
+        let ship = &mut scene.world.ships[1];
+        (ship.immune, ship.link.lag_ticks) = (Vec::new(), lag_ticks);
+        let (pos, vel) = (ship.flight.pos + Vec2::new(-150.0, 45.0), Vec2::X * 200.0);
+        scene.world.pursuers[0].motion = Motion { pos, vel };
+        let down = Controls { steer: [0.0, -1.0].map(Axis::new), ..Controls::NONE };
+        scene.hold(0, Controls::NONE).run(20).hold(0, down).run(30).ship(1).tally.deaths > 0
+    };
+    assert_eq!([0, 34].map(is_caught), [true, false]);
 }

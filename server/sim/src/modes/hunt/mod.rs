@@ -1,20 +1,23 @@
 //! `hunt`: players take turns to start as pursuers, and a pilot who is caught joins them.
 
+mod rota;
+
 use std::collections::BTreeMap;
 
 use ejecta_shared::contest::{BREAK_TICKS, Contest};
 use ejecta_shared::geometry::Vec2;
 use ejecta_shared::pilot::Event;
 use ejecta_shared::rules::Rules;
-use ejecta_shared::state::{Cause, Controller, Id, Outcome, Pace, Ship, Side};
+use ejecta_shared::state::{Cause, Id, Outcome, Pace, Side};
 use ejecta_shared::time::{TICKS_PER_SECOND, Tick, ticks};
+
+use rota::{PILOTS_PER_PURSUER, Rota, first_pursuers};
 
 use super::{Enemies, GameMode, ModeSettings};
 use crate::world::{PURSUER_WARNING_TICKS, World};
 
-const PLAYERS_PER_PURSUER: usize = 4;
 const MAX_ROUNDS: usize = 5;
-/// For this long after a match has its second player, it starts afresh for each newcomer.
+/// For this long after a match has its second player, it starts afresh whenever one comes or goes.
 const GATHERING_TICKS: u32 = ticks(5.0);
 
 const ROCKS_IN_VIEW: u32 = 12;
@@ -36,10 +39,9 @@ const WIN_POINTS: u32 = 1_000;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Hunt {
-    /// How often each player has started as a pursuer.
-    turns: BTreeMap<Id, u32>,
-    /// The ticks that each pilot who is still free has been alive in this round.
-    pilots: BTreeMap<Id, u32>,
+    rota: Rota,
+    /// Those who are still free.
+    pilots: BTreeMap<Id, Run>,
     first_pilots: u32,
     converts_pace: Pace,
     /// `None` until a match has two players.
@@ -47,6 +49,22 @@ pub(super) struct Hunt {
     /// The seed of a duel's field.
     duel: Option<u64>,
     is_resting: bool,
+}
+
+/// The ticks that a ship has been alive in this round.
+#[derive(Clone, Copy, Debug, Default)]
+struct Run {
+    alive: u32,
+    /// With no stand-in at the controls. Only these are paid for.
+    attended: u32,
+}
+
+impl Run {
+    /// For its time, and its share of the `prize`.
+    fn points(self, prize: u32) -> u32 {
+        self.attended * POINTS_A_SECOND / TICKS_PER_SECOND
+            + prize * self.attended / self.alive.max(1)
+    }
 }
 
 impl GameMode for Hunt {
@@ -65,7 +83,8 @@ impl GameMode for Hunt {
         let players = world.ships().len();
         let gathered_at = (players > 1).then_some(world.tick() + GATHERING_TICKS);
         *self = Hunt {
-            gathered_at: self.gathered_at.or(gathered_at),
+            rota: Rota::of(world),
+            gathered_at: gathered_at.map(|at| self.gathered_at.unwrap_or(at)),
             duel: (players == 2).then(|| world.rng().bits().into()),
             ..Hunt::default()
         };
@@ -87,8 +106,9 @@ impl GameMode for Hunt {
     fn update(&mut self, world: &mut World) -> Outcome {
         let Contest { rounds, ended, .. } = *world.contest_mut();
         let now = world.tick();
-        let has_newcomer = || world.ships().iter().any(|ship| !self.turns.contains_key(&ship.id));
-        if self.gathered_at.is_none_or(|at| now < at) && has_newcomer() {
+        let is_gathering = self.gathered_at.is_none_or(|at| now < at);
+        world.contest_mut().is_gathering = is_gathering;
+        if is_gathering && !self.rota.players().eq(world.ships().iter().map(|ship| ship.id)) {
             self.begin_afresh(world);
         } else if let Some((ended, _)) = ended {
             if now >= ended + BREAK_TICKS {
@@ -107,7 +127,7 @@ impl GameMode for Hunt {
 
 impl Hunt {
     fn begin_afresh(&mut self, world: &mut World) {
-        for id in std::mem::take(&mut self.turns).into_keys() {
+        for id in self.rota.players() {
             world.ship_mut(id).into_iter().for_each(|ship| ship.tally = Default::default());
         }
         world.clear_arena();
@@ -116,14 +136,15 @@ impl Hunt {
     }
 
     fn begin_round(&mut self, world: &mut World, rounds: u32) {
-        let first_pursuers = self.choose_pursuers(world);
-        self.duel.take_if(|_| world.ships().len() != 2);
-        if let Some(seed) = self.duel {
-            world.replay_field(seed);
+        match self.duel {
+            // A third player would change its terms, and so waits for the next match.
+            Some(seed) => world.replay_field(seed),
+            None => self.rota.add_latecomers(world),
         }
-        world.line_up(&first_pursuers);
+        let first_pursuers = self.rota.begin_round(world);
+        world.line_up(|id| self.rota.players().any(|it| it == id) && !first_pursuers.contains(&id));
         let pilots = world.ships().iter().filter(|ship| ship.alive);
-        self.pilots = pilots.map(|ship| (ship.id, 0)).collect();
+        self.pilots = pilots.map(|ship| (ship.id, Run::default())).collect();
         (self.first_pilots, self.is_resting) = (self.pilots.len().max(1) as u32, false);
 
         let (rocks, pace) = handicap(self.first_pilots, first_pursuers.len());
@@ -136,27 +157,17 @@ impl Hunt {
         }
         self.converts_pace = Pace(pace - pace / 4);
         let (began, is_duel) = (world.tick(), self.duel.is_some());
-        let impact_at = began + CLOCK_TICKS;
-        *world.contest_mut() =
-            Contest { rounds, is_duel, began, impact_at, first_pursuers, ..Contest::default() };
-    }
-
-    /// Those who have had the fewest turns. Placed ships are never chosen.
-    fn choose_pursuers(&mut self, world: &World) -> Vec<Id> {
-        for ship in world.ships() {
-            self.turns.entry(ship.id).or_default();
-        }
-        let people_first = world.rules().hunt.start == Side::Pursuers;
-        let is_player = |ship: &&Ship| !matches!(ship.controller, Controller::Placed(_));
-        let mut players: Vec<&Ship> = world.ships().iter().filter(is_player).collect();
-        players.sort_by_key(|ship| {
-            (self.turns[&ship.id], (ship.controller == Controller::Pilot) != people_first)
-        });
-        players.truncate(first_pursuers(world.ships().len()));
-        for ship in &players {
-            self.turns.entry(ship.id).and_modify(|turns| *turns += 1);
-        }
-        players.iter().map(|ship| ship.id).collect()
+        let (impact_at, is_gathering) =
+            (began + CLOCK_TICKS, self.gathered_at.is_none_or(|at| began < at));
+        *world.contest_mut() = Contest {
+            rounds,
+            is_duel,
+            is_gathering,
+            began,
+            impact_at,
+            first_pursuers,
+            ..Contest::default()
+        };
     }
 
     /// One tick of a round. It answers with the winner, once there is one.
@@ -175,8 +186,11 @@ impl Hunt {
                 _ => {}
             }
         }
-        self.pilots.retain(|&id, alive_for| {
-            world.ship(id).inspect(|ship| *alive_for += u32::from(ship.alive)).is_some()
+        self.pilots.retain(|&id, run| {
+            let Some(ship) = world.ship(id) else { return false };
+            run.alive += u32::from(ship.alive);
+            run.attended += u32::from(ship.alive && !ship.is_unattended);
+            true
         });
         if self.pilots.is_empty() {
             Some(Side::Pursuers)
@@ -188,8 +202,7 @@ impl Hunt {
     }
 
     fn convert(&mut self, world: &mut World, ship: Id, by: Id, pos: Vec2) {
-        let alive_for = self.pilots.remove(&ship).unwrap_or_default();
-        world.score(ship, alive_for * POINTS_A_SECOND / TICKS_PER_SECOND, pos);
+        world.pay(ship, self.pilots.remove(&ship).unwrap_or_default().points(0), pos);
         let catcher = world.pursuer(by).and_then(|it| it.pilot);
         if let Some(catcher) = catcher.filter(|_| self.duel.is_none()) {
             let is_first = world.contest_mut().first_pursuers.contains(&catcher);
@@ -202,35 +215,31 @@ impl Hunt {
     fn end_round(&mut self, world: &mut World, winner: Side) {
         // One who clears the field is taken to have lived out the clock, so haste never costs points.
         let spare = (world.contest_mut().impact_at.0.saturating_sub(world.tick().0)) as u32;
-        for (ship, alive_for) in std::mem::take(&mut self.pilots) {
-            let (ticks, prize) = if winner == Side::Pilots {
-                (alive_for + spare, WIN_POINTS)
-            } else {
-                (alive_for, 0)
-            };
-            let pos = world.ship(ship).map_or(Vec2::ZERO, |ship| ship.flight.pos);
-            world.score(ship, ticks * POINTS_A_SECOND / TICKS_PER_SECOND + prize, pos);
+        let prize = if winner == Side::Pilots {
+            WIN_POINTS + spare * POINTS_A_SECOND / TICKS_PER_SECOND
+        } else {
+            0
+        };
+        for (ship, run) in std::mem::take(&mut self.pilots) {
+            world.pay(ship, run.points(prize), world.place_of_player(ship));
         }
-        if winner == Side::Pursuers && self.duel.is_none() {
-            for ship in world.contest_mut().first_pursuers.clone() {
-                let pos = world.pursuer_of(ship).map_or(Vec2::ZERO, |it| it.motion.pos);
-                world.score(ship, WIN_POINTS, pos);
-            }
+        let pursuers = world.contest_mut().first_pursuers.clone();
+        for &ship in pursuers.iter().filter(|_| winner == Side::Pursuers && self.duel.is_none()) {
+            world.score(ship, WIN_POINTS, world.place_of_player(ship));
+        }
+        for (ship, owed) in self.rota.end_round(world, &pursuers) {
+            world.score(ship, owed, world.place_of_player(ship));
         }
         self.is_resting = true;
         world.decide_round(winner);
     }
 }
 
-fn first_pursuers(players: usize) -> usize {
-    if players > 1 { players.div_ceil(PLAYERS_PER_PURSUER) } else { 0 }
-}
-
 /// The rocks of a round, and the pace of its first pursuers.
 fn handicap(pilots: u32, pursuers: usize) -> (u32, u8) {
     let (rocks_each, pace) = HANDICAPS[pursuers.clamp(1, HANDICAPS.len()) - 1];
     // Where several pursuers have fewer than their three pilots each, they are slower.
-    let full = (PLAYERS_PER_PURSUER - 1) * pursuers;
+    let full = PILOTS_PER_PURSUER * pursuers;
     let short = if pursuers > 1 { full.saturating_sub(pilots as usize) } else { 0 };
     (pilots * rocks_each, pace - (SHORT_HANDED_PACE * short / pursuers.max(1)) as u8)
 }
