@@ -14,9 +14,6 @@ const LINKS: [(u32, u32, f64); 3] = [(50, 10, 5.0), (150, 10, 5.0), (300, 10, 20
 const DEATHS: u64 = 2_000;
 const CATCHES: u64 = 2_000;
 const ROUNDS: u32 = 300;
-fn k(n: &str, d: u64) -> u64 {
-    std::env::var(n).map_or(d, |v| v.parse().unwrap())
-}
 /// Pilots die often in a full field with saucers, and are never out.
 const DEADLY: &str = "difficulty = 'hard'\nship.lives = 1000000\nsaucer.count = 3\n\
                       pursuer.count = 0\nrocks = { count = 40, refill = true }";
@@ -44,7 +41,7 @@ fn links() {
     );
     for (delay, jitter, loss) in LINKS {
         let feel = watch_until(
-            |feel| feel.deaths >= k("N", DEATHS),
+            |feel| feel.deaths >= DEATHS,
             120.0,
             |seed| {
                 let mut table = Table::new(rules(DEADLY), seed);
@@ -96,7 +93,7 @@ fn ships() {
 
 fn catches() {
     let feel = watch_until(
-        |feel| feel.catches >= k("N", CATCHES),
+        |feel| feel.catches >= CATCHES,
         300.0,
         |seed| {
             let mut table = Table::new(rules("mode = 'hunt'\ndifficulty = 'hard'"), seed);
@@ -162,7 +159,7 @@ fn watch_until(
     table: impl Fn(u64) -> Table,
 ) -> Feel {
     let mut feel = Feel::default();
-    for seed in k("S", FIRST_SEED).. {
+    for seed in FIRST_SEED.. {
         feel.watch(&mut table(seed), seconds);
         feel.ship_errors.clear();
         if is_enough(&feel) {

@@ -9,9 +9,7 @@ use ejecta_shared::state::{Id, PURSUER_RADIUS, Pursuer, PursuerState, Ship, Ship
 use super::World;
 
 /// A pursuer that was shown this near to the hull may catch.
-const SLACK: f64 = 6.0;
-/// A lag allows for lost snapshots, which the usual picture does not suffer.
-const SPARE_TICKS: u8 = 3;
+const SLACK: f64 = 4.0;
 
 /// For each pursuer that a player steers: its last ticks of hunting, the newest first.
 #[derive(Clone, Debug, Default)]
@@ -35,8 +33,7 @@ impl World {
     /// Whether this ship's pilot is shown the pursuer near enough to be caught by it in this step.
     pub(super) fn is_shown_touching(&self, ship: &Ship, pursuer: &Pursuer) -> bool {
         let Some(past) = self.history.0.get(&pursuer.id) else { return true };
-        let age = usize::from(ship.link.lag_ticks.saturating_sub(SPARE_TICKS));
-        let age = age.min(past.len().saturating_sub(1));
+        let age = usize::from(ship.link.lag_ticks).min(past.len().saturating_sub(1));
         let Some(&(mut shown, thrust)) = past.get(age).filter(|_| age > 0) else { return true };
         let limits = pursuer.pace.limits(&self.rules.pursuer);
         (0..=age).for_each(|_| shown.step(thrust, &limits, self.torus));

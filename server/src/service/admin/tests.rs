@@ -206,10 +206,7 @@ fn a_command_in_chat_is_only_chat() {
 fn bots_mode_and_restart_change_the_game() {
     let mut server = Server::with(&["Ada"]);
     server.order("bots 3").unwrap();
-    server.order("mode hunt").unwrap();
-    assert!(server.host.world().rules().pursuer.lunge);
     server.order("mode classic").unwrap();
-    assert!(!server.host.world().rules().pursuer.lunge);
     assert_eq!(
         (server.host.world().ships().len(), server.host.world().rules().mode),
         (4, Mode::Classic)
@@ -217,6 +214,10 @@ fn bots_mode_and_restart_change_the_game() {
     assert!(server.host.step_if_due(NOW));
     server.order("restart").unwrap();
     assert_eq!(server.host.world().round().started.0, 1);
+    for (mode, lunges) in [("hunt", true), ("waves", false)] {
+        server.order(&format!("mode {mode}")).unwrap();
+        assert_eq!(server.host.world().rules().pursuer.lunge, lunges);
+    }
 }
 
 #[test]

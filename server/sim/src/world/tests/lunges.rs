@@ -108,5 +108,5 @@ fn a_new_missile_is_harmless_for_the_delay_and_never_past_the_cap() {
     };
     // It flies 5 units a tick.
     assert!(dies(0, 50.0) && !dies(12, 50.0) && dies(12, 100.0));
-    assert!(!dies(u8::MAX, 90.0) && dies(u8::MAX, 140.0));
+    assert!(!dies(u8::MAX, 165.0) && dies(u8::MAX, 215.0));
 }
