@@ -83,6 +83,61 @@ pub enum Side {
     Unknown,
 }
 
+/// What a rock is made of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum RockKind {
+    /// One hit breaks it.
+    #[default]
+    Plain,
+    /// It takes three hits, and each pushes it.
+    Iron,
+    /// It bursts into many small shards.
+    Ice,
+    /// It explodes, and breaks its neighbours.
+    Volatile,
+    /// One that only a later release knows.
+    #[serde(other)]
+    Unknown,
+}
+
+/// The part of a boss that a rock is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Part {
+    /// It rides on a mothership, and fires missiles.
+    Turret,
+    /// Nothing harms it while it has a turret.
+    Mothership,
+    /// The parent body, which sheds impactors.
+    Parent,
+    /// One that only a later release knows.
+    #[serde(other)]
+    Unknown,
+}
+
+/// What a pickup holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Item {
+    /// A three-way laser.
+    Spread,
+    /// A beam that goes through what it hits.
+    Pierce,
+    /// A shield.
+    Shield,
+    /// It stuns every pursuer, and clears the missiles.
+    Pulse,
+    /// Health for Earth.
+    Repair,
+    /// One that only a later release knows.
+    #[serde(other)]
+    Unknown,
+}
+
 /// The kinds of saucer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -1,24 +1,72 @@
 //! The laser: a segment that stops at the nearest edge. Both ends cast it with this code.
 
+use arrayvec::ArrayVec;
+
 use crate::flight::Flight;
-use crate::geometry::{Torus, Vec2, sweep};
+use crate::geometry::{Torus, Vec2, direction, sweep};
 use crate::rock::Rock;
-use crate::state::{Id, PURSUER_RADIUS, Saucer};
+use crate::state::{Id, Item, PURSUER_RADIUS, Saucer};
 use crate::time::Tick;
+
+/// Between the beams of the three-way laser, in radians.
+pub const SPREAD: f64 = 0.2;
+const MOST_PIERCED: usize = 4;
+
+/// The beams of one shot: `ahead` itself, or what a weapon makes of it. `cast` finds what stops each.
+#[inline]
+pub fn volley(
+    ahead: Beam,
+    weapon: Option<Item>,
+    cast: impl Fn(&mut Beam),
+) -> ArrayVec<Beam, MOST_PIERCED> {
+    let mut beams = ArrayVec::<Beam, MOST_PIERCED>::new();
+    let mut next = Some(ahead);
+    while let Some(mut beam) = next {
+        cast(&mut beam);
+        beams.push(beam);
+        let turned = |angle| {
+            let direction = ahead.direction.rotate(direction(angle));
+            Beam { direction, span: direction * ahead.range, ..ahead }
+        };
+        next = match (weapon, beams.len()) {
+            (Some(Item::Spread), 1) => Some(turned(SPREAD)),
+            (Some(Item::Spread), 2) => Some(turned(-SPREAD)),
+            (Some(Item::Pierce), count @ ..MOST_PIERCED) => beam.hit().map(|hit| {
+                beam.pierced[count - 1] = hit;
+                Beam { nearest: None, ..beam }
+            }),
+            _ => None,
+        };
+    }
+    beams
+}
 
 /// A beam being cast. Show it everything that may stop it, in any order.
 #[derive(Clone, Copy, Debug)]
 pub struct Beam {
     torus: Torus,
     from: Vec2,
+    direction: Vec2,
     span: Vec2,
     range: f64,
     nearest: Option<(f64, Id)>,
+    /// What it has gone through already.
+    pierced: [Id; 3],
 }
 
 impl Beam {
     pub fn new(torus: Torus, ship: &Flight, range: f64) -> Beam {
-        Beam { torus, from: ship.pos, span: ship.heading.direction() * range, range, nearest: None }
+        let direction = ship.heading.direction();
+        let span = direction * range;
+        Beam {
+            torus,
+            from: ship.pos,
+            direction,
+            span,
+            range,
+            nearest: None,
+            pierced: Default::default(),
+        }
     }
 
     /// The centre and the radius of a circle round the whole beam.
@@ -56,6 +104,10 @@ impl Beam {
         self.meet(id, pos, radius, |start| sweep::point_into_disc(start, span, radius));
     }
 
+    pub fn direction(&self) -> Vec2 {
+        self.direction
+    }
+
     pub fn hit(&self) -> Option<Id> {
         self.nearest.map(|(_, id)| id)
     }
@@ -74,7 +126,7 @@ impl Beam {
         // Nothing beyond the nearest hit so far matters, which keeps a beam of many laps cheap.
         let half = self.nearest.map_or(1.0, |(fraction, _)| fraction) / 2.0;
         let (middle, reach) = (self.from + self.span * half, self.range * half + radius + 1.0);
-        if !self.torus.is_within(pos, middle, reach) {
+        if !self.torus.is_within(pos, middle, reach) || self.pierced.contains(&id) {
             return;
         }
         let to_middle = self.span * half;

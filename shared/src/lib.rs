@@ -11,6 +11,8 @@ pub mod contest;
 #[doc(hidden)]
 pub mod course;
 #[doc(hidden)]
+pub mod defence;
+#[doc(hidden)]
 pub mod flight;
 #[doc(hidden)]
 pub mod geometry;

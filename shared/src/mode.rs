@@ -10,6 +10,7 @@ pub enum Mode {
     Classic,
     Sandbox,
     Hunt,
+    Campaign,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -28,6 +29,8 @@ pub struct ModeInfo {
     pub pursuer_speeds: [f64; 3],
     /// Whether pursuers lunge, unless the rules say.
     pub lunge: bool,
+    /// Whether they hunt as a pack, and grow hungry, unless the rules say.
+    pub pack: bool,
     objective: Objective<&'static str>,
 }
 
@@ -42,10 +45,12 @@ pub struct Objective<Text = String> {
 }
 
 impl Mode {
-    pub const ALL: [Mode; 4] = [Mode::Waves, Mode::Classic, Mode::Sandbox, Mode::Hunt];
+    /// In the order of the menus.
+    pub const ALL: [Mode; 5] =
+        [Mode::Campaign, Mode::Waves, Mode::Classic, Mode::Sandbox, Mode::Hunt];
 
     /// As the config spells them, in the same order.
-    pub const NAMES: [&str; Mode::ALL.len()] = ["waves", "classic", "sandbox", "hunt"];
+    pub const NAMES: [&str; Mode::ALL.len()] = ["campaign", "waves", "classic", "sandbox", "hunt"];
 
     pub const fn info(self) -> ModeInfo {
         const WAVES: ModeInfo = ModeInfo {
@@ -59,6 +64,7 @@ impl Mode {
             seats: 0,
             pursuer_speeds: [90.0, 130.0, 200.0],
             lunge: false,
+            pack: false,
             objective: Objective {
                 heading: "WAVE {wave}",
                 announcement: "WAVE {wave}",
@@ -83,6 +89,14 @@ impl Mode {
                 title: "Sandbox",
                 blurb: None,
                 objective: Objective { heading: "SANDBOX", announcement: "", in_waves: false },
+                ..WAVES
+            },
+            Mode::Campaign => ModeInfo {
+                title: "Defend Earth",
+                blurb: Some("Twelve waves, one Earth, and an ending. Rescue each other."),
+                pursuer_speeds: [130.0, 170.0, 220.0],
+                lunge: true,
+                pack: true,
                 ..WAVES
             },
             Mode::Hunt => ModeInfo {

@@ -7,18 +7,27 @@ use std::f64::consts::TAU;
 use std::ops::Range;
 
 use arrayvec::ArrayVec;
+use serde::{Deserialize, Serialize};
 
 use crate::geometry::{
     MAX_CORNERS, Polygon, Torus, Vec2, direction, nearest_whole, quantise, turn_between,
 };
 use crate::rng::Rng;
-use crate::state::Id;
+use crate::state::{Id, Part, RockKind};
 use crate::time::Tick;
 use crate::trajectory::{STEPS_PER_UNIT, Trajectory};
 
 /// Angles and spins are whole numbers of these steps to the degree.
 pub const STEPS_PER_DEGREE: f64 = 16.0;
 pub const MAX_NEW_SPIN_DEGREES: f64 = 30.0;
+pub const MAX_PIECES: usize = 6;
+/// A smaller piece of an impactor would burn up.
+const LEAST_IMPACTOR_RADIUS: f64 = 28.0;
+const SHARD_RADIUS: Range<f64> = 10.0..14.0;
+/// Ice leaves a shard for each so much of its radius.
+const RADIUS_PER_SHARD: f64 = 10.0;
+/// How far beyond its own radius a volatile rock breaks others.
+const BLAST_REACH: f64 = 95.0;
 
 const MAX_PIECE_SPEED: f64 = 150.0;
 const PIECE_PUSH: Range<f64> = 25.0..55.0;
@@ -123,6 +132,29 @@ impl Shape {
     }
 }
 
+/// What sets a rock of a campaign apart from a plain one. Replays hold it as JSON.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Traits {
+    pub kind: RockKind,
+    pub part: Option<Part>,
+    /// The hits that it takes before the one that breaks it.
+    pub armour: u16,
+    /// When it leaves the field and strikes Earth.
+    pub impact_at: Option<Tick>,
+}
+
+impl Traits {
+    pub fn of(kind: RockKind) -> Traits {
+        Traits { kind, armour: if kind == RockKind::Iron { 2 } else { 0 }, ..Traits::default() }
+    }
+}
+
+/// Within this of its centre, a volatile rock of this radius breaks others.
+pub fn blast_radius(radius: f64) -> f64 {
+    radius + BLAST_REACH
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rock {
     pub id: Id,
@@ -132,11 +164,19 @@ pub struct Rock {
     /// In radians a second.
     pub spin: f64,
     pub shape: Shape,
+    pub traits: Traits,
 }
 
 impl Rock {
     pub fn new(id: Id, trajectory: Trajectory, spin: f64, shape: Shape) -> Rock {
-        Rock { id, trajectory, angle: 0.0, spin: quantise_angle(spin), shape }
+        Rock {
+            id,
+            trajectory,
+            angle: 0.0,
+            spin: quantise_angle(spin),
+            shape,
+            traits: Traits::default(),
+        }
     }
 
     #[inline]
@@ -170,8 +210,16 @@ impl Rock {
         torus: Torus,
         tick: Tick,
         mut new_id: impl FnMut() -> Id,
-    ) -> ArrayVec<Rock, 2> {
-        let (count, share) = self.size().pieces();
+    ) -> ArrayVec<Rock, MAX_PIECES> {
+        let is_ice = self.traits.kind == RockKind::Ice && self.size() != RockSize::Small;
+        let (count, share) = match self.traits {
+            Traits { part: Some(_), .. } | Traits { kind: RockKind::Volatile, .. } => (0, 0.0),
+            _ if is_ice => {
+                let count = ((self.radius() / RADIUS_PER_SHARD) as usize).clamp(3, MAX_PIECES);
+                (count, SHARD_RADIUS.end / self.radius())
+            }
+            _ => self.size().pieces(),
+        };
         let mut pieces = ArrayVec::new();
         if count == 0 {
             return pieces;
@@ -181,13 +229,23 @@ impl Rock {
         // Both limits leave room for the rounding of a trajectory.
         let room = self.radius() * (1.0 - share) * 0.95;
         let top_speed = self.trajectory.vel.length().max(MAX_PIECE_SPEED) - 1.0 / STEPS_PER_UNIT;
-        for away in [apart, -apart].into_iter().take(count) {
+        for piece in 0..count {
+            let away = match piece {
+                0 => apart,
+                _ if count == 2 => -apart,
+                _ => apart.rotate(direction(TAU * piece as f64 / count as f64)),
+            };
             let vel =
                 (self.trajectory.vel + away * rng.between(PIECE_PUSH)).clamp_length_max(top_speed);
             let trajectory = Trajectory::new(torus, centre + away * room, vel, tick);
             let spin = rng.between(-1.0..1.0) * MAX_PIECE_SPIN_DEGREES.to_radians();
-            let shape = Shape::seeded(rng.bits(), self.radius() * share);
-            pieces.push(Rock::new(new_id(), trajectory, spin, shape));
+            let radius = if is_ice { rng.between(SHARD_RADIUS) } else { self.radius() * share };
+            let mut piece =
+                Rock::new(new_id(), trajectory, spin, Shape::seeded(rng.bits(), radius));
+            piece.traits.kind = if is_ice { RockKind::Ice } else { RockKind::Plain };
+            piece.traits.impact_at =
+                self.traits.impact_at.filter(|_| radius >= LEAST_IMPACTOR_RADIUS);
+            pieces.push(piece);
         }
         pieces
     }

@@ -5,9 +5,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::course::{Course, Motion};
+use crate::defence::{Gear, Streak};
 use crate::flight::{Controls, Flight};
 use crate::geometry::Vec2;
-pub use crate::kinds::{Aim, Cause, Id, Outcome, PursuerState, SaucerSize, Side};
+pub use crate::kinds::{
+    Aim, Cause, Id, Item, Outcome, Part, PursuerState, RockKind, SaucerSize, Side,
+};
 use crate::lunge::Lunge;
 use crate::rules::PursuerRules;
 use crate::time::{Tick, ticks};
@@ -75,6 +78,8 @@ pub struct Ship {
     pub link: ShipLink,
     /// An autopilot stands in for its pilot, and scores nothing.
     pub is_unattended: bool,
+    pub gear: Gear,
+    pub streak: Streak,
 }
 
 /// What the world allows for, of the client that shows a ship's pilot the game.
@@ -133,7 +138,7 @@ pub struct Crossing {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Missile {
     pub id: Id,
-    /// The saucer or the pursuer that fired it.
+    /// The saucer, the pursuer or the turret that fired it.
     pub by: Id,
     pub trajectory: Trajectory,
 }
@@ -159,6 +164,8 @@ pub struct Pursuer {
     /// The ship whose player flies it.
     pub pilot: Option<Id>,
     pub pace: Pace,
+    /// The ticks that it has hunted since a kill, while that still raises its pace.
+    pub hunger: u32,
 }
 
 /// A pursuer's top speed, in hundredths of that in the rules.

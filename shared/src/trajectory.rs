@@ -1,12 +1,14 @@
 //! Motion on a known line, which both ends evaluate to the same bits at any tick.
 
+use serde::{Deserialize, Serialize};
+
 use crate::geometry::{Torus, Vec2, quantise};
 use crate::time::{TICK_SECONDS, Tick};
 
 /// A trajectory's origin and every velocity are whole numbers of these steps to the unit.
 pub const STEPS_PER_UNIT: f64 = 256.0;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Trajectory {
     pub origin: Vec2,
     pub vel: Vec2,

@@ -14,6 +14,8 @@ use ejecta_shared::time::ticks;
 use crate::game::Game;
 
 const TRIALS_STREAM: u64 = 3;
+const PACK_STREAM: u64 = 4;
+const PACK_SPEED: f64 = 260.0;
 const CHASE_SPEED: f64 = 240.0;
 const CHASE_HEAD_START: f64 = 400.0;
 const CHASE_DRIFT: Range<f64> = 0.0..120.0;
@@ -51,6 +53,20 @@ pub fn chase(seed: u64, rocks: usize) -> Rules {
         let spin = rng.between(-1.0..1.0) * MAX_NEW_SPIN_DEGREES;
         let rock = PlacedRock { pos, vel, radius: Some(radius), outline: None, spin };
         rules.place.rock.push(rock);
+    }
+    rules
+}
+
+/// A [`chase`] with three faster pursuers, which all start clear of the ship and the rocks.
+pub fn three_on_one(seed: u64, rocks: usize, pack: bool) -> Rules {
+    let (mut rules, mut rng) = (chase(seed, rocks), Rng::new(seed, PACK_STREAM));
+    (rules.pursuer.max_speed, rules.pursuer.pack) = (PACK_SPEED, pack);
+    while rules.place.pursuer.len() < 3 {
+        let pos = place_beyond(&mut rng, &rules, rules.place.ship[0].pos, CHASE_HEAD_START);
+        let clearing = CHASE_ROCK_RADIUS.end + 2.0 * PURSUER_RADIUS;
+        if rules.place.rock.iter().all(|rock| rules.torus().distance(pos, rock.pos) > clearing) {
+            rules.place.pursuer.push(PlacedPursuer { pos, vel: Vec2::ZERO });
+        }
     }
     rules
 }

@@ -147,7 +147,7 @@ impl Game {
             let seat = &mut self.autopilots[turn];
             let Some(ship) = self.world.ship(seat.briefing.you) else { continue };
             let phase = self.world.tick().0 + if one_view { 0 } else { turn as u64 };
-            if !ship.alive {
+            if !ship.alive && ship.gear.pod_since.is_none() {
                 seat.controls = Controls::NONE;
                 continue;
             } else if things_seen >= MAX_THINGS_SEEN {

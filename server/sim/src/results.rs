@@ -20,6 +20,11 @@ pub struct Results {
     /// In a mode with sides.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rounds: Option<Vec<RoundRecord>>,
+    /// In a campaign.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wave: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub earth: Option<u8>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -77,6 +82,7 @@ impl ResultLog {
             deaths: self.deaths.get(&ship.id).copied().unwrap_or_default(),
         });
         let rounds = world.round().contest.as_ref().map(|_| self.rounds.clone());
-        Results { ships: ships.collect(), rounds }
+        let earth = world.round().defence.as_ref().map(|defence| defence.earth);
+        Results { ships: ships.collect(), rounds, wave: earth.and(Some(world.round().wave)), earth }
     }
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::json;
 use crate::geometry::Vec2;
-use crate::state::{Aim, Cause, Id, Outcome, Side};
+use crate::state::{Aim, Cause, Id, Item, Outcome, Side};
 
 /// Gives each kind its variants and its constructor, from one definition.
 macro_rules! events {
@@ -55,7 +55,7 @@ events! {
         to: Vec2,
         hit: Option<Id>,
     },
-    /// A rock broke into two pieces, one or none.
+    /// A rock broke into two pieces, one or none. Ice breaks into up to six.
     Break = broke {
         rock: Id,
         into: Vec<Id>,
@@ -128,4 +128,26 @@ events! {
     },
     /// A round of `hunt` is over.
     Round = round { winner: Side },
+    /// A pod was touched by a teammate, and is a ship again.
+    Rescue = rescue {
+        ship: Id,
+        by: Id,
+        #[serde(serialize_with = "json::place")]
+        pos: Vec2,
+    },
+    /// An impactor left the field from `pos`, and struck Earth.
+    Impact = impact {
+        rock: Id,
+        damage: u8,
+        #[serde(serialize_with = "json::place")]
+        pos: Vec2,
+    },
+    /// A ship took a pickup.
+    Pickup = pickup {
+        ship: Id,
+        pickup: Id,
+        item: Item,
+        #[serde(serialize_with = "json::place")]
+        pos: Vec2,
+    },
 }

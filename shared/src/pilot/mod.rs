@@ -11,12 +11,16 @@ mod json;
 mod observation;
 
 pub use event::{Event, EventKind};
-pub use observation::{MissileView, Observation, PursuerView, RockView, SaucerView, ShipView};
+pub use observation::{
+    MissileView, Observation, PickupView, PodView, PursuerView, RockView, SaucerView, ShipView,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::flight::{Axis, Controls};
 pub use crate::geometry::{Torus, Vec2};
-pub use crate::kinds::{Aim, Cause, Id, Outcome, PursuerState, SaucerSize, Side};
+pub use crate::kinds::{
+    Aim, Cause, Id, Item, Outcome, Part, PursuerState, RockKind, SaucerSize, Side,
+};
 use crate::rules::Rules;
 
 /// Anything that flies a ship.

@@ -6,11 +6,14 @@ use serde::{Deserialize, Serialize};
 
 use super::{Event, json};
 use crate::course::Motion;
+use crate::defence::{Defence, Gear, POD_TICKS};
 use crate::flight::Flight;
 use crate::geometry::{Polygon, Torus, Vec2};
 use crate::lunge::Lunge;
-use crate::rock::Rock;
-use crate::state::{Id, Missile, Pace, Pursuer, PursuerState, Saucer, SaucerSize, Ship};
+use crate::rock::{Rock, Traits};
+use crate::state::{
+    Id, Item, Missile, Pace, Part, Pursuer, PursuerState, RockKind, Saucer, SaucerSize, Ship,
+};
 use crate::time::{Tick, seconds};
 
 /// The world at one tick.
@@ -24,6 +27,18 @@ pub struct Observation {
     /// The seconds until the impact, in `hunt`.
     #[serde(default, skip_serializing_if = "Option::is_none", serialize_with = "json::any_number")]
     pub clock: Option<f64>,
+    /// Earth's health, out of 100, in `campaign`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub earth: Option<u8>,
+    /// The lives that the crew has in reserve, in `campaign`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub crew_lives: Option<u8>,
+    /// In `campaign`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pods: Option<Vec<PodView>>,
+    /// In `campaign`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pickups: Option<Vec<PickupView>>,
     /// Dead ones too.
     pub ships: Vec<ShipView>,
     pub rocks: Vec<RockView>,
@@ -45,6 +60,62 @@ impl Observation {
     pub fn pursuer_of(&self, ship: Id) -> Option<&PursuerView> {
         self.pursuers.iter().find(|pursuer| pursuer.pilot == Some(ship))
     }
+
+    /// Call it once the tick and the ships are in.
+    #[doc(hidden)]
+    pub fn set_defence(&mut self, defence: Option<&Defence>, torus: Torus) {
+        let now = Tick(self.tick);
+        (self.earth, self.crew_lives) = defence.map(|it| (it.earth, it.lives)).unzip();
+        self.pods = defence.map(|defence| {
+            let pods = self.ships.iter().filter_map(|ship| {
+                let left = seconds(POD_TICKS) - now.seconds_since(ship.gear.pod_since?);
+                let spawn_in = (defence.lives > 0).then_some(left.max(0.0));
+                Some(PodView { id: ship.id, pos: ship.pos, vel: ship.vel, spawn_in })
+            });
+            pods.collect()
+        });
+        self.pickups = defence.map(|defence| {
+            let lasting = defence.pickups.iter().filter(|pickup| now < pickup.expires_at());
+            let views = lasting.map(|pickup| PickupView {
+                id: pickup.id,
+                pos: pickup.trajectory.at(torus, now),
+                vel: pickup.trajectory.vel,
+                kind: pickup.kind,
+                life: pickup.expires_at().seconds_since(now),
+            });
+            views.collect()
+        });
+    }
+}
+
+/// What is left of a wrecked ship. Its pilot steers it weakly, and a teammate's touch rescues it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PodView {
+    /// That of its ship.
+    pub id: Id,
+    #[serde(serialize_with = "json::place")]
+    pub pos: Vec2,
+    #[serde(serialize_with = "json::vector")]
+    pub vel: Vec2,
+    /// Seconds until it takes one of the crew's lives, if there is one.
+    #[serde(serialize_with = "json::any_number")]
+    pub spawn_in: Option<f64>,
+}
+
+/// What a saucer has dropped.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PickupView {
+    pub id: Id,
+    #[serde(serialize_with = "json::place")]
+    pub pos: Vec2,
+    #[serde(serialize_with = "json::vector")]
+    pub vel: Vec2,
+    pub kind: Item,
+    /// Seconds left.
+    #[serde(serialize_with = "json::number")]
+    pub life: f64,
 }
 
 /// A ship.
@@ -73,6 +144,15 @@ pub struct ShipView {
     /// The present one included.
     pub lives: u32,
     pub score: u32,
+    /// A pickup that has changed its laser.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub weapon: Option<Item>,
+    /// What its hits are multiplied by, if by more than one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub multiplier: Option<u8>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub gear: Gear,
     #[doc(hidden)]
     #[serde(skip)]
     pub thrust: f64,
@@ -95,7 +175,14 @@ impl ShipView {
             ..ShipView::default()
         };
         view.set_flight(&ship.flight);
+        view.set_gear(ship.gear);
         view
+    }
+
+    #[doc(hidden)]
+    pub fn set_gear(&mut self, gear: Gear) {
+        (self.gear, self.weapon) = (gear, gear.weapon.map(|(item, _)| item));
+        self.multiplier = (gear.bonus > 0).then(|| gear.bonus.saturating_add(1));
     }
 
     #[doc(hidden)]
@@ -122,6 +209,17 @@ pub struct RockView {
     /// From the centre to the farthest corner.
     #[serde(serialize_with = "json::number")]
     pub radius: f64,
+    #[serde(default)]
+    pub kind: RockKind,
+    /// Of an impactor, the seconds until it strikes Earth.
+    #[serde(serialize_with = "json::any_number")]
+    pub impact_in: Option<f64>,
+    /// The hits that it takes before the one that breaks it.
+    #[serde(default, skip_serializing_if = "json::is_default")]
+    pub armour: u16,
+    /// Of a boss.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub part: Option<Part>,
     #[doc(hidden)]
     #[serde(rename = "outline")]
     #[serde(serialize_with = "json::outline", deserialize_with = "json::read_outline")]
@@ -140,7 +238,12 @@ impl RockView {
 
     #[doc(hidden)]
     pub fn of(rock: &Rock, torus: Torus, tick: Tick) -> RockView {
+        let Traits { kind, part, armour, impact_at } = rock.traits;
         RockView {
+            kind,
+            part,
+            armour,
+            impact_in: impact_at.map(|at| at.seconds_since(tick).max(0.0)),
             id: rock.id,
             pos: rock.trajectory.at(torus, tick),
             vel: rock.trajectory.vel,

@@ -24,6 +24,8 @@ pub struct Hangar {
     pub waits_until: Option<Tick>,
     pub next: NextMatch,
     pub modes: Vec<ModeOffer>,
+    /// The waves at which the next match could begin, if it is a campaign.
+    pub checkpoints: Vec<u32>,
     pub listed: bool,
     pub leader: Option<u64>,
     pub you: Attendee,
@@ -39,6 +41,8 @@ pub struct NextMatch {
     pub mode: String,
     pub difficulty: Difficulty,
     pub bots: usize,
+    /// One of [`Hangar::checkpoints`], or zero for the first.
+    pub first_wave: u32,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -9,6 +9,7 @@ use super::codec::{DecodeError, body, put_frame, take};
 use super::hangar::{Hangar, HangarRequest, Podium};
 use super::{Capabilities, RoomInfo, RoomListing, VERSION};
 use crate::contest::Contest;
+use crate::defence::Defence;
 use crate::geometry::{Torus, Vec2};
 use crate::mode::Objective;
 use crate::rules::Rules;
@@ -104,6 +105,8 @@ pub enum ToClient {
     Cleared(Option<u8>),
     /// `None` in a mode with no sides.
     Contest(Option<Contest>),
+    /// `None` but in a campaign.
+    Defence(Option<Box<Defence>>),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -216,6 +219,7 @@ impl ToClient {
             ToClient::Spectators(names) => put_frame(out, 17, names),
             ToClient::Cleared(share) => put_frame(out, 18, share),
             ToClient::Contest(contest) => put_json(out, 19, contest),
+            ToClient::Defence(defence) => put_json(out, 20, defence),
         }
     }
 
@@ -241,6 +245,7 @@ impl ToClient {
             17 => ToClient::Spectators(body(bytes)?),
             18 => ToClient::Cleared(body(bytes)?),
             19 => ToClient::Contest(json(bytes)?),
+            20 => ToClient::Defence(json(bytes)?),
             _ => return Ok(None),
         }))
     }

@@ -5,6 +5,7 @@
 
 mod acks;
 mod bits;
+mod campaign;
 mod capabilities;
 mod codec;
 mod disconnect;
@@ -22,6 +23,7 @@ mod things;
 pub mod web;
 
 pub use acks::{AckLog, Acks, ShortTick};
+pub use campaign::{WireGear, WireTraits};
 pub use capabilities::Capabilities;
 pub use codec::{DecodeError, FrameReader};
 pub use disconnect::{DisconnectCode, DisconnectReason};

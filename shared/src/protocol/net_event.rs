@@ -3,12 +3,22 @@
 use serde::{Deserialize, Serialize};
 
 use crate::flight::Heading;
-use crate::geometry::Vec2;
+use crate::geometry::{Vec2, direction};
+use crate::laser::SPREAD;
 use crate::pilot::Event;
-use crate::state::{Aim, Cause, Id};
+use crate::rock::MAX_PIECES;
+use crate::state::{Aim, Cause, Id, Item};
 
 const AIMS: [Aim; 3] = [Aim::Random, Aim::Ranging, Aim::Exact];
 const CAUSES: [Cause; 4] = [Cause::Rock, Cause::Saucer, Cause::Missile, Cause::Pursuer];
+pub(super) const ITEMS: [Item; 5] =
+    [Item::Spread, Item::Pierce, Item::Shield, Item::Pulse, Item::Repair];
+/// Of a beam that hit nothing, from its ship's heading.
+const FAN: [f64; 3] = [0.0, SPREAD, -SPREAD];
+
+pub(super) fn code<T: PartialEq>(all: &[T], one: &T) -> u64 {
+    all.iter().position(|each| each == one).unwrap_or_default() as u64
+}
 
 /// Every kind has this one shape, so a reader can skip a kind that it does not know.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,9 +42,6 @@ impl NetEvent {
 
     /// `None` for the end of a round, which goes on the stream.
     pub fn of(event: &Event) -> Option<NetEvent> {
-        fn code<T: PartialEq>(all: &[T], one: &T) -> u64 {
-            all.iter().position(|each| each == one).unwrap_or_default() as u64
-        }
         let (kind, numbers): (u8, _) = match *event {
             Event::Laser { ship, hit, .. } => (0, [ship.0, hit.unwrap_or_default().0, 0]),
             Event::Break { rock, ref into, .. } => {
@@ -52,9 +59,23 @@ impl NetEvent {
                 (10, [pursuer.0, target.unwrap_or_default().0, Heading::of(aim).steps().into()])
             }
             Event::Stun { pursuer, by, .. } => (11, [pursuer.0, by.0, 0]),
+            Event::Rescue { ship, by, .. } => (12, [ship.0, by.0, 0]),
+            Event::Impact { rock, damage, pos } => {
+                (13, [rock.0, damage.into(), (pos.x as u64) << 16 | pos.y as u64])
+            }
+            Event::Pickup { ship, pickup, item, .. } => {
+                (14, [ship.0, pickup.0, code(&ITEMS, &item)])
+            }
             Event::End { .. } | Event::Round { .. } => return None,
         };
         Some(NetEvent { kind_and_age: kind << 2, numbers })
+    }
+
+    /// Of a laser whose beam is at this angle to its ship's heading.
+    pub fn fanned(mut self, angle: f64) -> NetEvent {
+        let side = FAN.iter().position(|fan| (fan - angle).abs() < SPREAD / 2.0);
+        self.numbers[2] = side.unwrap_or_default() as u64;
+        self
     }
 
     pub fn with_age(self, age: u8) -> NetEvent {
@@ -78,10 +99,13 @@ impl NetEvent {
             0 => {
                 let hit = (second != 0).then_some(object);
                 let [from, to] = places.beam(subject, hit)?;
+                let fan = FAN.get(third as usize).filter(|&&fan| hit.is_none() && fan != 0.0);
+                let to = fan.map_or(to, |&fan| from + (to - from).rotate(direction(fan)));
                 Event::laser(subject, from, to, hit)
             }
             1 => {
-                let pieces = (0..third.min(2)).map(|index| Id(second.wrapping_add(index)));
+                let pieces =
+                    (0..third.min(MAX_PIECES as u64)).map(|index| Id(second.wrapping_add(index)));
                 Event::broke(subject, pieces.collect(), pos()?, places.radius_of(subject)?)
             }
             2 => Event::shot(subject, object, aim, pos()?),
@@ -100,7 +124,16 @@ impl NetEvent {
                 Event::lunge(subject, (second != 0).then_some(object), pos()?, aim)
             }
             11 => Event::stun(subject, object, pos()?),
-            12.. => return None,
+            12 => Event::rescue(subject, object, pos()?),
+            13 => {
+                let pos = Vec2::new(((third >> 16) as u16).into(), (third as u16).into());
+                Event::impact(subject, second as u8, pos)
+            }
+            14 => {
+                let item = ITEMS.get(third as usize).copied().unwrap_or(Item::Unknown);
+                Event::pickup(subject, object, item, pos()?)
+            }
+            15.. => return None,
         })
     }
 }

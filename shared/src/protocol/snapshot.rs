@@ -6,10 +6,12 @@ use serde::{Deserialize, Serialize};
 use super::codec::{self, DecodeError, body};
 use super::snapshot_writer::{EventsWriter, ListWriter};
 use super::{
-    NetEvent, Origin, OwnShip, Packed, ShortTick, SnapshotWriter, WireLunge, WireMissile,
-    WirePursuer, WireRock, WireSaucer, WireVelocity,
+    NetEvent, Origin, OwnShip, Packed, ShortTick, SnapshotWriter, WireGear, WireLunge, WireMissile,
+    WirePursuer, WireRock, WireSaucer, WireTraits, WireVelocity,
 };
+use crate::defence::Gear;
 use crate::state::Id;
+use crate::time::Tick;
 
 pub(super) const HEADER: u8 = 1;
 pub(super) const OWN: u8 = 2;
@@ -25,6 +27,8 @@ pub(super) const EVENTS: u8 = 11;
 pub(super) const FAST_PURSUERS: u8 = 12;
 pub(super) const LATE_EVENTS: u8 = 13;
 pub(super) const LUNGES: u8 = 14;
+pub(super) const TRAITS: u8 = 15;
+pub(super) const GEAR: u8 = 16;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Snapshot {
@@ -33,7 +37,7 @@ pub struct Snapshot {
     /// Whose view this is, when it is not the client's own ship's.
     pub following: Option<Id>,
     pub progress: Option<Progress>,
-    /// Every other living ship in view.
+    /// Every other living ship in view, and every pod.
     pub ships: Vec<(Id, Packed<6>)>,
     /// Every pursuer in view, or `None` when the last list stands.
     pub pursuers: Option<Vec<(Id, WirePursuer)>>,
@@ -49,6 +53,10 @@ pub struct Snapshot {
     pub late_events: Vec<(u8, NetEvent)>,
     /// For each of `pursuers` that has anything to add.
     pub lunges: Vec<(Id, WireLunge)>,
+    /// For each of `rocks` that is not plain.
+    pub traits: Vec<(Id, WireTraits)>,
+    /// For each of `ships`, and the client's own, that has any.
+    pub gear: Vec<(Id, WireGear)>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -79,7 +87,13 @@ pub struct Progress {
 
 impl Snapshot {
     /// The most that the heads of all frames, the header and the parts of fixed size take.
-    pub const FIXED_BYTES: usize = 114;
+    pub const FIXED_BYTES: usize = 122;
+
+    /// `tick` is the snapshot's.
+    pub fn gear_of(&self, ship: Id, tick: Tick) -> Gear {
+        let at = self.gear.binary_search_by_key(&ship, |&(id, _)| id);
+        at.map(|at| self.gear[at].1.gear(tick)).unwrap_or_default()
+    }
 
     /// Sorts each list by id, since ids are written as differences.
     pub fn encode(&mut self, out: &mut Vec<u8>) {
@@ -100,6 +114,8 @@ impl Snapshot {
             fast_pursuers: ListWriter::of(&mut self.fast_pursuers),
             late_events: EventsWriter::of(&self.late_events),
             lunges: ListWriter::of(&mut self.lunges),
+            traits: ListWriter::of(&mut self.traits),
+            gear: ListWriter::of(&mut self.gear),
         };
         writer.write(out);
     }
@@ -123,6 +139,8 @@ impl Snapshot {
                 (FAST_PURSUERS, part) => snapshot.fast_pursuers = take_list(part)?,
                 (LATE_EVENTS, part) => snapshot.late_events = body(part)?,
                 (LUNGES, part) => snapshot.lunges = take_list(part)?,
+                (TRAITS, part) => snapshot.traits = take_list(part)?,
+                (GEAR, part) => snapshot.gear = take_list(part)?,
                 _ => {}
             }
         }

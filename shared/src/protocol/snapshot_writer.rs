@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::codec::{self, put_frame};
 use super::snapshot::{
-    EVENTS, FAST_PURSUERS, FOLLOWING, GONE, HEADER, LATE_EVENTS, LUNGES, MISSILES, OWN, PROGRESS,
-    PURSUERS, ROCKS, SAUCERS, SHIPS,
+    EVENTS, FAST_PURSUERS, FOLLOWING, GEAR, GONE, HEADER, LATE_EVENTS, LUNGES, MISSILES, OWN,
+    PROGRESS, PURSUERS, ROCKS, SAUCERS, SHIPS, TRAITS,
 };
 use super::{Header, OwnShip, Progress};
 use crate::state::Id;
@@ -32,6 +32,8 @@ pub struct SnapshotWriter {
     pub fast_pursuers: ListWriter,
     pub late_events: EventsWriter,
     pub lunges: ListWriter,
+    pub traits: ListWriter,
+    pub gear: ListWriter,
 }
 
 /// It must be given its entries in the order of ids, which it writes as differences.
@@ -69,9 +71,8 @@ impl SnapshotWriter {
     pub fn clear(&mut self) {
         (self.own, self.following, self.progress, self.lists_pursuers) = (None, None, None, false);
         let SnapshotWriter { ships, pursuers, gone, rocks, missiles, saucers, lunges, .. } = self;
-        for list in
-            [ships, pursuers, gone, rocks, missiles, saucers, lunges, &mut self.fast_pursuers]
-        {
+        let additions = [lunges, &mut self.fast_pursuers, &mut self.traits, &mut self.gear];
+        for list in [ships, pursuers, gone, rocks, missiles, saucers].into_iter().chain(additions) {
             list.bytes.clear();
             list.previous = 0;
         }
@@ -98,6 +99,8 @@ impl SnapshotWriter {
         self.fast_pursuers.write_if_any(out, FAST_PURSUERS);
         self.late_events.write_if_any(out, LATE_EVENTS);
         self.lunges.write_if_any(out, LUNGES);
+        self.traits.write_if_any(out, TRAITS);
+        self.gear.write_if_any(out, GEAR);
     }
 }
 

@@ -163,7 +163,10 @@ fn every_kind_of_event_comes_back_from_the_wire() {
         Event::Jump { .. } => Some(Event::score(a, 50, at)),
         Event::Score { .. } => Some(Event::lunge(a, Some(b), at, Vec2::X)),
         Event::Lunge { .. } => Some(Event::stun(a, b, at)),
-        Event::Stun { .. } | Event::End { .. } | Event::Round { .. } => None,
+        Event::Stun { .. } => Some(Event::rescue(a, b, at)),
+        Event::Rescue { .. } => Some(Event::impact(a, 9, at)),
+        Event::Impact { .. } => Some(Event::pickup(a, b, crate::pilot::Item::Pulse, at)),
+        Event::Pickup { .. } | Event::End { .. } | Event::Round { .. } => None,
     };
     for event in std::iter::successors(Some(Event::laser(a, at, at, Some(b))), next) {
         assert_eq!(NetEvent::of(&event).unwrap().with_age(2).event(&Everywhere), Some(event));

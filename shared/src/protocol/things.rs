@@ -339,7 +339,14 @@ impl WireRock {
             return Err(DecodeError::Impossible("radius"));
         }
         let (angle, spin) = (angle_from_steps(self.angle), angle_from_steps(self.spin));
-        Ok(Rock { id, trajectory: self.line.trajectory(now), angle, spin, shape })
+        Ok(Rock {
+            id,
+            trajectory: self.line.trajectory(now),
+            angle,
+            spin,
+            shape,
+            traits: Default::default(),
+        })
     }
 }
 

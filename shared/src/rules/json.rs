@@ -4,7 +4,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value, json};
 
 use super::config::{Fault, KEYS, Layer};
-use super::{Placements, Rules};
+use super::{CampaignRules, Placements, Rules};
 
 /// The tables from which a client predicts its own ship.
 const VITAL: [&str; 3] = ["arena", "ship", "laser"];
@@ -13,9 +13,10 @@ impl Rules {
     /// For whoever reads them from outside: key by key, they cost more than their length.
     pub const MAX_JSON_BYTES: usize = 16 * 1_024;
 
-    /// Leaves out what is placed, which a client or a viewer meets in the arena instead.
+    /// Leaves out what is placed and the waves, which a client or a viewer meets in the arena instead.
     pub fn to_json(&self) -> String {
-        json!(Rules { place: Placements::default(), ..self.clone() }).to_string()
+        let campaign = CampaignRules { start: self.campaign.start, wave: Vec::new() };
+        json!(Rules { place: Placements::default(), campaign, ..self.clone() }).to_string()
     }
 
     /// Reads leniently. A later release may allow more, so a value beyond this one's limits gives

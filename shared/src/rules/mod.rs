@@ -1,9 +1,11 @@
 //! Every tunable of the game, shaped like the config file. Angles here are in degrees.
 
+mod campaign;
 pub mod config;
 mod json;
 mod place;
 
+pub use campaign::{Boss, CampaignRules, MAX_WAVE_LINE_CHARS, MAX_WAVE_NAME_CHARS, WaveRules};
 pub use place::{Key, PlacedPursuer, PlacedRock, PlacedSaucer, PlacedShip, Placements};
 use serde::{Deserialize, Serialize};
 
@@ -29,6 +31,7 @@ pub struct Rules {
     pub saucer: SaucerRules,
     pub pursuer: PursuerRules,
     pub hunt: HuntRules,
+    pub campaign: CampaignRules,
     pub place: Placements,
 }
 
@@ -38,6 +41,7 @@ impl Rules {
         let mut rules = Rules { mode, difficulty, ..Rules::default() };
         rules.pursuer.max_speed = mode.info().pursuer_speeds[difficulty as usize];
         rules.pursuer.lunge = mode.info().lunge;
+        (rules.pursuer.pack, rules.pursuer.hunger) = (mode.info().pack, mode.info().pack);
         rules
     }
 
@@ -49,8 +53,13 @@ impl Rules {
         if self.pursuer.max_speed == old.max_speed {
             rules.pursuer.max_speed = new.max_speed;
         }
-        if self.pursuer.lunge == old.lunge {
-            rules.pursuer.lunge = new.lunge;
+        let PursuerRules { lunge, pack, hunger, .. } = &mut rules.pursuer;
+        for (flag, old, new) in [
+            (lunge, old.lunge, new.lunge),
+            (pack, old.pack, new.pack),
+            (hunger, old.hunger, new.hunger),
+        ] {
+            *flag = if *flag == old { new } else { *flag };
         }
         rules
     }
@@ -88,6 +97,7 @@ impl Default for Rules {
             saucer: SaucerRules::default(),
             pursuer: PursuerRules::default(),
             hunt: HuntRules::default(),
+            campaign: CampaignRules::default(),
             place: Placements::default(),
         }
     }
@@ -189,6 +199,8 @@ pub struct PursuerRules {
     pub thrust: f64,
     pub armed: bool,
     pub lunge: bool,
+    pub pack: bool,
+    pub hunger: bool,
     /// How far ahead it plans, in timeframes.
     pub depth: u32,
     /// The most extend steps in one plan.
@@ -205,6 +217,8 @@ impl Default for PursuerRules {
             thrust: 400.0,
             armed: false,
             lunge: false,
+            pack: false,
+            hunger: false,
             depth: 32,
             effort: 3_000,
         }

@@ -11,7 +11,7 @@ use ejecta_shared::course::Motion;
 use ejecta_shared::rng::Rng;
 use ejecta_shared::state::{Id, Ship};
 use ejecta_shared::targeting::Gun;
-pub use pursuer::{Effort, Sketch};
+pub use pursuer::{Effort, Escape, Sketch};
 
 use crate::world::{Commands, VISIT_WORK, World};
 
@@ -54,6 +54,11 @@ impl Ai {
     /// What each pursuer considered in its last plan.
     pub fn sketches(&self) -> impl Iterator<Item = Sketch<'_>> {
         self.pursuers.sketches()
+    }
+
+    /// The escapes of each ship that a pack is after, as the pack last saw them.
+    pub fn escapes(&self) -> impl Iterator<Item = &Escape> {
+        self.pursuers.escapes()
     }
 
     /// The work that the pursuers have done so far.

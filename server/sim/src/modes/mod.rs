@@ -2,6 +2,7 @@
 //!
 //! A mode is a file here, and a row of text in `ejecta_shared::mode`. Nothing else asks which it is.
 
+mod campaign;
 mod classic;
 mod hunt;
 mod sandbox;
@@ -46,6 +47,7 @@ pub(crate) fn create(mode: Mode) -> Box<dyn GameMode> {
         Mode::Waves => Box::<waves::Waves>::default(),
         Mode::Classic => Box::new(classic::Classic),
         Mode::Sandbox => Box::new(sandbox::Sandbox),
+        Mode::Campaign => Box::<campaign::Campaign>::default(),
         Mode::Hunt => Box::<hunt::Hunt>::default(),
     }
 }

@@ -82,7 +82,12 @@ impl World {
         });
         let hunting = self.pursuers.iter().map(|pursuer| {
             let gap = self.torus.distance(pursuer.motion.pos, pos) - radius - PURSUER_RADIUS;
-            gap.max(0.0) / self.rules.pursuer.max_speed
+            gap.max(0.0)
+                / pursuer
+                    .pace
+                    .limits(&self.rules.pursuer)
+                    .max_speed
+                    .max(self.rules.pursuer.max_speed)
         });
         crossing
             .chain(hunting)

@@ -85,12 +85,12 @@ impl World {
             }
             Pair::MissileAndRock { rock, .. } => {
                 self.damage.take_away(actor, time);
-                self.damage.break_rock(rock);
+                self.crush_rock(rock);
             }
             Pair::MissileAndPursuer { .. } => self.damage.take_away(actor, time),
             Pair::SaucerAndRock { saucer, rock } => {
                 self.down_saucer(saucer, rock, time);
-                self.damage.break_rock(rock);
+                self.crush_rock(rock);
             }
             Pair::SaucerAndPursuer { saucer, pursuer } => self.down_saucer(saucer, pursuer, time),
             Pair::PursuerAndRock { rock, .. } => {
@@ -105,6 +105,7 @@ impl World {
             self.damage.take_away(saucer.id, time);
             let pos = saucer.trajectory.at(self.torus, self.tick);
             self.events.push(Event::downed(saucer.id, by, pos));
+            self.drop_pickup(pos);
         }
     }
 
@@ -156,6 +157,7 @@ impl World {
     }
 
     fn credit_kill(&mut self, killer: Id, time: f64) {
+        self.feed(killer);
         if !self.damage.is_gone(killer) && self.rest_after_kill(killer) {
             self.damage.take_away(killer, time);
         }

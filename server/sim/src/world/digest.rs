@@ -56,6 +56,10 @@ impl World {
                 digest.word(u64::from(pursuer.lunge.left) << 8 | u64::from(pursuer.lunge.ready_in));
             }
         }
+        if let Some(defence) = &self.round.defence {
+            digest.word(u64::from(defence.earth) << 8 | u64::from(defence.lives));
+            defence.pickups.iter().for_each(|pickup| digest.word(pickup.id.0));
+        }
         digest.0
     }
 }

@@ -55,7 +55,9 @@ impl World {
         for way in ways.take_while(|_| !self.work().has_spent(budget)) {
             let reach = way.span.length() / 2.0 + WAY_HALF_WIDTH;
             self.field.near(way.middle(), reach, |rock, pos| {
-                if let Some(spurt) = way.spurt_for(rock, pos, self.torus) {
+                if let Some(spurt) =
+                    way.spurt_for(rock, pos, self.torus).filter(|_| rock.traits.part.is_none())
+                {
                     obstacles.extend(self.field.index_of(rock.id).map(|index| (index, spurt)));
                 }
             });

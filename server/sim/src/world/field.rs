@@ -204,6 +204,12 @@ impl Field {
         self.revision += 1;
     }
 
+    /// Takes a hit off its armour. The new line also makes that news to the clients.
+    pub(super) fn dent(&mut self, index: usize, vel: Vec2) {
+        self.rocks[index].traits.armour -= 1;
+        self.redirect(index, vel);
+    }
+
     pub(super) fn advance(&mut self) {
         self.tick += 1;
         self.drift += self.max_speed * TICK_SECONDS + ROUNDING;

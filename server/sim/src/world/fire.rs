@@ -1,8 +1,9 @@
 //! The phase `fire`. Every gun fires from the same positions, so nobody is first.
 
-use ejecta_shared::laser::Beam;
+use ejecta_shared::course::Motion;
+use ejecta_shared::laser::{Beam, volley};
 use ejecta_shared::pilot::Event;
-use ejecta_shared::state::{MUZZLE_GAP, Missile, Outcome, PURSUER_RADIUS};
+use ejecta_shared::state::{MUZZLE_GAP, Missile, Outcome, PURSUER_RADIUS, Ship};
 use ejecta_shared::time::ticks;
 use ejecta_shared::trajectory::Trajectory;
 
@@ -22,28 +23,37 @@ impl World {
         for &shot in &commands.shots {
             self.launch(shot);
         }
+        if self.round.defence.is_some() {
+            self.fire_turrets();
+            self.burn_fuses();
+        }
     }
 
     fn fire_laser(&mut self, index: usize) {
-        let mut beam = Beam::new(self.torus, &self.ships[index].flight, self.rules.laser.range);
-        self.cast_at_rocks(&mut beam);
-        let pursuers = self.pursuers.iter().map(|pursuer| (pursuer.id, pursuer.motion.pos));
-        beam.meet_hulls(&self.saucers, pursuers, self.tick);
-
-        let ship = self.ships[index].id;
+        let Ship { id: ship, flight, gear, .. } = self.ships[index];
+        let ahead = Beam::new(self.torus, &flight, self.rules.laser.range);
+        let beams = volley(ahead, gear.weapon_at(self.tick), |beam| {
+            self.cast_at_rocks(beam);
+            let pursuers = self.pursuers.iter().map(|pursuer| (pursuer.id, pursuer.motion.pos));
+            beam.meet_hulls(&self.saucers, pursuers, self.tick);
+        });
+        // A volley counts as one shot, or as one for each hit, so no aim is better than perfect.
+        let shots = beams.iter().filter_map(Beam::hit).count().max(1) as u32;
         let tally = &mut self.ships[index].tally;
-        tally.shots = tally.shots.saturating_add((self.round.outcome == Outcome::Open).into());
-        self.events.push(Event::laser(ship, beam.from(), beam.to(), beam.hit()));
-        let Some(hit) = beam.hit() else { return };
-        if let Some(rock) = self.field.index_of(hit) {
-            self.damage.break_rock(hit);
-            self.award(index, self.field.rocks()[rock].size().points(), self.field.pos(rock));
-        } else if let Some(saucer) = self.saucers.iter().position(|saucer| saucer.id == hit) {
-            let pos = self.saucers[saucer].trajectory.at(self.torus, self.tick);
-            self.down_saucer(saucer, ship, super::damage::BEFORE_THE_SWEEP);
-            self.award(index, self.saucers[saucer].size.points(), pos);
-        } else if let Some(pursuer) = self.pursuer_index(hit) {
-            self.shove(pursuer, index);
+        tally.shots =
+            tally.shots.saturating_add(shots * u32::from(self.round.outcome == Outcome::Open));
+        for beam in &beams {
+            self.events.push(Event::laser(ship, beam.from(), beam.to(), beam.hit()));
+            let Some(hit) = beam.hit() else { continue };
+            if let Some(rock) = self.field.index_of(hit) {
+                self.hit_rock(rock, index, beam.direction(), beam.to());
+            } else if let Some(saucer) = self.saucers.iter().position(|saucer| saucer.id == hit) {
+                let pos = self.saucers[saucer].trajectory.at(self.torus, self.tick);
+                self.down_saucer(saucer, ship, super::damage::BEFORE_THE_SWEEP);
+                self.award(index, self.saucers[saucer].size.points(), pos);
+            } else if let Some(pursuer) = self.pursuer_index(hit) {
+                self.shove(pursuer, index, beam.direction());
+            }
         }
     }
 
@@ -63,22 +73,28 @@ impl World {
         self.field.near(middle, reach, |rock, pos| beam.meet_rock(rock, pos, self.tick));
     }
 
-    fn launch(&mut self, Shot { by, direction, aim }: Shot) {
-        let (centre, vel, radius) =
-            if let Some(saucer) = self.saucers.iter_mut().find(|s| s.id == by) {
-                saucer.fires_at = self.tick + SAUCER_RELOAD_TICKS;
-                (
-                    saucer.trajectory.at(self.torus, self.tick),
-                    saucer.trajectory.vel,
-                    saucer.size.radius(),
-                )
-            } else if let Some(pursuer) = self.pursuers.iter().find(|pursuer| pursuer.id == by) {
-                (pursuer.motion.pos, pursuer.motion.vel, PURSUER_RADIUS)
-            } else {
-                return;
-            };
-        let muzzle = centre + direction * (radius + MUZZLE_GAP);
-        let vel = vel + direction * self.rules.saucer.shot_speed;
+    fn launch(&mut self, shot: Shot) {
+        if let Some(saucer) = self.saucers.iter_mut().find(|saucer| saucer.id == shot.by) {
+            saucer.fires_at = self.tick + SAUCER_RELOAD_TICKS;
+            let (line, radius) = (saucer.trajectory, saucer.size.radius());
+            self.launch_from(
+                Motion { pos: line.at(self.torus, self.tick), vel: line.vel },
+                radius,
+                shot,
+            );
+        } else if let Some(pursuer) = self.pursuer(shot.by) {
+            self.launch_from(pursuer.motion, PURSUER_RADIUS, shot);
+        }
+    }
+
+    pub(super) fn launch_from(
+        &mut self,
+        gun: Motion,
+        radius: f64,
+        Shot { by, direction, aim }: Shot,
+    ) {
+        let muzzle = gun.pos + direction * (radius + MUZZLE_GAP);
+        let vel = gun.vel + direction * self.rules.saucer.shot_speed;
         let trajectory = Trajectory::new(self.torus, muzzle, vel, self.tick);
         let id = self.ids.next();
         self.missiles.push(Missile { id, by, trajectory });

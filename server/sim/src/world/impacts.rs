@@ -5,7 +5,7 @@
 
 use ejecta_shared::geometry::{Vec2, sweep};
 use ejecta_shared::pilot::Event;
-use ejecta_shared::rock::{Rock, Shape};
+use ejecta_shared::rock::{Rock, Shape, Traits};
 use ejecta_shared::rules::Collisions;
 use ejecta_shared::state::Id;
 use ejecta_shared::time::{TICK_SECONDS, ticks};
@@ -71,6 +71,7 @@ pub(super) struct Merger {
     spin: f64,
     seed: u32,
     radius: f64,
+    traits: Traits,
 }
 
 impl Impacts {
@@ -81,7 +82,7 @@ impl Impacts {
 
 impl World {
     pub(super) fn collide_rocks(&mut self) {
-        if self.rules.rocks.collisions == Collisions::Pass {
+        if self.collisions() == Collisions::Pass {
             return;
         }
         let mut impacts = std::mem::take(&mut self.impacts);
@@ -91,7 +92,11 @@ impl World {
             let turned = rock.trajectory.start;
             let rests =
                 packed && turned > self.round.started && self.tick < turned + PACKED_REST_TICKS;
-            if rests || self.damage.is_broken(rock.id) { State::Spent } else { State::Unchecked }
+            if rests || rock.traits.part.is_some() || self.damage.is_broken(rock.id) {
+                State::Spent
+            } else {
+                State::Unchecked
+            }
         }));
         let (passes, effort_per_rock) =
             if packed { (1, PACKED_EFFORT_PER_ROCK) } else { (MAX_PASSES, EFFORT_PER_ROCK) };
@@ -121,9 +126,13 @@ impl World {
         at_first.max(self.field.rocks().len()) > PACKED_ROCKS && self.field.cover() > PACKED_COVER
     }
 
-    pub(super) fn merge(&mut self, Merger { rocks, trajectory, spin, seed, radius }: Merger) {
+    pub(super) fn merge(
+        &mut self,
+        Merger { rocks, trajectory, spin, seed, radius, traits }: Merger,
+    ) {
         let into = self.ids.next();
-        self.field.add(Rock::new(into, trajectory, spin, Shape::seeded(seed, radius)));
+        self.field
+            .add(Rock { traits, ..Rock::new(into, trajectory, spin, Shape::seeded(seed, radius)) });
         self.events.push(Event::merge(rocks, into));
     }
 
@@ -180,9 +189,9 @@ impl World {
         let (vels, ids) = ([first.trajectory.vel, second.trajectory.vel], [first.id, second.id]);
         let first_share = mass(first) / (mass(first) + mass(second));
         let relative = vels[0] - vels[1];
-        match self.rules.rocks.collisions {
+        match self.collisions() {
             Collisions::Shatter if relative.length() > SHATTER_SPEED => {
-                ids.into_iter().for_each(|id| self.damage.break_rock(id));
+                ids.into_iter().for_each(|id| self.crush_rock(id));
                 return State::Spent;
             }
             Collisions::Merge if let Some(merger) = self.merger(impact, first_share) => {
@@ -220,6 +229,10 @@ impl World {
             spin: second.spin + (first.spin - second.spin) * first_share,
             seed: shape.seed,
             radius: shape.radius,
+            traits: Traits {
+                impact_at: first.traits.impact_at.into_iter().chain(second.traits.impact_at).min(),
+                ..if first_share > 0.5 { first.traits } else { second.traits }
+            },
         })
     }
 }

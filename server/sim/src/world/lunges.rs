@@ -73,20 +73,20 @@ impl World {
         self.pursuers.binary_search_by_key(&id, |pursuer| pursuer.id).ok()
     }
 
-    /// The ship at `shooter` has hit the pursuer at `index`.
-    pub(super) fn shove(&mut self, index: usize, shooter: usize) {
+    /// The ship at `shooter` has hit the pursuer at `index`, along the unit vector `beam`.
+    pub(super) fn shove(&mut self, index: usize, shooter: usize, beam: Vec2) {
         let (Pursuer { id, lunge, motion, pace, .. }, ship) =
             (&mut self.pursuers[index], &self.ships[shooter]);
         let limits = pace.limits(&self.rules.pursuer);
-        if limits.lunge && lunge.shove(motion, ship.flight.heading.direction(), &limits) {
+        if limits.lunge && lunge.shove(motion, beam, &limits) {
             self.events.push(Event::stun(*id, ship.id, motion.pos));
         }
     }
 
     pub(super) fn smash(&mut self, index: usize, rock: Id) {
+        self.crush_rock(rock);
         let Pursuer { id, lunge, motion, pilot, target, .. } = &mut self.pursuers[index];
-        self.events.push(Event::smash(*id, rock));
-        self.damage.break_rock(rock);
+        self.events.extend(self.damage.is_broken(rock).then(|| Event::smash(*id, rock)));
         if !lunge.is_brittle(pilot.is_some()) {
             return;
         }

@@ -1,6 +1,7 @@
 //! The authoritative state of a game, and the step that alone changes it.
 
 mod arrivals;
+mod bosses;
 mod clearance;
 mod commands;
 mod contacts;
@@ -11,12 +12,17 @@ mod dodging;
 mod enemies;
 mod field;
 mod fire;
+mod hunger;
 mod ids;
+mod impactors;
 mod impacts;
+mod kinds;
 mod lunges;
 mod motion;
 mod mover;
 mod observe;
+mod pickups;
+mod pods;
 mod reconnect;
 mod rewind;
 mod round;
@@ -40,6 +46,7 @@ use ejecta_shared::time::Tick;
 pub(crate) use enemies::PURSUER_WARNING_TICKS;
 pub use field::Field;
 use ids::Ids;
+pub(crate) use kinds::FieldMix;
 pub use reconnect::SavedShip;
 pub use round::Round;
 pub(crate) use work::{Budget, PHASE_WORK, VISIT_WORK, WorkMeter};

@@ -1,5 +1,6 @@
 //! The phases `steer` and `move`: commands change velocities, then velocities change places.
 
+use ejecta_shared::defence::steer_pod;
 use ejecta_shared::flight::Controls;
 use ejecta_shared::pilot::Event;
 use ejecta_shared::state::Controller;
@@ -20,13 +21,15 @@ impl World {
     pub(super) fn advance(&mut self) {
         self.tick += 1;
         self.field.advance();
-        for ship in self.ships.iter_mut().filter(|ship| ship.alive) {
+        for ship in self.ships.iter_mut().filter(|ship| ship.alive || ship.gear.pod_since.is_some())
+        {
             ship.flight.advance(self.torus);
         }
         for pursuer in &mut self.pursuers {
             let limits = pursuer.pace.limits(&self.rules.pursuer);
             pursuer.lunge.advance(&mut pursuer.motion, &limits, self.torus);
         }
+        self.grow_hunger();
     }
 
     fn steer_ships(&mut self, commands: &Commands) {
@@ -41,6 +44,9 @@ impl World {
             if let Some(index) = self.ship_index(id) {
                 self.ships[index].controls = controls;
             }
+        }
+        for pod in self.ships.iter_mut().filter(|ship| ship.gear.pod_since.is_some()) {
+            steer_pod(&mut pod.flight, pod.controls, &self.rules.ship);
         }
         self.firing.clear();
         for (index, ship) in self.ships.iter_mut().enumerate().filter(|(_, ship)| ship.alive) {

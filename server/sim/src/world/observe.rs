@@ -40,6 +40,7 @@ impl World {
             &mut into.pursuers,
             self.pursuers.iter().map(PursuerView::of).filter(|pursuer| sees(pursuer.pos)),
         );
+        into.set_defence(self.round.defence.as_ref(), torus);
         into.events.clear();
     }
 }

@@ -40,10 +40,11 @@ impl World {
         let ship = self.ship(id)?;
         let timers =
             Timers { shield: ship.flight.shield, hyperspace_in: ship.flight.hyperspace_in };
+        let is_pod = ship.gear.pod_since.is_some();
         Some(SavedShip {
-            tally: ship.tally,
+            tally: Tally { lives: if is_pod { 0 } else { ship.tally.lives }, ..ship.tally },
             was_about_to_crash: self.is_about_to_crash(ship),
-            spawn_at: ship.spawn_at,
+            spawn_at: if is_pod { self.tick } else { ship.spawn_at },
             timers: if ship.alive { Some(timers) } else { self.resuming.get(&id).copied() },
         })
     }

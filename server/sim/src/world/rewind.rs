@@ -9,7 +9,7 @@ use ejecta_shared::state::{Id, PURSUER_RADIUS, Pursuer, PursuerState, Ship, Ship
 use super::World;
 
 /// A pursuer that was shown this near to the hull may catch.
-const SLACK: f64 = 4.0;
+const SLACK: f64 = 2.0;
 
 /// For each pursuer that a player steers: its last ticks of hunting, the newest first.
 #[derive(Clone, Debug, Default)]

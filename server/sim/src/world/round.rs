@@ -1,6 +1,9 @@
 //! A round: how it begins and ends, and what its mode may do with it.
 
+use std::collections::VecDeque;
+
 use ejecta_shared::contest::Contest;
+use ejecta_shared::defence::Defence;
 use ejecta_shared::pilot::Event;
 use ejecta_shared::rng::Rng;
 use ejecta_shared::rules::MAX_ROCKS;
@@ -8,6 +11,7 @@ use ejecta_shared::state::{Controller, Outcome};
 use ejecta_shared::time::Tick;
 
 use super::World;
+use super::kinds::{FieldMix, Fuse};
 use super::work::ARRIVAL_WORK;
 use crate::modes::GameMode;
 
@@ -21,6 +25,13 @@ pub struct Round {
     pub wave: u32,
     /// In a mode with sides.
     pub contest: Option<Contest>,
+    /// In a campaign.
+    pub defence: Option<Defence>,
+    pub(super) mix: FieldMix,
+    /// The earliest first.
+    pub(super) fuses: VecDeque<Fuse>,
+    /// What the last boss took when it came.
+    pub(super) boss_hits: u32,
     /// Nobody dies in it.
     pub(super) is_harmless: bool,
     /// Rocks of this wave that have yet to fade in.
@@ -87,9 +98,14 @@ impl World {
         self.round.field_rng = Some(self.rng.clone());
     }
 
-    /// The next wave is the first again.
-    pub(crate) fn forget_waves(&mut self) {
-        self.round.wave = 0;
+    /// The next wave is the one after so many.
+    pub(crate) fn skip_waves(&mut self, count: u32) {
+        self.round.wave = count;
+    }
+
+    /// They enter no table.
+    pub(crate) fn unrank_scores(&mut self) {
+        self.ships.iter_mut().for_each(|ship| ship.tally.cheated = true);
     }
 
     pub(crate) fn rocks_in_reserve(&mut self) -> &mut u32 {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use ejecta_shared::defence::{Gear, POD_SPEED, Streak};
 use ejecta_shared::flight::{Controls, Flight, HULL_RADIUS, Heading, SHIELD_TICKS, on_grid};
 use ejecta_shared::geometry::Vec2;
 use ejecta_shared::pilot::Event;
@@ -11,7 +12,7 @@ use ejecta_shared::time::{seconds, ticks};
 use super::World;
 
 /// A spawn's place is chosen this long ahead, so that its surroundings reach the pilot first.
-const NOTICE_TICKS: u32 = ticks(0.5);
+pub(super) const NOTICE_TICKS: u32 = ticks(0.5);
 
 const SPAWN_HEADING_DEGREES: f64 = 90.0;
 const SPAWN_ROOM: f64 = HULL_RADIUS + 4.0;
@@ -45,6 +46,8 @@ impl World {
             tally: self.fresh_tally(),
             link: ShipLink::default(),
             is_unattended: false,
+            gear: Gear::default(),
+            streak: Streak::default(),
         });
         id
     }
@@ -78,6 +81,7 @@ impl World {
         for index in 0..self.ships.len() {
             if !matches!(self.ships[index].controller, Controller::Placed(_)) {
                 self.ships[index].tally = self.fresh_tally();
+                (self.ships[index].gear, self.ships[index].streak) = Default::default();
                 self.ships[index].jump_to = self.rng.place(self.torus).floor();
                 self.choose_spawn(index, 0);
                 self.spawn(index);
@@ -114,7 +118,13 @@ impl World {
     pub(super) fn kill(&mut self, index: usize, cause: Cause, by: Id, time: f64) {
         let ship = &mut self.ships[index];
         let pos = on_grid(self.torus, ship.flight.pos + ship.flight.stride() * time);
-        ship.flight = Flight::new(self.torus, pos, Vec2::ZERO, ship.flight.heading);
+        let leaves_a_pod = self.round.defence.is_some();
+        let vel = if leaves_a_pod {
+            ship.flight.vel.clamp_length_max(POD_SPEED / 2.0)
+        } else {
+            Vec2::ZERO
+        };
+        ship.flight = Flight::new(self.torus, pos, vel, ship.flight.heading);
         ship.alive = false;
         ship.tally.lives -= 1;
         ship.tally.deaths = ship.tally.deaths.saturating_add(1);
@@ -126,7 +136,17 @@ impl World {
     pub(super) fn award(&mut self, index: usize, points: u32, pos: Vec2) {
         let Ship { id, ref mut tally, .. } = self.ships[index];
         tally.hits = tally.hits.saturating_add((self.round.outcome == Outcome::Open).into());
-        self.score(id, points, pos);
+        self.score_hit(id, points, pos);
+    }
+
+    /// In a campaign, hits in quick succession multiply the points.
+    pub(super) fn score_hit(&mut self, id: Id, points: u32, pos: Vec2) {
+        let (now, has_streaks) = (self.tick, self.round.defence.is_some());
+        let bonus = self.ship_mut(id).filter(|_| has_streaks).map_or(0, |ship| {
+            ship.streak.add_hit(now);
+            ship.streak.bonus(now)
+        });
+        self.score(id, points * (1 + u32::from(bonus)), pos);
     }
 
     /// For something done just now, unless by a stand-in.
@@ -159,7 +179,7 @@ impl World {
         if let Some(timers) = self.resuming.remove(&ship.id) {
             (ship.flight.shield, ship.flight.hyperspace_in) = (timers.shield, timers.hyperspace_in);
         }
-        ship.alive = true;
+        (ship.alive, ship.gear.pod_since) = (true, None);
     }
 
     /// Searches outward from the middle, where a pilot looks first; company spreads the search.

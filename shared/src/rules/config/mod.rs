@@ -68,6 +68,13 @@ impl Layer {
         merge(&mut values, self.0.clone());
         let rules = Rules::deserialize(values)?;
         rules.check_density()?;
+        let waves = rules.campaign.waves().len();
+        if rules.campaign.start as usize > waves {
+            return Err(Fault::of(
+                "campaign.start",
+                format!("is past the last wave, which is {waves}"),
+            ));
+        }
         Ok(rules)
     }
 }

@@ -5,7 +5,7 @@ use ejecta_shared::geometry::{Vec2, angle_of, direction, sweep, turn_between};
 use ejecta_shared::state::{Id, PURSUER_RADIUS};
 use ejecta_shared::time::TICK_SECONDS;
 
-use super::Cockpit;
+use super::{Cockpit, crew};
 
 /// The share of a rock's radius that a shot can count on, whichever way the rock has turned.
 const SOLID_SHARE: f64 = 0.4;
@@ -20,13 +20,16 @@ const MENACE_GAP: f64 = HULL_RADIUS + 30.0;
 const MENACE_SECONDS: f64 = 2.5;
 
 /// Something to shoot, seen from the ship.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Target {
     pub id: Id,
     pub offset: Vec2,
     pub vel: Vec2,
     radius: f64,
     is_saucer: bool,
+    is_boss: bool,
+    /// What the campaign adds to its worth.
+    priority: f64,
 }
 
 /// A turn to make, and by how much it may be off, in radians.
@@ -42,8 +45,17 @@ impl Target {
         targets(cockpit, move |candidate| candidate == id).next().or_else(|| {
             let it = seen.pursuers.iter().find(|pursuer| pursuer.id == id)?;
             let (offset, vel) = (briefing.arena.offset(ship.pos, it.pos), it.vel - ship.vel);
-            Some(Target { id, offset, vel, radius: PURSUER_RADIUS, is_saucer: false })
+            Some(Target { id, offset, vel, radius: PURSUER_RADIUS, ..Target::default() })
         })
+    }
+
+    /// What to close in on. A boss is too large to be taken for its centre.
+    pub fn near_side(&self) -> Vec2 {
+        if self.is_boss {
+            self.offset - self.offset.normalize_or_zero() * self.radius / 2.0
+        } else {
+            self.offset
+        }
     }
 
     /// To where it will be at the next call.
@@ -63,7 +75,7 @@ impl Target {
         let turning = rough_angle(facing, later) / briefing.turn_rate;
         let beyond = (later.length() - SOLID_SHARE * self.radius - briefing.laser_range).max(0.0);
         let bonus = if self.is_saucer { SAUCER_BONUS } else { self.menace() * MENACE_BONUS };
-        turning.min(MENACE_SECONDS) + beyond / CLOSING_SPEED - bonus
+        turning.min(MENACE_SECONDS) + beyond / CLOSING_SPEED - bonus - self.priority
     }
 
     /// From 0, for a rock that will pass clear, to 1, for one that is upon the ship.
@@ -108,14 +120,21 @@ pub(super) fn is_worth_a_shot(cockpit: Cockpit, heading: f64) -> bool {
     hit.is_some_and(|hit| pursuers.all(|block| block > hit))
 }
 
-fn targets(cockpit: Cockpit, wanted: impl Fn(Id) -> bool) -> impl Iterator<Item = Target> {
+fn targets(cockpit: Cockpit, wanted: impl Fn(Id) -> bool + Copy) -> impl Iterator<Item = Target> {
     let Cockpit { briefing, seen, ship, .. } = cockpit;
-    let rocks = seen.rocks.iter().map(|it| (it.id, it.pos, it.vel, it.radius, false));
-    let saucers = seen.saucers.iter().map(|it| (it.id, it.pos, it.vel, it.radius, true));
-    rocks.chain(saucers).filter(move |it| wanted(it.0)).map(|(id, pos, vel, radius, is_saucer)| {
+    let target = move |id, pos, vel: Vec2, radius| {
         let offset = briefing.arena.offset(ship.pos, pos);
-        Target { id, offset, vel: vel - ship.vel, radius, is_saucer }
-    })
+        Target { id, offset, vel: vel - ship.vel, radius, ..Target::default() }
+    };
+    let rocks = seen.rocks.iter().filter(move |it| wanted(it.id)).filter_map(move |it| {
+        let (priority, is_boss) = (crew::priority(cockpit, it)?, it.part.is_some());
+        Some(Target { priority, is_boss, ..target(it.id, it.pos, it.vel, it.radius) })
+    });
+    let saucers = seen.saucers.iter().filter(move |it| wanted(it.id));
+    rocks.chain(
+        saucers
+            .map(move |it| Target { is_saucer: true, ..target(it.id, it.pos, it.vel, it.radius) }),
+    )
 }
 
 /// The angle between two vectors to within 0.08 radians, for a fraction of an arctangent's cost.

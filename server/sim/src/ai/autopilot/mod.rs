@@ -4,6 +4,7 @@
 //! burn is over, and to the gun for the rest of the time.
 
 mod chase;
+mod crew;
 mod danger;
 mod gunnery;
 mod lunges;
@@ -91,8 +92,9 @@ impl Autopilot {
         self.glanced_at = cockpit.seen.tick;
         let target = gunnery::choose(cockpit, self.target);
         self.target = target.map(|target| target.id);
-        let errand =
-            self.search.errand(cockpit, target.map(|it| (it.offset, it.vel)), &mut self.rng);
+        let errand = crew::errand(cockpit).unwrap_or_else(|| {
+            self.search.errand(cockpit, target.map(|it| (it.near_side(), it.vel)), &mut self.rng)
+        });
         self.danger.survey(cockpit, &self.reflexes, &mut self.rng);
         self.manoeuvre = steering::choose(cockpit, &self.danger, errand, self.manoeuvre);
         if let Some(pursuer) = self.danger.lunges.to_shove {
@@ -167,7 +169,9 @@ impl Pilot for Autopilot {
         let Some(ship) = seen.ship(briefing.you).filter(|ship| ship.alive) else {
             (self.manoeuvre, self.last_input) = (None, Input::default());
             let chase = |own| chase::fly(briefing, seen, own, self.skill.instincts());
-            return seen.pursuer_of(briefing.you).map_or(self.last_input, chase);
+            let pod = seen.pods.iter().flatten().find(|pod| pod.id == briefing.you);
+            let drift = pod.and_then(|pod| crew::steer_pod(briefing, seen, pod));
+            return seen.pursuer_of(briefing.you).map(chase).or(drift).unwrap_or_default();
         };
         let hold = seconds(gap.clamp(1, LONGEST_HOLD_TICKS) as u32);
         let cockpit = Cockpit { briefing, seen, ship, hold };

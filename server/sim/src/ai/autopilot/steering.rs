@@ -4,9 +4,9 @@ use std::f64::consts::FRAC_PI_6;
 
 use ejecta_shared::geometry::Vec2;
 
-use super::Cockpit;
 use super::danger::Danger;
 use super::manoeuvre::{LONGEST_BURN, Manoeuvre, Path};
+use super::{Cockpit, crew};
 
 /// In twelfths of a circle. With thrust either way, these face every twelfth.
 const TURNS: [f64; 6] = [0.0, 1.0, -1.0, 2.0, -2.0, 3.0];
@@ -25,12 +25,17 @@ const LIKED_RANGE: f64 = 0.7;
 const CLOSING_SECONDS: f64 = 1.8;
 /// The distance to make up that costs a second.
 const COSTLY_DISTANCE: f64 = 220.0;
+/// To a pod or a pickup, and the error in that which costs a second.
+const FETCH_SPEED: f64 = 240.0;
+const COSTLY_FETCH_SPEED: f64 = 110.0;
 
 /// What the ship does when nothing threatens it.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Errand {
     /// Gets within range of something, seen from the ship.
     Close { offset: Vec2, vel: Vec2 },
+    /// Flies through something, seen from the ship.
+    Touch { offset: Vec2, vel: Vec2 },
     /// Takes up a velocity.
     Cruise(Vec2),
 }
@@ -42,7 +47,7 @@ pub(super) fn choose(
     errand: Errand,
     in_hand: Option<Manoeuvre>,
 ) -> Option<Manoeuvre> {
-    let mut best = (f64::INFINITY, None);
+    let (mut best, caution) = ((f64::INFINITY, None), crew::caution(cockpit));
     let mut weigh = |manoeuvre: Option<Manoeuvre>, path: Path, extra: f64| {
         // The cheap terms come first, and rule most manoeuvres out.
         let mut price = extra + DISTRACTION_PRICE * (2.0 * path.wait + path.burn);
@@ -50,7 +55,7 @@ pub(super) fn choose(
             price += errand.price(&path, cockpit);
         }
         if price < best.0 {
-            price += danger.of_capture(&path, cockpit);
+            price += caution * danger.of_capture(&path, cockpit);
         }
         if price < best.0 {
             price += danger.of_collisions(&path, best.0 - price);
@@ -79,6 +84,13 @@ impl Errand {
         let vel = cockpit.ship.vel + path.change_of_velocity();
         match *self {
             Errand::Cruise(wanted) => vel.distance(wanted) / COSTLY_SPEED,
+            Errand::Touch { offset, vel: its_vel } => {
+                // It wants the velocity that closes the gap.
+                let closing = its_vel
+                    + cockpit.ship.vel
+                    + offset.normalize_or_zero() * FETCH_SPEED.min(offset.length() * 1.5 + 60.0);
+                vel.distance(closing) / COSTLY_FETCH_SPEED
+            }
             Errand::Close { offset, vel: its_vel } => {
                 let later = offset + its_vel * CLOSING_SECONDS;
                 let distance = cockpit.briefing.arena.distance(path.at(CLOSING_SECONDS), later);

@@ -131,7 +131,7 @@ impl Hunt {
             world.ship_mut(id).into_iter().for_each(|ship| ship.tally = Default::default());
         }
         world.clear_arena();
-        world.forget_waves();
+        world.skip_waves(0);
         self.begin(world);
     }
 

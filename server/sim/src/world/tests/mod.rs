@@ -1,6 +1,7 @@
 //! The rules, held through the real step. No AI takes part: a test gives the commands itself.
 
 mod brute_force;
+mod campaign;
 mod determinism;
 mod extremes;
 mod hunt;
