@@ -2,7 +2,9 @@
 
 mod chases;
 mod crowd;
+mod evaders;
 mod evasion;
+mod pack;
 mod picture;
 mod record;
 mod referee;
@@ -24,7 +26,7 @@ struct Args {
     trials: Option<u64>,
     #[arg(long, default_value_t = FIRST_SEED)]
     first_seed: u64,
-    /// Prints an SVG of a tree in the chase of the first seed, and measures nothing
+    /// Prints an SVG of a tree, or of `pack`, in the chase of the first seed, and measures nothing
     #[arg(long)]
     draw: bool,
     /// Cargo passes this
@@ -32,7 +34,7 @@ struct Args {
     bench: bool,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Name {
     /// The three planners among 30 and 80 rocks
     Chase,
@@ -48,6 +50,8 @@ enum Name {
     Collisions,
     /// `reach` against `drift`, after the autopilot
     Evasion,
+    /// Three pursuers as a pack and each for itself, after ships that dodge
+    Pack,
     /// Many pursuers among 256 ships and 5,000 rocks
     Crowd,
     /// Saucers that cross a field with no pilot in it
@@ -65,7 +69,8 @@ impl Args {
 fn main() {
     let args = Args::parse();
     if args.draw {
-        return picture::draw(args.first_seed);
+        let draw = if args.names.contains(&Name::Pack) { picture::pack } else { picture::tree };
+        return draw(args.first_seed);
     }
     let names = if args.names.is_empty() { Name::value_variants() } else { &args.names };
     for name in names {
@@ -77,6 +82,7 @@ fn main() {
             Name::Wall => chases::walls(&args),
             Name::Collisions => chases::colliding_rocks(&args),
             Name::Evasion => evasion::predictions(&args),
+            Name::Pack => pack::against_each_for_itself(&args),
             Name::Crowd => crowd::cost(&args),
             Name::Saucers => saucers::survival(&args),
             Name::Ranging => saucers::ranging(&args),

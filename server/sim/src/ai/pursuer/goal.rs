@@ -23,6 +23,8 @@ const OUTLOOK: usize = 128;
 /// Of two paths that must both wait for the quarry to come out, the one with time to spare is
 /// better by this share of that time.
 const SPARE_TIME_WORTH: f64 = 0.2;
+/// A post may be reached this long before it is due.
+const EARLY_SECONDS: f64 = 0.15;
 /// Turns from straight out of a rock, at which a way to a hidden quarry is sought.
 const PROBES: [Vec2; 3] = [Vec2::X, Vec2::new(0.8, 0.6), Vec2::new(0.8, -0.6)];
 
@@ -51,20 +53,26 @@ pub struct Goal {
     pub seconds: f64,
     /// `None` if there is no telling how the quarry will be turned.
     hull: Option<Polygon>,
+    /// The time before which a post is not to be reached.
+    due: Option<f64>,
     /// For each depth, once it has been asked for.
     access: [Option<Access>; OUTLOOK],
 }
 
 impl Goal {
-    pub fn new(quarry: Quarry, seconds: f64, hull: Option<Polygon>) -> Goal {
-        Goal { quarry, seconds, hull, access: [None; OUTLOOK] }
+    pub fn new(quarry: Quarry, seconds: f64, hull: Option<Polygon>, due: Option<f64>) -> Goal {
+        let seconds = due.map_or(seconds, |due| due.max(seconds));
+        Goal { quarry, seconds, hull, due, access: [None; OUTLOOK] }
     }
 
     /// For a pursuer whose motion is `from` at `seconds`. It waits for a quarry that a rock hides.
     pub fn approach(&mut self, growth: &mut Growth, from: Motion, seconds: f64) -> Approach {
         let (torus, rules) = (growth.world.torus(), growth.rules);
-        let meeting =
-            Rendezvous { torus, rules, quarry: &self.quarry, from, seconds }.near(self.seconds);
+        let rendezvous = Rendezvous { torus, rules, quarry: &self.quarry, from, seconds };
+        let meeting = match self.due {
+            Some(_) => rendezvous.not_before(self.seconds),
+            None => rendezvous.near(self.seconds),
+        };
         let closing = meeting.vel.distance(self.quarry.final_vel()).max(rules.max_speed / 2.0);
         let cost = meeting.seconds - USUAL_CATCH / closing;
 
@@ -88,6 +96,9 @@ impl Goal {
     /// When the quarry is caught on the way from one node to its child.
     #[inline]
     pub fn catch(&self, torus: Torus, from: &Node, to: &Node) -> Option<f64> {
+        if self.due.is_some_and(|due| to.seconds() < due - EARLY_SECONDS) {
+            return None;
+        }
         let before = self.quarry.at(from.seconds());
         let start = torus.offset(before, from.motion.pos);
         let motion = to.motion.pos - from.motion.pos - (self.quarry.at(to.seconds()) - before);

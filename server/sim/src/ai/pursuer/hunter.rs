@@ -1,7 +1,7 @@
 //! One pursuer's AI: when it plans, and what it goes for.
 
 use ejecta_shared::course::{Course, Motion, TIMEFRAME_SECONDS, TIMEFRAME_TICKS};
-use ejecta_shared::flight::Flight;
+use ejecta_shared::flight::{Axis, Flight};
 use ejecta_shared::geometry::Vec2;
 use ejecta_shared::lunge;
 use ejecta_shared::pilot::Event;
@@ -14,7 +14,7 @@ use ejecta_shared::time::{TICK_SECONDS, Tick, seconds, ticks};
 use super::detour::Detour;
 use super::gun::PursuerGun;
 use super::hazards;
-use super::plan::{self, Mark, Plan, PlannerBuffers, REACTION_TIMEFRAMES, Request};
+use super::plan::{self, Mark, Plan, PlannerBuffers, REACTION_TIMEFRAMES, Request, Role};
 use super::sightline::Sightline;
 use super::tree::Tree;
 use crate::ai::autopilot::Skill;
@@ -43,6 +43,8 @@ const CLASSIC_RESERVE: u32 = 16;
 pub struct Hunter {
     pub id: Id,
     pub target: Option<Id>,
+    /// The rock that it guards from its target.
+    pub ward: Option<Id>,
     pub skill: Skill,
     pub tree: Tree,
     pub goal: Option<Vec2>,
@@ -101,7 +103,8 @@ impl Hunter {
             match *event {
                 Event::Break { pos, .. } => {
                     self.news = self.news
-                        || world.torus().distance(pos, pursuer.motion.pos) < earshot(world);
+                        || world.torus().distance(pos, pursuer.motion.pos)
+                            < earshot(world, pursuer);
                 }
                 Event::Smash { pursuer, .. } if pursuer == self.id => self.detour = None,
                 _ => {}
@@ -115,7 +118,7 @@ impl Hunter {
             return false;
         }
         if std::mem::take(&mut self.rumour) {
-            world.field().near_while(pursuer.motion.pos, earshot(world), |rock, _| {
+            world.field().near_while(pursuer.motion.pos, earshot(world, pursuer), |rock, _| {
                 self.news |= rock.trajectory.start > last.at;
                 !self.news
             });
@@ -135,13 +138,15 @@ impl Hunter {
         &mut self,
         world: &World,
         pursuer: &Pursuer,
+        role: Role,
         workshop: &mut PlannerBuffers,
         rng: &mut Rng,
     ) -> Plan {
         let (now, pos) = (world.tick(), pursuer.motion.pos);
         let rules = &pursuer.pace.limits(&world.rules().pursuer);
         let ship = self.ship(world);
-        let mark = ship.map_or(Mark::Nothing, |ship| self.mark(world, pos, ship, workshop.budget));
+        let mark =
+            ship.map_or(Mark::Nothing, |ship| self.mark(world, pos, ship, role, workshop.budget));
         let own_mark = self.wall_to_shoot(world, pos);
         let rams =
             self.detour.as_ref().is_some_and(|detour| detour.is_hopeless(now)) && !rules.armed;
@@ -206,17 +211,28 @@ impl Hunter {
         world.ship(self.target?)
     }
 
-    fn mark<'a>(&mut self, world: &World, pos: Vec2, ship: &'a Ship, budget: Budget) -> Mark<'a> {
-        let (now, ship_pos) = (world.tick(), ship.flight.pos);
-        self.detour.take_if(|detour| detour.is_over(world, pos, ship_pos));
+    fn mark<'a>(
+        &mut self,
+        world: &World,
+        pos: Vec2,
+        ship: &'a Ship,
+        role: Role,
+        budget: Budget,
+    ) -> Mark<'a> {
+        let post = if let Role::Posted(post) = role { Some(post) } else { None };
+        let (now, goal) = (world.tick(), post.map_or(ship.flight.pos, |post| post.place.pos));
+        self.detour.take_if(|detour| detour.is_over(world, pos, goal));
         if self.detour.is_none() && self.stalled_since.is_some_and(|at| at + STALL_TICKS <= now) {
-            self.detour = Detour::begin(world, pos, ship_pos);
+            self.detour = Detour::begin(world, pos, goal);
         }
         if let Some(detour) = &mut self.detour {
-            detour.survey(world, pos, ship_pos, budget);
+            detour.survey(world, pos, goal, budget);
             if let Some(waypoint) = detour.waypoint(world, pos) {
                 return Mark::Waypoint(waypoint);
             }
+        }
+        if let Some(post) = post {
+            return Mark::Post(post);
         }
         let restlessness = |since: Option<Tick>| {
             since.map_or(0.0, |at| (1.0 - now.seconds_since(at) / RESTLESS_SECONDS).max(0.0))
@@ -226,7 +242,18 @@ impl Hunter {
             ship,
             restlessness: restlessness(self.target_thrust_at.filter(|_| reach)),
             keeps_heading: restlessness(self.target_turned_at) == 0.0,
+            throttle: self.throttle(world, ship),
+            is_driven: reach && matches!(role, Role::Driver),
         }
+    }
+
+    /// A pack goes by what it can see, and never by the pilot's input.
+    fn throttle(&self, world: &World, ship: &Ship) -> f64 {
+        if !world.rules().pursuer.pack {
+            return ship.controls.thrust.value();
+        }
+        let forward = self.target_thrust.dot(ship.flight.heading.direction());
+        Axis::new(forward / world.rules().ship.thrust).value()
     }
 
     fn wall_to_shoot<'a>(&self, world: &'a World, pos: Vec2) -> Option<&'a Rock> {
@@ -246,7 +273,7 @@ impl Hunter {
             _ if rules.planner == Planner::Classic => return left(CLASSIC_RESERVE),
             (Some(f64::INFINITY), _) => LEAST_GAP_TICKS,
             (_, Some(detour)) if detour.is_surveying() => LEAST_GAP_TICKS,
-            (None, None) => SETTLED_GAP_TICKS,
+            (None, None) if !rules.pack => SETTLED_GAP_TICKS,
             _ => UNSETTLED_GAP_TICKS,
         };
         left(REACTION_TIMEFRAMES + 1).min(now + gap.min(rules.depth * TIMEFRAME_TICKS / 2))
@@ -254,7 +281,8 @@ impl Hunter {
 }
 
 /// How far from a pursuer a change to the field matters to it.
-fn earshot(world: &World) -> f64 {
+fn earshot(world: &World, pursuer: &Pursuer) -> f64 {
     let rules = &world.rules().pursuer;
-    rules.max_speed * f64::from(rules.depth) * TIMEFRAME_SECONDS + NEWS_MARGIN
+    let speed = if rules.hunger { pursuer.pace.limits(rules).max_speed } else { rules.max_speed };
+    speed * f64::from(rules.depth) * TIMEFRAME_SECONDS + NEWS_MARGIN
 }

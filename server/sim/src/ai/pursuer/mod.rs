@@ -1,9 +1,12 @@
 //! The pursuers' AI. They share out the ships, one forecast of the field, and the turns to plan.
 
 mod baseline;
+mod cover;
 mod detour;
+mod escape;
 mod forecast;
 mod goal;
+mod guard;
 mod gun;
 mod hazards;
 mod hunter;
@@ -22,10 +25,12 @@ use std::collections::BTreeMap;
 
 use ejecta_shared::geometry::{Torus, Vec2};
 use ejecta_shared::rng::Rng;
+use ejecta_shared::rules::Planner;
 use ejecta_shared::state::{Id, PursuerState, Ship};
 use ejecta_shared::time::{Tick, ticks};
+pub use escape::Escape;
 use hunter::{Hunter, LEAST_GAP_TICKS};
-use plan::PlannerBuffers;
+use plan::{PlannerBuffers, Role};
 use share::Shares;
 use tree::Tree;
 
@@ -48,7 +53,7 @@ pub struct Effort {
 #[derive(Clone, Copy, Debug)]
 pub struct Sketch<'a> {
     pub pursuer: Id,
-    /// Where it expects to meet its target; on its way round a wall, its next waypoint.
+    /// Where it expects to meet its target; on its way round a wall, its next waypoint; or its post.
     pub goal: Option<Vec2>,
     tree: &'a Tree,
     torus: Torus,
@@ -71,6 +76,8 @@ pub struct Pack {
     torus: Option<Torus>,
     workshop: PlannerBuffers,
     shares: Shares,
+    /// Of each ship that a pack is after.
+    escapes: BTreeMap<Id, Vec<Escape>>,
     deals_at: Tick,
     /// The hunter that has the first turn to plan.
     next_up: usize,
@@ -87,6 +94,7 @@ impl Pack {
             torus,
             workshop,
             shares,
+            escapes: BTreeMap::new(),
             deals_at,
             next_up,
             effort,
@@ -96,7 +104,7 @@ impl Pack {
     pub fn think(&mut self, world: &World, commands: &mut Commands) {
         self.muster(world);
         if self.hunters.is_empty() {
-            return;
+            return self.escapes.clear();
         }
         self.share_out(world);
         let field_changed = self.workshop.forecast.refresh(world);
@@ -125,11 +133,14 @@ impl Pack {
                 && !work.has_spent(self.workshop.budget)
                 && hunter.wants_to_plan(world, pursuer)
             {
-                let plan = hunter.plan(world, pursuer, &mut self.workshop, &mut self.rng);
+                let role = self.role(world, index).unwrap_or(Role::Alone);
+                let hunter = &mut self.hunters[index];
+                let plan = hunter.plan(world, pursuer, role, &mut self.workshop, &mut self.rng);
                 self.effort.plans += 1;
                 self.effort.steps += u64::from(plan.steps);
                 (planned, turns, self.next_up) = (Some(plan.course), turns - 1, index + 1);
             }
+            let hunter = &mut self.hunters[index];
             let course = planned.as_ref().unwrap_or(&pursuer.course);
             if world.rules().pursuer.armed && !work.has_spent(guns_budget) {
                 commands.shots.extend(hunter.fire(world, pursuer, course));
@@ -147,8 +158,27 @@ impl Pack {
         })
     }
 
+    pub fn escapes(&self) -> impl Iterator<Item = &Escape> {
+        self.escapes.values().flatten()
+    }
+
     pub fn effort(&self) -> Effort {
         self.effort
+    }
+
+    /// Of the pursuer at `index`. `None` if it hunts alone.
+    fn role(&mut self, world: &World, index: usize) -> Option<Role> {
+        let (hunter, pursuer) = (&self.hunters[index], &world.pursuers()[index]);
+        let ship = world.ship(hunter.target.filter(|_| hunts_as_a_pack(world))?)?;
+        if let Some(ward) = hunter.ward {
+            return guard::post(world, ward, ship).map(Role::Posted);
+        }
+        let pack = self.hunters.iter().zip(world.pursuers()).filter(|(mate, it)| {
+            mate.target == hunter.target && mate.ward.is_none() && it.lunge.is_solid()
+        });
+        let (role, escapes) = cover::choose(world, pursuer, ship, pack.map(|(_, it)| it))?;
+        self.escapes.insert(ship.id, escapes);
+        Some(role)
     }
 
     fn muster(&mut self, world: &World) {
@@ -166,7 +196,30 @@ impl Pack {
         let mut targets = self.hunters.iter().filter_map(|hunter| hunter.target);
         if self.deals_at <= world.tick() || targets.any(is_lost) {
             self.deals_at = world.tick() + DEAL_TICKS;
+            if hunts_as_a_pack(world) {
+                self.post_guards(world);
+            }
+            let free = (0..self.hunters.len()).filter(|&index| self.hunters[index].ward.is_none());
+            self.shares.enter(free);
             self.shares.deal(world, &mut self.rng, |index, ship| self.hunters[index].hunt(ship));
+            self.escapes.retain(|&ship, _| {
+                let is_after = |it: &&Hunter| it.target == Some(ship) && it.ward.is_none();
+                self.hunters.iter().filter(is_after).count() > 1
+            });
         }
     }
+
+    fn post_guards(&mut self, world: &World) {
+        let roster = guard::roster(world, |index| self.hunters[index].ward);
+        self.hunters.iter_mut().for_each(|hunter| hunter.ward = None);
+        for guard::Duty { pursuer, ward, pilot } in roster {
+            self.hunters[pursuer].ward = Some(ward);
+            self.hunters[pursuer].hunt(Some(pilot));
+        }
+    }
+}
+
+/// The other planners are baselines, and stay as the textbook has them.
+fn hunts_as_a_pack(world: &World) -> bool {
+    world.rules().pursuer.pack && world.rules().pursuer.planner == Planner::Rrt
 }

@@ -35,9 +35,30 @@ pub enum Mark<'a> {
         ship: &'a Ship,
         restlessness: f64,
         keeps_heading: bool,
+        /// From -1 to 1.
+        throttle: f64,
+        is_driven: bool,
     },
     Waypoint(Motion),
+    Post(Post),
     Nothing,
+}
+
+/// A pursuer's part in a pack.
+#[derive(Clone, Copy, Debug)]
+pub enum Role {
+    Alone,
+    /// It goes for the ship while others cover the escapes.
+    Driver,
+    /// It covers escapes, or guards.
+    Posted(Post),
+}
+
+/// A place to be in so many seconds, and no sooner.
+#[derive(Clone, Copy, Debug)]
+pub struct Post {
+    pub place: Motion,
+    pub seconds: f64,
 }
 
 /// What all pursuers plan with.
@@ -134,7 +155,7 @@ impl Request<'_> {
     fn quarry(&self, tree: &Tree) -> Option<Quarry> {
         let Motion { pos, vel } = match self.mark {
             Mark::Ship { ship, .. } => ship.motion(),
-            Mark::Waypoint(motion) => motion,
+            Mark::Waypoint(place) | Mark::Post(Post { place, .. }) => place,
             Mark::Nothing => return None,
         };
         let wait = tree.tick_at(0).seconds_since(self.world.tick());
@@ -143,14 +164,17 @@ impl Request<'_> {
 
     fn goal(&self, tree: &Tree, fork: NodeId) -> Option<Goal> {
         let (mut quarry, mut hull) = (self.quarry(tree)?, None);
-        if let Mark::Ship { ship, restlessness, keeps_heading } = self.mark {
+        if let Mark::Ship { ship, restlessness, keeps_heading, throttle, is_driven } = self.mark {
             hull = keeps_heading.then(|| ship.flight.hull());
-            if restlessness > 0.0 {
-                quarry = predict::reach(self, &tree[fork], ship, quarry, restlessness);
+            if is_driven {
+                quarry = predict::driven(quarry);
+            } else if restlessness > 0.0 {
+                quarry = predict::reach(self, &tree[fork], ship, quarry, restlessness, throttle);
             }
         }
         let (quarry, seconds) = predict::meet(self, &tree[fork], quarry)?;
-        Some(Goal::new(quarry, seconds, hull))
+        let due = if let Mark::Post(post) = self.mark { Some(post.seconds) } else { None };
+        Some(Goal::new(quarry, seconds, hull, due))
     }
 
     fn search(

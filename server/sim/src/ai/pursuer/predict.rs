@@ -20,6 +20,9 @@ const COASTS: f64 = 0.25;
 const STOPS: f64 = 0.4;
 const THRUSTS: f64 = 0.1;
 const SIDESTEPS: f64 = 0.05;
+/// A ship with a pack ahead of it is taken to lose this share of its velocity, in this long.
+const DRIVEN_BRAKING: f64 = 0.5;
+const DRIVEN_SECONDS: f64 = 1.0;
 
 /// When a pursuer at `node` can meet `quarry`; or, if it never can, a place on the quarry's trail.
 pub fn meet(request: &Request, node: &Node, quarry: Quarry) -> Option<(Quarry, f64)> {
@@ -39,6 +42,7 @@ pub fn reach(
     ship: &Ship,
     drift: Quarry,
     restlessness: f64,
+    throttle: f64,
 ) -> Quarry {
     let world = request.world;
     let thrust = world.rules().ship.thrust.max(f64::EPSILON) * MEAN_THROTTLE;
@@ -48,7 +52,7 @@ pub fn reach(
         ..drift
     };
     let (mut sum, mut total) = (Vec2::ZERO, 0.0);
-    for (likelihood, change) in escapes(world, ship) {
+    for (likelihood, change) in escapes(world, ship, throttle) {
         let change = change * restlessness;
         let meeting = rendezvous(request, &burning(change), node.motion, node.seconds()).earliest();
         let weight = meeting.map_or(0.0, |meeting| likelihood / meeting.seconds);
@@ -57,10 +61,15 @@ pub fn reach(
     if total > 0.0 { burning(sum / total) } else { drift }
 }
 
+/// The others cover where the ship is going, so a driver cuts off its way back.
+pub fn driven(drift: Quarry) -> Quarry {
+    let thrust = -drift.motion.vel * (DRIVEN_BRAKING / DRIVEN_SECONDS);
+    Quarry { thrust, thrust_seconds: DRIVEN_SECONDS, ..drift }
+}
+
 /// The changes of velocity that the ship may make, each with its likelihood.
-fn escapes(world: &World, ship: &Ship) -> [(f64, Vec2); 6] {
-    let (rules, vel, throttle) =
-        (&world.rules().ship, ship.flight.vel, ship.controls.thrust.value());
+fn escapes(world: &World, ship: &Ship, throttle: f64) -> [(f64, Vec2); 6] {
+    let (rules, vel) = (&world.rules().ship, ship.flight.vel);
     let burn = |direction: Vec2| {
         let top_speed = rules.max_speed.max(vel.length());
         (vel + direction * rules.thrust * BURN_SECONDS).clamp_length_max(top_speed) - vel

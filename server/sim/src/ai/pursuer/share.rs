@@ -1,12 +1,13 @@
 //! Who hunts whom. The pursuer and the ship that can meet soonest pair off first, and no ship gets a
-//! second pursuer while another has none.
+//! second pursuer while another has none. In a pack, though, the first takes its neighbours along.
 
 use ejecta_shared::course::Motion;
 use ejecta_shared::geometry::Vec2;
 use ejecta_shared::rng::Rng;
-use ejecta_shared::state::{Id, PURSUER_RADIUS, Pursuer};
+use ejecta_shared::state::{Id, PURSUER_RADIUS, Pursuer, Ship};
 use ejecta_shared::targeting::Gun;
 
+use super::hunts_as_a_pack;
 use crate::ai::{charge_for_aim, prey};
 use crate::world::{PHASE_WORK, World};
 
@@ -16,6 +17,9 @@ const LOYALTY: f64 = 0.85;
 const MAX_SECONDS: f64 = 15.0;
 /// Once a deal has spent this, the pursuers that are left take the free ships in turn.
 const DEAL_WORK: u64 = 4 * PHASE_WORK;
+/// A pack gangs up on a ship in threes, from as far away as this.
+const GANG: usize = 3;
+const GANG_RANGE: f64 = 1_000.0;
 
 #[derive(Clone, Debug, Default)]
 pub struct Shares {
@@ -34,6 +38,11 @@ struct Bid {
 }
 
 impl Shares {
+    /// Names the pursuers of the next deal, by their indices.
+    pub fn enter(&mut self, pursuers: impl Iterator<Item = usize>) {
+        self.bids.extend(pursuers.map(|pursuer| Bid { pursuer, choice: None }));
+    }
+
     /// Calls `assign` with the index of each pursuer and its target.
     pub fn deal(
         &mut self,
@@ -42,7 +51,6 @@ impl Shares {
         mut assign: impl FnMut(usize, Option<Id>),
     ) {
         self.free.clear();
-        self.bids.extend((0..world.pursuers().len()).map(|pursuer| Bid { pursuer, choice: None }));
         let budget = world.work().budget(DEAL_WORK);
         while !self.bids.is_empty() {
             if self.free.is_empty() {
@@ -62,12 +70,30 @@ impl Shares {
             let winner = self.bids.swap_remove(first.unwrap_or_default());
             let ship = winner.choice.map(|(_, ship)| ship);
             assign(winner.pursuer, ship);
+            if let Some(prey) =
+                ship.filter(|_| hunts_as_a_pack(world)).and_then(|id| world.ship(id))
+            {
+                let recruits = std::iter::from_fn(|| self.recruit(world, prey));
+                recruits.take(GANG - 1).for_each(|pursuer| assign(pursuer, ship));
+            }
 
             self.free.retain(|&(free, _)| Some(free) != ship);
             for bid in &mut self.bids {
                 bid.choice = bid.choice.filter(|&(_, wanted)| Some(wanted) != ship);
             }
         }
+    }
+
+    /// Takes the pursuer that is nearest to `ship` out of the deal, if it is within range.
+    fn recruit(&mut self, world: &World, ship: &Ship) -> Option<usize> {
+        world.work().charge(self.bids.len() as u64);
+        let gaps = self.bids.iter().enumerate().map(|(index, bid)| {
+            let pursuer = &world.pursuers()[bid.pursuer];
+            let loyalty = if pursuer.target == Some(ship.id) { LOYALTY } else { 1.0 };
+            (world.torus().distance(pursuer.motion.pos, ship.flight.pos) * loyalty, index)
+        });
+        let (gap, nearest) = gaps.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        (gap <= GANG_RANGE).then(|| self.bids.swap_remove(nearest).pursuer)
     }
 }
 

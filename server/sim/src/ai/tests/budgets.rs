@@ -66,6 +66,17 @@ fn largest_pack_shares_out_a_thousand_ships_with_bounded_work() {
 }
 
 #[test]
+fn largest_pack_plans_together_with_bounded_work() {
+    for (ships, hunted) in [(1, 1), (1_000, 86)] {
+        let pack = format!("place.pursuer = [{}]", "{ pos = [400, 450] },".repeat(256));
+        let config = format!("pursuer.pack = true\n{}{pack}", placed("ship", ships, IMMUNE));
+        let run = play_within(5, 6, &config);
+        let targets: BTreeSet<_> = run.game.world().pursuers().iter().map(|it| it.target).collect();
+        assert_eq!((targets.len(), run.plans() >= 256), (hunted, true));
+    }
+}
+
+#[test]
 fn pack_shares_one_budget_of_steps() {
     let config = "pursuer = { count = 256, effort = 100000, planner = 'classic' }\n";
     let effort =

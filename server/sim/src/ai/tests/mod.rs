@@ -1,7 +1,10 @@
 //! The AI of saucers and pursuers, tried through the real world step.
 
 mod budgets;
+mod guarding;
+mod hunger;
 mod lunges;
+mod pack;
 mod pursuer;
 mod replanning;
 mod saucer;
@@ -27,6 +30,10 @@ struct Run {
 impl Run {
     fn new(rules: Rules, seed: u64) -> Run {
         Run { game: Game::new(Arc::new(rules), seed, &[]), events: Vec::new(), controls: None }
+    }
+
+    fn of(config: &str) -> Run {
+        Run::new(Rules::clone(&crate::world::tests::rules(config)), 1)
     }
 
     fn step(&mut self) {
