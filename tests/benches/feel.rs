@@ -9,7 +9,7 @@ use ejecta_tests::feel::Feel;
 use ejecta_tests::{Moment, Table, link, rules};
 
 /// The netcode was tuned on seeds below this one.
-const FIRST_SEED: u64 = 1_000;
+const FIRST_SEED: u64 = 10_000;
 const LINKS: [(u32, u32, f64); 3] = [(50, 10, 5.0), (150, 10, 5.0), (300, 10, 20.0)];
 const DEATHS: u64 = 2_000;
 const CATCHES: u64 = 2_000;

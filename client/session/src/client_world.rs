@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ejecta_shared::flight::{Controls, Flight, HULL_RADIUS};
 use ejecta_shared::geometry::{Vec2, sweep};
-use ejecta_shared::laser::Beam;
+use ejecta_shared::laser::{Beam, volley};
 use ejecta_shared::pilot::{Event, Id};
 use ejecta_shared::protocol::{DecodeError, Snapshot};
 use ejecta_shared::rules::Rules;
@@ -79,6 +79,7 @@ impl ClientWorld {
 
         let (rules, torus, drawn_at) = (&self.rules, self.rules.torus(), self.drawn_at);
         if let Some(own) = snapshot.own {
+            self.own.gear = self.you.map(|you| snapshot.gear_of(you, tick)).unwrap_or_default();
             self.own.reconcile(tick, own, rules, drawn_at.predicted);
         }
         self.ships.apply(tick, snapshot, rules, drawn_at.others);
@@ -134,18 +135,23 @@ impl ClientWorld {
     /// Casts the laser as the server will, from the tick that the step began at.
     fn fire(&mut self, ship: Id, flight: &Flight) {
         let (torus, tick) = (self.rules.torus(), Tick(self.tick().0 - 1));
-        let mut beam = Beam::new(torus, flight, self.rules.laser.range);
-        for (rock, _) in self.field.rocks() {
-            beam.meet_rock(rock, rock.trajectory.at(torus, tick), tick);
-        }
-        beam.meet_hulls(self.field.saucers(), self.pursuers.places(), tick);
-        self.events.push(Event::laser(ship, beam.from(), beam.to(), beam.hit()));
-        if let Some(pursuer) = beam.hit().filter(|_| self.rules.pursuer.lunge) {
-            self.pursuers.shove(Shove { tick, pursuer, beam: flight.heading.direction() });
-        }
-        if !self.is_in_a_rock(flight, tick) {
-            self.events
-                .extend(beam.hit().and_then(|id| self.field.predict_break(id, torus, tick + 1)));
+        let ahead = Beam::new(torus, flight, self.rules.laser.range);
+        let beams = volley(ahead, self.own.gear.weapon_at(tick), |beam| {
+            for (rock, _) in self.field.rocks() {
+                beam.meet_rock(rock, rock.trajectory.at(torus, tick), tick);
+            }
+            beam.meet_hulls(self.field.saucers(), self.pursuers.places(), tick);
+        });
+        let is_lost = self.is_in_a_rock(flight, tick);
+        for beam in beams {
+            self.events.push(Event::laser(ship, beam.from(), beam.to(), beam.hit()));
+            let Some(hit) = beam.hit() else { continue };
+            if self.rules.pursuer.lunge {
+                self.pursuers.shove(Shove { tick, pursuer: hit, beam: beam.direction() });
+            }
+            if !is_lost {
+                self.events.extend(self.field.predict_break(hit, torus, tick + 1));
+            }
         }
     }
 

@@ -10,7 +10,7 @@ use ejecta_shared::course::Motion;
 use ejecta_shared::geometry::{Torus, Vec2, direction, sweep};
 use ejecta_shared::pilot::{Event, Id, MissileView, Observation, RockView, SaucerView};
 use ejecta_shared::protocol::{DecodeError, Snapshot};
-use ejecta_shared::rock::Rock;
+use ejecta_shared::rock::{MAX_PIECES, Rock};
 use ejecta_shared::state::{Missile, Saucer};
 use ejecta_shared::time::{TICK_SECONDS, Tick};
 use ejecta_shared::trajectory::Trajectory;
@@ -39,7 +39,7 @@ pub(crate) struct Field {
 struct PredictedBreak {
     seed: u32,
     tick: Tick,
-    pieces: ArrayVec<Rock, 2>,
+    pieces: ArrayVec<Rock, MAX_PIECES>,
 }
 
 impl Field {
@@ -66,7 +66,10 @@ impl Field {
             smoothing
         };
         for (id, wire) in &snapshot.rocks {
-            let rock = wire.rock(*id, tick)?;
+            let mut rock = wire.rock(*id, tick)?;
+            if let Ok(at) = snapshot.traits.binary_search_by_key(id, |&(id, _)| id) {
+                rock.traits = snapshot.traits[at].1.traits(tick);
+            }
             let known = self.rocks.get(id).map(|(old, smoothing)| (old.trajectory, *smoothing));
             let predicted =
                 || self.predicted_pieces().find(|piece| piece.shape.seed == rock.shape.seed);
@@ -125,7 +128,8 @@ impl Field {
 
     /// Breaks the rock with this id, if that is what it names, as the server will at `tick`.
     pub fn predict_break(&mut self, id: Id, torus: Torus, tick: Tick) -> Option<Event> {
-        let rock = self.rocks().find(|(rock, _)| rock.id == id)?.0.clone();
+        let is_frail = |rock: &Rock| rock.traits.armour == 0 && rock.traits.part.is_none();
+        let rock = self.rocks().find(|(rock, _)| rock.id == id && is_frail(rock))?.0.clone();
         let pieces = rock.pieces(torus, tick, || {
             self.provisional_ids += 1;
             Id(FIRST_PROVISIONAL_ID + self.provisional_ids)

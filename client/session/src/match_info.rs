@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use ejecta_shared::contest::Contest;
+use ejecta_shared::defence::Defence;
 use ejecta_shared::mode::Objective;
 use ejecta_shared::pilot::{Id, Outcome, Side};
 use ejecta_shared::protocol::hangar::{Hangar, Podium};
@@ -77,6 +78,7 @@ pub(crate) struct MatchInfo {
     pub contest: Option<Contest>,
     /// Like `ending`, for a round of a contest.
     pub winner: Option<Side>,
+    pub defence: Option<Arc<Defence>>,
 }
 
 impl MatchInfo {
@@ -129,6 +131,9 @@ impl MatchInfo {
                 let winner = |contest: &Option<Contest>| contest.as_ref().and_then(Contest::winner);
                 self.winner = winner(&contest).filter(|_| winner(&self.contest).is_none());
                 self.contest = contest;
+            }
+            ToClient::Defence(defence) => {
+                self.defence = defence.map(|it| Arc::new(it.cleaned(self.rules().torus())));
             }
             ToClient::Rooms(_) => {}
         }

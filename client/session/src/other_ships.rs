@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use ejecta_shared::course::Motion;
+use ejecta_shared::defence::Gear;
 use ejecta_shared::geometry::{Torus, Vec2, direction, turn_between};
 use ejecta_shared::pilot::{Id, ShipView};
 use ejecta_shared::protocol::{OtherShip, Snapshot};
@@ -38,6 +39,7 @@ struct Track {
     smoothing: Smoothing,
     /// Of the nose's direction.
     nose_smoothing: Smoothing,
+    gear: Gear,
 }
 
 impl OtherShips {
@@ -45,7 +47,14 @@ impl OtherShips {
         self.tracks.retain(|id, _| snapshot.ships.binary_search_by_key(id, |&(id, _)| id).is_ok());
         for &(id, packed) in &snapshot.ships {
             let ship = OtherShip::unpack(packed, rules.torus(), snapshot.header.origin);
-            self.tracks.entry(id).or_default().extend(tick.0 as f64, ship, rules, drawn_at);
+            let (track, gear) = (self.tracks.entry(id).or_default(), snapshot.gear_of(id, tick));
+            // A pod starts afresh, and its thrust is too weak to reckon with.
+            if gear.pod_since.is_some() != track.gear.pod_since.is_some() {
+                *track = Track::default();
+            }
+            let thrust = if gear.pod_since.is_some() { 0 } else { ship.thrust };
+            track.extend(tick.0 as f64, OtherShip { thrust, ..ship }, rules, drawn_at);
+            track.gear = gear;
         }
     }
 
@@ -63,7 +72,9 @@ impl OtherShips {
     pub fn observe(&self, rules: &Rules, instant: f64) -> impl Iterator<Item = ShipView> {
         self.tracks.iter().map(move |(&id, track)| {
             let (ship, mut view) = (track.drawn(rules, instant), ShipView::default());
-            (view.id, view.alive, view.pos, view.heading) = (id, true, ship.pos, ship.heading);
+            (view.id, view.alive, view.pos, view.heading) =
+                (id, track.gear.pod_since.is_none(), ship.pos, ship.heading);
+            view.set_gear(track.gear);
             let stride = track.stride + track.push * track.ticks_ahead(instant);
             view.vel = (stride / TICK_SECONDS).clamp_length_max(track.top_speed(rules));
             view.shield = if ship.shielded { SHIELD_SHOWN_SECONDS } else { 0.0 };

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use ejecta_shared::defence::{Gear, steer_pod};
 use ejecta_shared::flight::{Controls, Flight, Heading, StepResult};
 use ejecta_shared::geometry::{Vec2, turn_between};
 use ejecta_shared::pilot::ShipView;
@@ -21,6 +22,8 @@ pub(crate) struct ShipPrediction {
     /// The last one led to `tick`. A spectator has them too, since they carry its acknowledgements.
     inputs: VecDeque<Controls>,
     ship: OwnShip,
+    /// As last told. Set it before reconciling.
+    pub gear: Gear,
     /// The ship in the last step, once it had obeyed and before it moved.
     before_moving: Flight,
     previous_heading: Heading,
@@ -108,6 +111,7 @@ impl ShipPrediction {
     pub fn show(&self, instant: f64, rules: &Rules, view: &mut ShipView) {
         view.set_flight(&self.ship.flight);
         view.alive = self.ship.alive;
+        view.set_gear(self.gear);
         view.pos = rules.torus().wrap(self.pos_at(instant, rules) + self.smoothing.at(instant));
         view.heading -= turn_between(self.previous_heading.radians(), view.heading)
             * self.still_to_come(instant);
@@ -132,6 +136,10 @@ impl ShipPrediction {
         let flight = &mut self.ship.flight;
         (self.before_moving, self.previous_heading) = (*flight, flight.heading);
         if !self.ship.alive {
+            if self.gear.pod_since.is_some() {
+                steer_pod(flight, controls, &rules.ship);
+                flight.advance(rules.torus());
+            }
             return StepResult::default();
         }
         let result = flight.obey(controls, rules, self.ship.jump_to);

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use ejecta_shared::contest::Contest;
+use ejecta_shared::defence::Defence;
 use ejecta_shared::geometry::Vec2;
 use ejecta_shared::mode::Objective;
 use ejecta_shared::pilot::{Id, Observation, Outcome, PursuerView, Side};
@@ -26,6 +27,8 @@ pub struct Scene {
     pub round: Round,
     /// In a mode with sides.
     pub contest: Option<Contest>,
+    /// In a campaign.
+    pub defence: Option<Arc<Defence>>,
     /// Every ship in the game, near or not, in the order of joining.
     pub roster: Vec<RosterEntry>,
     pub spectators: Arc<[String]>,
@@ -121,4 +124,8 @@ pub struct AiDebug {
     pub goals: Vec<Vec2>,
     /// From each saucer to where its shot would meet a ship.
     pub intercepts: Vec<[Vec2; 2]>,
+    /// The escapes of each ship that a pack is after, and whether each is covered. Solo play alone.
+    pub escapes: Vec<(Vec<Vec2>, bool)>,
+    /// From a pursuer to where it cuts off an escape.
+    pub cut_offs: Vec<[Vec2; 2]>,
 }

@@ -39,6 +39,8 @@ impl ClientWorld {
             }
         }
 
+        into.set_defence(info.defence.as_deref(), self.rules.torus());
+
         // Where a jump ends is known only once the snapshot that reported it has been applied.
         for event in &mut self.events {
             if let Event::Jump { ship, to, .. } = event {
@@ -73,6 +75,7 @@ impl ClientWorld {
             next_round_in: round.next_round_at.map(until),
         };
         scene.contest.clone_from(&info.contest);
+        scene.defence.clone_from(&info.defence);
         scene.objective = info.objective.clone();
         scene.spectators = info.spectators.clone();
         scene.roster.clear();

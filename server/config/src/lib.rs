@@ -54,7 +54,7 @@ pub struct RulesArgs {
     /// A TOML file of rules, a scenario or a server's settings
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
-    /// waves, classic, sandbox or hunt
+    /// waves, campaign, hunt, classic or sandbox
     #[arg(long)]
     pub mode: Option<String>,
     /// Fixes the random numbers: the same seed gives the same game

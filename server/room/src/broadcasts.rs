@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use ejecta_shared::contest::Contest;
+use ejecta_shared::defence::Defence;
 use ejecta_shared::protocol::{HighScore, RoundState, ToClient};
 use ejecta_shared::rules::Rules;
 use ejecta_shared::time::ticks;
@@ -24,6 +25,7 @@ pub(crate) struct Broadcasts {
     clearing: Clearing,
     cleared: Option<u8>,
     contest: Option<Contest>,
+    defence: Option<Box<Defence>>,
 }
 
 impl Room {
@@ -58,6 +60,7 @@ impl Room {
         self.outbox.send(id, &ToClient::Spectators(self.broadcasts.spectators.clone()));
         self.outbox.send(id, &ToClient::Cleared(self.broadcasts.cleared));
         self.outbox.send(id, &ToClient::Contest(self.broadcasts.contest.clone()));
+        self.outbox.send(id, &ToClient::Defence(self.broadcasts.defence.clone()));
     }
 
     pub(crate) fn post_broadcasts(&mut self) {
@@ -70,6 +73,10 @@ impl Room {
         if self.world().round().contest != self.broadcasts.contest {
             self.broadcasts.contest = self.world().round().contest.clone();
             self.broadcast(&ToClient::Contest(self.broadcasts.contest.clone()));
+        }
+        if self.world().round().defence.as_ref() != self.broadcasts.defence.as_deref() {
+            self.broadcasts.defence = self.world().round().defence.clone().map(Box::new);
+            self.broadcast(&ToClient::Defence(self.broadcasts.defence.clone()));
         }
         self.broadcasts.clearing.follow(self.game.world());
         if tick.0.is_multiple_of(STATUS_TICKS) {

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use ejecta_shared::geometry::Vec2;
+use ejecta_shared::geometry::{Vec2, angle_of, turn_between};
 use ejecta_shared::pilot::{Event, EventKind};
 use ejecta_shared::protocol::{NetEvent, SnapshotWriter};
 use ejecta_shared::state::Id;
@@ -70,6 +70,7 @@ impl EventBuffer {
             if let Some((pos, audience)) = audience(event, world)
                 && let Some(wire) = NetEvent::of(event)
             {
+                let wire = fan_of(event, world).map_or(wire, |angle| wire.fanned(angle));
                 let is_death = matches!(event, Event::Death { .. });
                 let log = if is_death { &mut self.deaths } else { &mut self.others };
                 let (tick, encoded) = (world.tick(), Span::default());
@@ -154,6 +155,13 @@ impl Log {
     }
 }
 
+/// The angle between a ship that has a weapon and one of its beams.
+fn fan_of(event: &Event, world: &World) -> Option<f64> {
+    let Event::Laser { ship, from, to, hit: None, .. } = *event else { return None };
+    let ship = world.ship(ship).filter(|ship| ship.gear.weapon.is_some())?;
+    Some(turn_between(ship.flight.heading.radians(), angle_of(to - from)))
+}
+
 fn audience(event: &Event, world: &World) -> Option<(Vec2, Audience)> {
     let near = |pos| (pos, Audience::Near);
     Some(match event.kind() {
@@ -165,6 +173,9 @@ fn audience(event: &Event, world: &World) -> Option<(Vec2, Audience)> {
         EventKind::Break { pos, .. }
         | EventKind::Shot { pos, .. }
         | EventKind::Stun { pos, .. }
+        | EventKind::Rescue { pos, .. }
+        | EventKind::Impact { pos, .. }
+        | EventKind::Pickup { pos, .. }
         | EventKind::Downed { pos, .. } => near(pos),
         EventKind::Spawn { ship, .. } => near(world.ship(ship)?.flight.pos),
         EventKind::Merge { into, .. } => near(world.field().pos(world.field().index_of(into)?)),

@@ -2,6 +2,7 @@
 
 use ejecta_shared::geometry::Vec2;
 use ejecta_shared::protocol::{Blip, BlipKind, ToClient};
+use ejecta_shared::rock::Rock;
 use ejecta_shared::state::Id;
 use ejecta_shared::time::ticks;
 use ejecta_sim::world::World;
@@ -76,8 +77,13 @@ fn blips(world: &World, contacts: impl Iterator<Item = Contact>) -> Vec<Blip> {
 }
 
 fn rocks(world: &World) -> impl Iterator<Item = Contact> {
-    let rocks = Some(world.field().rocks()).filter(|rocks| rocks.len() <= ROCKS_ON_RADAR);
-    let rocks = rocks.unwrap_or_default().iter();
+    let are_few = world.field().rocks().len() <= ROCKS_ON_RADAR;
+    let rocks =
+        if are_few || world.round().defence.is_some() { world.field().rocks() } else { &[] };
+    let matters = move |rock: &&Rock| {
+        are_few || rock.traits.impact_at.is_some() || rock.traits.part.is_some()
+    };
+    let rocks = rocks.iter().filter(matters).take(ROCKS_ON_RADAR);
     rocks.map(|rock| (rock.id, BlipKind::Rock, rock.trajectory.at(world.torus(), world.tick())))
 }
 

@@ -4,7 +4,7 @@
 //! that carried the latest state of a thing, it has that state, and nothing older can undo it.
 
 use ejecta_shared::protocol::{
-    AckLog, SnapshotWriter, WireMissile, WireRock, WireSaucer, id_bytes,
+    AckLog, SnapshotWriter, WireMissile, WireRock, WireSaucer, WireTraits, entry_bytes, id_bytes,
 };
 use ejecta_shared::state::Id;
 use ejecta_shared::time::Tick;
@@ -94,7 +94,15 @@ impl Replicator {
         let mut encode = |thing: usize| {
             *encoded[thing].get_or_insert_with(|| encode(world, source(thing), cache))
         };
-        let bytes = |due: Due| id_bytes(due.id) + due.thing.map_or(0, |it| encode(it).bytes());
+        let traits = |due: &Due| match due.thing.and_then(source)? {
+            Source::Rock(at) => WireTraits::new(&world.field().rocks()[at as usize].traits, now),
+            _ => None,
+        };
+        let bytes = |due: Due| {
+            id_bytes(due.id)
+                + due.thing.map_or(0, |it| encode(it).bytes())
+                + traits(&due).map_or(0, |traits| entry_bytes(&(due.id, traits)))
+        };
         keep_what_fits(due, &mut room, bytes, |due| due.rank);
         for due in due {
             let list = match due.thing.and_then(source) {
@@ -104,6 +112,7 @@ impl Replicator {
                 None => &mut snapshot.gone,
             };
             list.push(due.id, &cache[due.thing.and_then(|it| encoded[it]).unwrap_or_default()]);
+            traits(due).inspect(|traits| snapshot.traits.encode(due.id, traits));
             let update = &mut baseline.unacked[due.update];
             update.carriers.insert(now);
             (update.mentioned, update.waiting_since) = (true, now);

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use ejecta_shared::defence::ENDING_TICKS;
 use ejecta_shared::pilot::Event;
 use ejecta_shared::protocol::RoundState;
 use ejecta_shared::rules::Rules;
@@ -21,6 +22,18 @@ impl Room {
     pub fn restart(&mut self) {
         self.report_scores();
         self.begin_round(self.world().rules().clone());
+    }
+
+    /// As [`Room::restart`], and a campaign begins at this wave.
+    pub fn restart_at(&mut self, wave: u32) {
+        self.report_scores();
+        self.begin_round(starting_at(self.world().rules(), wave));
+    }
+
+    /// The wave from which the campaign can be taken up, if it has been lost.
+    pub fn checkpoint(&self) -> Option<u32> {
+        let round = self.world().round();
+        Some(round.defence.as_ref().filter(|_| round.outcome == Outcome::Lost)?.checkpoint)
     }
 
     /// Tells the program how the scores stand, if there are any that it has not had.
@@ -80,8 +93,13 @@ impl Room {
             pursuer_at: self.world().pursuer_warning(),
             next_round_at: ended
                 .filter(|_| self.options.endless && self.hangar.is_none())
-                .map(|end| end + BREAK_TICKS),
+                .map(|end| end + BREAK_TICKS + self.ending_ticks()),
         }
+    }
+
+    /// What a campaign's ending adds to the pause after a round.
+    pub(crate) fn ending_ticks(&self) -> u32 {
+        self.world().round().defence.as_ref().map_or(0, |_| ENDING_TICKS)
     }
 
     pub(crate) fn follow_round(&mut self) {
@@ -116,4 +134,10 @@ impl Room {
             pilots: present.chain(self.slots.results()).collect(),
         }
     }
+}
+
+pub(crate) fn starting_at(rules: &Rules, wave: u32) -> Arc<Rules> {
+    let mut rules = rules.clone();
+    rules.campaign.start = wave;
+    Arc::new(rules)
 }

@@ -73,7 +73,7 @@ impl Evening {
 }
 
 fn next(mode: &str, difficulty: Difficulty, bots: usize) -> HangarRequest {
-    Choose(NextMatch { mode: mode.into(), difficulty, bots })
+    Choose(NextMatch { mode: mode.into(), difficulty, bots, first_wave: 0 })
 }
 
 #[test]

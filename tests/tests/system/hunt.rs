@@ -112,7 +112,12 @@ fn a_latecomer_watches_and_a_released_client_is_told_why_it_cannot() {
 fn in_a_hangar_bots_fill_a_hunt_to_four_seats_unless_told_not_to() {
     let mut table = Table::new(rules(""), 1);
     let choose = |table: &mut Table, mode: &str, bots| {
-        let next = NextMatch { mode: mode.to_owned(), difficulty: Difficulty::Normal, bots };
+        let next = NextMatch {
+            mode: mode.to_owned(),
+            difficulty: Difficulty::Normal,
+            bots,
+            first_wave: 0,
+        };
         table.players[0].session.request(HangarRequest::Choose(next));
     };
     let bots = |table: &mut Table| {

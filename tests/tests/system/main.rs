@@ -5,6 +5,7 @@
 mod admission;
 mod agreement;
 mod binaries;
+mod campaign;
 mod compatibility;
 mod delivery;
 mod fixtures;

@@ -17,6 +17,8 @@ pub(crate) struct Figures {
     pub saucers: u32,
     pub catches: u32,
     pub stuns: u32,
+    pub rescues: u32,
+    pub pickups: u32,
     pub jumps: u32,
     pub top_speed: u32,
     pub longest_life_ticks: u32,
@@ -49,6 +51,8 @@ impl FigureBook {
             let (ship, note): (_, fn(&mut Figures)) = match *event {
                 Event::Downed { by, .. } => (by, |it| it.saucers += 1),
                 Event::Stun { by, .. } => (by, |it| it.stuns += 1),
+                Event::Rescue { by, .. } => (by, |it| it.rescues += 1),
+                Event::Pickup { ship, .. } => (ship, |it| it.pickups += 1),
                 Event::Jump { ship, .. } => (ship, |it| it.jumps += 1),
                 Event::Death { ship, .. } => (ship, |it| it.life_ticks = 0),
                 _ => continue,
@@ -68,7 +72,19 @@ struct Award {
 }
 
 /// Of two that a pilot has earned alike, the earlier is given.
-const AWARDS: [Award; 10] = [
+const AWARDS: [Award; 12] = [
+    Award {
+        title: "Lifeguard",
+        measure: |_, it| it.rescues,
+        best: "most rescues (#)",
+        plain: "# rescued",
+    },
+    Award {
+        title: "Scavenger",
+        measure: |_, it| it.pickups,
+        best: "most pickups (#)",
+        plain: "# picked up",
+    },
     Award {
         title: "Predator",
         measure: |_, it| it.catches,

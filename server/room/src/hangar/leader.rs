@@ -99,7 +99,10 @@ impl Room {
     fn choose(&mut self, next: &NextMatch) {
         let Some(hangar) = &mut self.hangar else { return };
         let Some(mode) = hangar.modes().find(|&mode| word(mode) == next.mode) else { return };
-        let rules = hangar.base_rules.at(mode, next.difficulty);
+        let mut rules = hangar.base_rules.at(mode, next.difficulty);
+        if hangar.checkpoints(mode).contains(&next.first_wave) {
+            rules.campaign.start = next.first_wave;
+        }
         // More than a leader may ask for can stay, if the server's admin asked for them.
         let bots = if next.bots == self.options.bots {
             next.bots

@@ -17,6 +17,7 @@ use ejecta_shared::protocol::Phase;
 use ejecta_shared::rules::{Mode, RockRules, Rules};
 use ejecta_shared::time::{Tick, ticks};
 
+use crate::round::starting_at;
 use crate::{ClientId, PilotId, Room};
 
 const COUNTDOWN_TICKS: u32 = ticks(3.0);
@@ -52,6 +53,8 @@ pub(crate) struct Hangar {
     bots: usize,
     /// Until the leader says how many bots this mode is to have.
     fills_seats: bool,
+    /// The farthest wave that a campaign has come to in this room.
+    reached: u32,
     is_listed: bool,
     leader: Option<ClientId>,
     /// Since when somebody has been ready.
@@ -72,6 +75,7 @@ impl Hangar {
             rules,
             bots,
             fills_seats: true,
+            reached: 1,
             is_listed: false,
             leader,
             awaited_since,
@@ -80,6 +84,16 @@ impl Hangar {
             evening,
             told,
         }
+    }
+
+    fn checkpoints(&self, mode: Mode) -> Vec<u32> {
+        let all = self.base_rules.campaign.checkpoints(self.reached);
+        all.filter(|_| mode == Mode::Campaign).collect()
+    }
+
+    /// Zero but in a campaign.
+    fn first_wave(&self) -> u32 {
+        if self.rules.mode == Mode::Campaign { self.rules.campaign.start } else { 0 }
     }
 
     pub fn ask_for_bots(&mut self, count: usize) {
@@ -143,7 +157,10 @@ impl Room {
         let (stage, tick) = (hangar.stage, self.game.world().tick());
         if stage == Stage::Playing {
             hangar.figures.count(self.game.world());
-            let has_ended = self.round_state().ended.is_some_and(|at| tick >= at + AFTERMATH_TICKS);
+            let has_ended = self
+                .round_state()
+                .ended
+                .is_some_and(|at| tick >= at + AFTERMATH_TICKS + self.ending_ticks());
             if has_ended || self.hangs_on_the_idle() {
                 self.end_match();
             }
@@ -179,7 +196,18 @@ impl Room {
     fn end_match(&mut self) {
         let Some(arena) = self.hangar.as_ref().map(Hangar::arena) else { return };
         self.award_podium();
+        self.offer_checkpoint();
         self.enter(Stage::Podium { since: self.world().tick() }, arena);
+    }
+
+    /// *Again* takes a lost campaign up from its checkpoint, and any other from the start.
+    fn offer_checkpoint(&mut self) {
+        let (defence, lost_at) = (&self.game.world().round().defence, self.checkpoint());
+        if let Some((hangar, defence)) = self.hangar.as_mut().zip(defence.as_ref()) {
+            hangar.reached = hangar.reached.max(defence.checkpoint);
+            hangar.rules =
+                starting_at(&hangar.rules, lost_at.unwrap_or(hangar.base_rules.campaign.start));
+        }
     }
 
     /// A stage that begins with a new world.

@@ -123,6 +123,9 @@ impl Room {
         let (rules, round) = (self.world().rules(), self.world().round());
         let reached = match round.outcome {
             Outcome::Won if round.contest.is_some() => format!("all {} rounds", round.wave),
+            Outcome::Won if let Some(defence) = &round.defence => {
+                format!("Earth saved, at {}%", defence.earth)
+            }
             Outcome::Won => "cleared".to_owned(),
             _ if rules.mode.objective().in_waves => format!("wave {}", round.wave),
             Outcome::Lost => "lost".to_owned(),

@@ -2,10 +2,12 @@
 //! does not know, and a frame with nothing to add holds no byte of it.
 
 use ejecta_shared::contest::Contest;
+use ejecta_shared::defence::{Defence, Gear};
 use ejecta_shared::flight::Heading;
 use ejecta_shared::geometry::{Torus, Vec2};
 use ejecta_shared::lunge::Lunge;
 use ejecta_shared::pilot::{Event, Id, PursuerState, PursuerView};
+use ejecta_shared::rock::Traits;
 use ejecta_shared::state::Pursuer;
 use ejecta_shared::time::Tick;
 use ejecta_sim::world::World;
@@ -22,6 +24,12 @@ struct Additions {
     /// When it has changed.
     #[serde(skip_serializing_if = "Option::is_none")]
     contest: Option<Contest>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    defence: Option<Defence>,
+    #[serde(skip_serializing_if = "TableDelta::is_empty")]
+    traits: TableDelta<Traits>,
+    #[serde(skip_serializing_if = "TableDelta::is_empty")]
+    gear: TableDelta<Gear>,
     /// As in a trace, and each read alone, since a later release may add kinds.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     events: Vec<serde_json::Value>,
@@ -43,6 +51,9 @@ struct StoredLunge {
 pub(super) struct Added {
     lunges: Table<StoredLunge>,
     pub contest: Option<Contest>,
+    pub defence: Option<Defence>,
+    pub traits: Table<Traits>,
+    pub gear: Table<Gear>,
     /// Those of the last frame.
     events: Vec<serde_json::Value>,
 }
@@ -52,7 +63,13 @@ impl Added {
     pub fn changes(&self, world: &World, events: Vec<&Event>) -> Vec<u8> {
         let lunges = world.pursuers().iter().map(|it| (it.id.0, StoredLunge::of(it, world.tick())));
         let contest = world.round().contest.as_ref();
+        let defence = world.round().defence.as_ref();
+        let traits = world.field().rocks().iter().map(|rock| (rock.id.0, rock.traits));
+        let gear = world.ships().iter().map(|ship| (ship.id.0, ship.gear));
         let additions = Additions {
+            defence: defence.filter(|_| defence != self.defence.as_ref()).cloned(),
+            traits: self.traits.changes(traits.filter(|(_, it)| *it != Traits::default())),
+            gear: self.gear.changes(gear.filter(|(_, it)| *it != Gear::default())),
             lunges: self.lunges.changes(lunges.filter(|(_, it)| *it != StoredLunge::default())),
             contest: contest.filter(|_| contest != self.contest.as_ref()).cloned(),
             events: events.into_iter().filter_map(|it| serde_json::to_value(it).ok()).collect(),
@@ -63,14 +80,18 @@ impl Added {
     pub fn apply(&mut self, bytes: &[u8]) {
         let json = Some(bytes).filter(|bytes| (1..=MAX_ADDITIONS_BYTES).contains(&bytes.len()));
         let additions = json.and_then(|json| serde_json::from_slice(json).ok());
-        let Additions { lunges, contest, events } = additions.unwrap_or_default();
+        let Additions { lunges, contest, defence, traits, gear, events } =
+            additions.unwrap_or_default();
+        self.traits.apply(traits);
+        self.gear.apply(gear);
+        self.defence = defence.or(self.defence.take());
         self.lunges.apply(lunges);
         (self.contest, self.events) = (contest.or(self.contest.take()), events);
     }
 
     pub fn len(&self) -> usize {
         let sides = self.contest.iter().map(|it| it.first_pursuers.len() + it.converts.len());
-        self.lunges.len().max(sides.sum())
+        self.lunges.len().max(sides.sum()).max(self.gear.len())
     }
 
     pub fn events(&self, torus: Torus) -> impl Iterator<Item = Event> {
@@ -80,6 +101,13 @@ impl Added {
                 Some(Event::lunge(pursuer, target, within(pos), aim.normalize_or_zero()))
             }
             Event::Stun { pursuer, by, pos, .. } => Some(Event::stun(pursuer, by, within(pos))),
+            Event::Rescue { ship, by, pos, .. } => Some(Event::rescue(ship, by, within(pos))),
+            Event::Impact { rock, damage, pos, .. } => {
+                Some(Event::impact(rock, damage, within(pos)))
+            }
+            Event::Pickup { ship, pickup, item, pos, .. } => {
+                Some(Event::pickup(ship, pickup, item, within(pos)))
+            }
             round @ Event::Round { .. } => Some(round),
             _ => None,
         })

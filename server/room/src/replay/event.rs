@@ -94,7 +94,12 @@ impl Event {
                 Event::Score { ship, points, pos: at(pos) }
             }
             Live::End { outcome, .. } => Event::End { outcome: outcome.into() },
-            Live::Lunge { .. } | Live::Stun { .. } | Live::Round { .. } => return None,
+            Live::Lunge { .. }
+            | Live::Stun { .. }
+            | Live::Round { .. }
+            | Live::Rescue { .. }
+            | Live::Impact { .. }
+            | Live::Pickup { .. } => return None,
         })
     }
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ejecta_shared::contest::Contest;
+use ejecta_shared::defence::Defence;
 use ejecta_shared::geometry::Vec2;
 use ejecta_shared::pilot::{Event, Observation};
 use ejecta_shared::rules::Rules;
@@ -113,6 +114,10 @@ impl Replay {
 
     pub fn contest(&self) -> Option<&Contest> {
         self.state.added.contest.as_ref()
+    }
+
+    pub fn defence(&self) -> Option<Defence> {
+        self.view().defence()
     }
 
     /// In the order of joining.

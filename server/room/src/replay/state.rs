@@ -44,7 +44,8 @@ impl ReplayState {
     }
 
     pub fn is_within_limits(&self) -> bool {
-        let rocks = [self.rocks.len(), self.shapes.len(), self.events.len()];
+        let rocks =
+            [self.rocks.len(), self.shapes.len(), self.added.traits.len(), self.events.len()];
         let others = [
             self.ships.len(),
             self.pursuers.len(),

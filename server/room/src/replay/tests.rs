@@ -6,7 +6,7 @@ use ejecta_config::RulesArgs;
 use ejecta_shared::flight::{Axis, Controls};
 use ejecta_shared::pilot::{Event, Observation, Outcome};
 use ejecta_shared::rng::Rng;
-use ejecta_shared::rules::{Mode, Rules};
+use ejecta_shared::rules::{Mode, Rules, WaveRules};
 use ejecta_shared::state::Controller;
 use ejecta_shared::time::ticks;
 use ejecta_sim::ai::autopilot::Skill;
@@ -145,6 +145,38 @@ fn assert_plays_through(recording: &Recording) -> Replay {
         assert_shows(&replay, events, truth);
     }
     replay
+}
+
+#[test]
+fn a_replay_of_a_campaign_shows_its_rocks_pods_pickups_and_earth() {
+    let mut rules = Rules::preset(Mode::Campaign, Default::default());
+    let wave = rules.campaign.waves()[5].clone();
+    let wave = WaveRules {
+        rocks: 30,
+        field: 20,
+        iron: 0.3,
+        ice: 0.3,
+        saucers: 3,
+        impactors: 20.0,
+        ..wave
+    };
+    rules.campaign.wave = vec![wave];
+    let recording = record(ticks(45.0), |game, tick| {
+        if tick == 0 {
+            game.join("Bo", Controller::Pilot);
+            game.restart(Arc::new(rules.clone()));
+        }
+    });
+    let all = json!(recording.truth).to_string();
+    for part in ["\"impact\"", "\"spawn_in\"", "\"turret\"", "\"ice\"", "\"pickups\":[{"] {
+        assert!(all.contains(part), "{part}");
+    }
+    let mut replay = recording.tape.open();
+    for (position, truth) in recording.truth.iter().enumerate() {
+        let events = replay.play_to(position as f64).unwrap();
+        assert_eq!(events.len(), truth.events.len());
+        assert_shows(&replay, truth.events.clone(), truth);
+    }
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! From a state to what a screen shows. Nothing in a file is trusted to be in range.
 
+use ejecta_shared::defence::Defence;
 use ejecta_shared::flight::Axis;
 use ejecta_shared::geometry::{Polygon, Torus, Vec2, direction, turn_between};
 use ejecta_shared::pilot::{
@@ -86,6 +87,11 @@ impl View<'_> {
         into.rocks.clear();
         into.rocks
             .extend(rocks.filter_map(|(id, it)| Some(self.rock(*id, it, state.shapes.get(*id)?))));
+        into.set_defence(self.defence().as_ref(), self.torus);
+    }
+
+    pub fn defence(&self) -> Option<Defence> {
+        self.state.added.defence.clone().map(|defence| defence.cleaned(self.torus))
     }
 
     fn since(&self, tick: u64) -> f64 {
@@ -118,6 +124,7 @@ impl View<'_> {
         (view.alive, view.invincible) = (ship.alive, ship.invincible);
         (view.lives, view.score) = (ship.lives, ship.score);
         view.thrust = Axis::from_hundredths(self.state.body(id).thrust).value();
+        view.set_gear(self.state.added.gear.get(id).copied().unwrap_or_default());
         view.shield = self.until(ship.shield_until);
         view.laser_in = self.until(ship.laser_at);
         view.hyperspace_in = self.until(ship.hyperspace_at);
@@ -159,9 +166,11 @@ impl View<'_> {
             seeded: false,
             outline: Polygon::new(corners).turned(facing),
         };
-        let (origin, vel, now) = (self.place(rock.path), FINE.vector(rock.path.vel), Tick(0));
+        let (origin, vel, now) =
+            (self.place(rock.path), FINE.vector(rock.path.vel), Tick(self.state.tick));
         let rock = rock::Rock::new(Id(id), Trajectory { origin, vel, start: now }, spin, shape);
-        RockView::of(&rock, self.torus, now)
+        let traits = self.state.added.traits.get(id).copied().unwrap_or_default();
+        RockView::of(&rock::Rock { traits, ..rock }, self.torus, now)
     }
 }
 

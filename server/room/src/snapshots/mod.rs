@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use ejecta_shared::protocol::{
     Header, MAX_SNAPSHOT_BYTES, Origin, OtherShip, OwnShip, Packed, Progress, ShortTick, Snapshot,
-    SnapshotWriter, TICKS_PER_SNAPSHOT, WireLunge, WirePursuer, WireVelocity, entry_bytes,
-    id_bytes,
+    SnapshotWriter, TICKS_PER_SNAPSHOT, WireGear, WireLunge, WirePursuer, WireVelocity,
+    entry_bytes, id_bytes,
 };
 use ejecta_shared::state::Id;
 use ejecta_shared::time::Tick;
@@ -40,7 +40,7 @@ const SPARE_COURSE_TICKS: u32 = 8;
 pub(crate) struct SnapshotBuilder {
     crowded: bool,
     server_is_crowded: bool,
-    ships: Vec<(Id, OtherShip)>,
+    ships: Vec<(Id, OtherShip, Option<WireGear>)>,
     ship_index: SpatialIndex,
     pursuer_index: SpatialIndex,
     in_view: Vec<u32>,
@@ -78,7 +78,11 @@ impl SnapshotBuilder {
         self.crowded = clients > CROWD || self.server_is_crowded;
         self.replicator.begin_tick(world);
         self.ships.clear();
-        let living = world.ships().iter().zip(roster.entries()).filter(|(ship, _)| ship.alive);
+        let living = world
+            .ships()
+            .iter()
+            .zip(roster.entries())
+            .filter(|(ship, _)| ship.alive || ship.gear.pod_since.is_some());
         self.ships.extend(living.map(|(ship, entry)| {
             let seen = OtherShip {
                 pos: ship.flight.pos,
@@ -88,9 +92,9 @@ impl SnapshotBuilder {
                 invincible: ship.invincible,
                 warps: entry.warps,
             };
-            (ship.id, seen)
+            (ship.id, seen, WireGear::new(&ship.gear, world.tick()))
         }));
-        self.ship_index.fill(world.torus(), self.ships.iter().map(|(_, ship)| ship.pos));
+        self.ship_index.fill(world.torus(), self.ships.iter().map(|(_, ship, _)| ship.pos));
         self.pursuer_index.fill(world.torus(), world.pursuers().iter().map(|it| it.motion.pos));
     }
 
@@ -163,13 +167,26 @@ impl SnapshotBuilder {
         in_view.retain(|&at| Some(ships[at as usize].0) != own);
         in_view.sort_unstable();
         let mut room = SHIPS_BYTES;
-        let bytes = |at: u32| id_bytes(ships[at as usize].0) + size_of::<Packed<6>>();
+        let gear_bytes = |id, gear: Option<WireGear>| gear.map_or(0, |it| entry_bytes(&(id, it)));
+        let mut own =
+            own.and_then(|id| Some((id, WireGear::new(&world.ship(id)?.gear, world.tick())?)));
+        room -= own.map_or(0, |(id, gear)| gear_bytes(id, Some(gear)));
+        let bytes = |at: u32| {
+            let (id, _, gear) = ships[at as usize];
+            id_bytes(id) + size_of::<Packed<6>>() + gear_bytes(id, gear)
+        };
         let distance = |at: u32| interest.distance_squared(ship_index.place(at));
         keep_what_fits(in_view, &mut room, bytes, distance);
-        for (id, ship) in in_view.drain(..).map(|at| &ships[at as usize]) {
+        for (id, ship, gear) in in_view.drain(..).map(|at| &ships[at as usize]) {
             // Its place is measured from the client's origin, so these bytes are not shared.
             snapshot.ships.push(*id, &ship.pack(world.torus(), snapshot.header.origin));
+            for (id, gear) in
+                own.take_if(|it| it.0 < *id).into_iter().chain(gear.map(|it| (*id, it)))
+            {
+                snapshot.gear.encode(id, &gear);
+            }
         }
+        own.inspect(|(id, gear)| snapshot.gear.encode(*id, gear));
         room
     }
 

@@ -23,7 +23,7 @@ unmute NAME          let it be heard again
 say TEXT             speak to everyone in the room
 announce TEXT        speak to everyone in every room
 bots N               set the number of the server's own ships
-mode MODE            start a round of waves, classic, sandbox or hunt
+mode MODE            start a round of waves, campaign, hunt, classic or sandbox
 restart              start the round again
 backup FOLDER        copy the identity, the bans and the scores to a new folder
 help                 show this list";
