@@ -14,6 +14,9 @@ pub struct Setup {
     /// The bots of a solo game in a mode with sides.
     pub rivals: u8,
     pub start: Side,
+    /// The wave at which a campaign begins, and the farthest that one has come.
+    pub first_wave: u32,
+    pub reached: u32,
     pub skill: Skill,
     pub collisions: Collisions,
     pub armed_pursuer: bool,
@@ -25,6 +28,9 @@ impl Setup {
         rules.rocks.collisions = self.collisions;
         rules.pursuer.armed = self.armed_pursuer;
         rules.hunt.start = self.start;
+        if self.mode == Mode::Campaign {
+            rules.campaign.start = rules.campaign.checkpoints(self.first_wave).last().unwrap_or(1);
+        }
         rules
     }
 
@@ -50,7 +56,9 @@ impl Setup {
 impl Default for Setup {
     fn default() -> Setup {
         Setup {
-            mode: Mode::Waves,
+            mode: Mode::Campaign,
+            first_wave: 1,
+            reached: 1,
             difficulty: Difficulty::Normal,
             wingmates: 0,
             rivals: 3,

@@ -61,6 +61,8 @@ pub(crate) struct LocalGame {
     room: Room,
     pub session: Session,
     now: Duration,
+    /// Of a campaign, as the player chose it.
+    first_wave: u32,
     /// Holds the latest round.
     record: Option<(Rc<dyn Store>, PathBuf)>,
     recorder: Option<Recorder>,
@@ -78,6 +80,7 @@ impl LocalGame {
             is_offline: true,
             ..RoomOptions::default()
         };
+        let first_wave = solo.rules.campaign.start;
         let mut room = Room::new(solo.rules, solo.seed, options);
         let mut session = Session::new(Duration::ZERO, Hello::default());
         // Its hello is for a server's admission, and there is none.
@@ -95,6 +98,7 @@ impl LocalGame {
             room,
             session,
             now,
+            first_wave,
             record,
             recorder,
             ticks_to_record,
@@ -151,22 +155,30 @@ impl LocalGame {
         }
     }
 
+    /// A lost campaign is taken up from its last checkpoint.
     pub fn restart(&mut self) {
-        self.room.restart();
+        self.room.restart_at(self.room.checkpoint().unwrap_or(self.first_wave));
         self.begin_recording();
     }
 
-    /// Adds what only the room knows: trees, goals and whole paths.
+    /// Adds what only the room knows: trees, goals, escapes and whole paths.
     pub fn read_ai(&self, ai_debug: &mut AiDebug) {
         let world = self.room.world();
         ai_debug.paths = world
             .pursuers()
             .iter()
-            .map(|p| p.course.path(p.motion, world.tick(), &world.rules().pursuer))
+            .map(|p| p.course.path(p.motion, world.tick(), &p.pace.limits(&world.rules().pursuer)))
             .collect();
         for sketch in self.room.game().ai().sketches() {
             ai_debug.branches.extend(sketch.branches());
             ai_debug.goals.extend(sketch.goal);
+        }
+        for escape in self.room.game().ai().escapes() {
+            ai_debug.escapes.push((escape.path.to_vec(), escape.cut_off.is_some()));
+            ai_debug.cut_offs.extend(escape.cut_off.and_then(|(pursuer, at)| {
+                let from = world.pursuer(pursuer)?.motion.pos;
+                Some([from, from + world.torus().offset(from, at)])
+            }));
         }
     }
 

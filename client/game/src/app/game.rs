@@ -281,6 +281,9 @@ impl ActiveGame {
         if self.overlay.restart.advance(is_solo && self.sampler.holds(Action::Restart), seconds) {
             self.restart(profile);
         }
+        if let Some(defence) = &self.scene().defence {
+            profile.settings.game.reached = profile.settings.game.reached.max(defence.checkpoint);
+        }
         let is_paused = is_solo && (in_menu || self.overlay.shows_help);
         let was_teaching = self.overlay.is_teaching();
         self.connection.set_paused(is_paused);

@@ -360,6 +360,7 @@ impl App {
 
     fn sound(&mut self, played: f64) {
         self.audio.set_volume(self.profile.settings.loudness());
+        self.audio.set_music_volume(f32::from(self.profile.settings.music.min(100)) / 100.0);
         self.audio.follow(self.renderer.pan);
         match self.screen {
             Screen::Game(_) | Screen::Replay(_) => {

@@ -152,6 +152,7 @@ impl ReplayViewer {
         let (scene, round) = (&mut self.scene, self.replay.round());
         scene.rules = self.replay.rules().clone();
         scene.contest = self.replay.contest().cloned();
+        scene.defence = self.replay.defence().map(Into::into);
         scene.objective = scene.rules.mode.objective().into();
         scene.roster = self.replay.roster();
         self.progress.follow(round);

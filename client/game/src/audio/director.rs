@@ -2,10 +2,13 @@
 
 use ejecta_session::scene::{Round, Scene};
 use ejecta_shared::geometry::Vec2;
-use ejecta_shared::pilot::{Cause, Event, EventKind, Id, Outcome, PursuerState, SaucerSize};
+use ejecta_shared::pilot::{
+    Cause, Event, EventKind, Id, Outcome, Part, PursuerState, RockKind, SaucerSize,
+};
 use ejecta_shared::rock::RockSize;
 
 use super::mixer::{Mixer, Spot};
+use super::music::Mood;
 use super::sounds::{Drone, Sound};
 use crate::view::View;
 use crate::waves::WaveWatcher;
@@ -25,6 +28,8 @@ const FASTEST_BEAT_SECONDS: f32 = 0.27;
 const LONG_WAVE_SECONDS: f32 = 120.0;
 /// Whoever comes into a round later than this has missed its fanfare.
 const OPENING_SECONDS: f64 = 2.0;
+/// The last seconds of an impactor are counted aloud.
+const COUNTED_SECONDS: u32 = 5;
 
 /// Quickens as a wave's rocks run out, and as it drags on.
 #[derive(Default)]
@@ -55,6 +60,17 @@ impl Heart {
     }
 }
 
+/// What is heard when it changes.
+#[derive(Clone, Copy)]
+struct CampaignFigures {
+    earth: u8,
+    has_boss: bool,
+    impactors: usize,
+    /// The whole seconds to the next impact.
+    soonest: Option<u32>,
+    multiplier: u8,
+}
+
 /// Remembers enough of the last scene to hear what no event tells.
 #[derive(Default)]
 pub(super) struct SoundDirector {
@@ -66,13 +82,21 @@ pub(super) struct SoundDirector {
     round_seconds: f64,
     lives: Option<u32>,
     lunging: Vec<Id>,
+    /// Those that are not plain, since a rock is gone by the time that its break is heard.
+    rocks: Vec<(Id, RockKind, Option<Part>)>,
+    campaign: Option<CampaignFigures>,
     /// The whole seconds of warning that were left.
     countdown: Option<u32>,
 }
 
 impl SoundDirector {
     pub fn listen(&mut self, scene: &Scene, seconds: f32, mixer: &mut Mixer) {
-        let field = SoundField { scene, view: View::of(scene, self.pan) };
+        let special = scene.world.rocks.iter().filter(|rock| rock.kind != RockKind::Plain);
+        let rocks = std::mem::replace(
+            &mut self.rocks,
+            special.map(|it| (it.id, it.kind, it.part)).collect(),
+        );
+        let field = SoundField { scene, view: View::of(scene, self.pan), rocks: &rocks };
         let events = scene.world.events.iter().flat_map(|it| [field.sound_of(it), field.clang(it)]);
         let lunging = scene.world.pursuers.iter().filter(|it| it.state == PursuerState::Lunging);
         let heard = std::mem::replace(&mut self.lunging, lunging.clone().map(|it| it.id).collect());
@@ -87,13 +111,44 @@ impl SoundDirector {
             let (spot, tuning) = field.source_of(drone).unwrap_or((Spot::default(), 1.0));
             mixer.hum(drone, spot, tuning);
         }
-        for sound in self.follow_round(scene, seconds).into_iter().flatten() {
+        let mood = Mood::of(scene).filter(|_| mixer.music.gain > 0.0);
+        mood.inspect(|&mood| mixer.music.follow(mood));
+        let sounds =
+            self.follow_round(scene, seconds).into_iter().chain(self.follow_campaign(scene));
+        // The heart would beat against the music.
+        let clashes =
+            |sound: &Sound| mood.is_some() && matches!(sound, Sound::LowBeat | Sound::HighBeat);
+        for sound in sounds.flatten().filter(|sound| !clashes(sound)) {
             mixer.play(sound, Spot::CENTRE);
         }
         // If the next wave has begun already, the fanfare would clash with its notes.
         if self.waves.advance(scene, seconds) && scene.round.rocks_left == 0 {
             mixer.play(Sound::Cleared, Spot::CENTRE);
         }
+    }
+
+    fn follow_campaign(&mut self, scene: &Scene) -> [Option<Sound>; 5] {
+        let clocks = || scene.world.rocks.iter().filter_map(|rock| rock.impact_in);
+        let own = scene.followed.and_then(|ship| scene.world.ship(ship));
+        let now = scene.defence.as_ref().map(|defence| CampaignFigures {
+            earth: defence.earth,
+            has_boss: defence.boss.is_some(),
+            impactors: clocks().count(),
+            soonest: clocks().map(|seconds| seconds.ceil() as u32).min(),
+            multiplier: own.and_then(|ship| ship.multiplier).unwrap_or(1),
+        });
+        let Some((was, now)) = std::mem::replace(&mut self.campaign, now).zip(now) else {
+            return [None; 5];
+        };
+        let is_counted = now.soonest != was.soonest
+            && now.soonest.is_some_and(|it| (1..=COUNTED_SECONDS).contains(&it));
+        [
+            (now.earth < was.earth).then_some(Sound::Impact),
+            (now.has_boss && !was.has_boss).then_some(Sound::Boss),
+            (now.impactors > 0 && was.impactors == 0).then_some(Sound::Impactor),
+            is_counted.then_some(Sound::Tick),
+            (now.multiplier > was.multiplier).then_some(Sound::Streak),
+        ]
     }
 
     fn follow_round(&mut self, scene: &Scene, seconds: f32) -> [Option<Sound>; 4] {
@@ -116,7 +171,11 @@ impl SoundDirector {
         let has_goal = !scene.objective.announcement.is_empty() || scene.contest.is_some();
         let beats = has_goal && round.rocks_left > 0;
         let own = scene.own_pilot();
-        let lives = own.map(|entry| entry.tally.lives);
+        let lives = scene
+            .world
+            .crew_lives
+            .map(|lives| u32::from(lives) + 1)
+            .or(own.map(|entry| entry.tally.lives));
         let had = std::mem::replace(&mut self.lives, lives);
         let countdown = round.pursuer_in.map(|seconds| seconds.ceil().max(1.0) as u32);
         let counted = std::mem::replace(&mut self.countdown, countdown) != countdown;
@@ -133,6 +192,7 @@ impl SoundDirector {
 struct SoundField<'a> {
     scene: &'a Scene,
     view: View,
+    rocks: &'a [(Id, RockKind, Option<Part>)],
 }
 
 impl SoundField<'_> {
@@ -140,8 +200,21 @@ impl SoundField<'_> {
         let world = &self.scene.world;
         Some(match event.kind() {
             EventKind::Laser { ship, from, .. } => (Sound::Laser, self.spot_of(ship, from)),
-            EventKind::Break { pos, radius, .. } => {
-                (Sound::Break(RockSize::of(radius)), self.spot(pos))
+            EventKind::Rescue { pos, .. } => (Sound::Rescue, self.spot(pos)),
+            EventKind::Pickup { ship, item, pos, .. } => {
+                (Sound::Pickup(item), self.spot_of(ship, pos))
+            }
+            // It is heard by what it does to Earth, from anywhere.
+            EventKind::Impact { .. } => return None,
+            EventKind::Break { rock, pos, radius, .. } => {
+                let sound = match self.rocks.iter().find(|it| it.0 == rock) {
+                    Some((.., Some(Part::Turret))) => Sound::Downed,
+                    Some((.., Some(_))) => Sound::Impact,
+                    Some((_, RockKind::Ice, _)) => Sound::Ice,
+                    Some((_, RockKind::Volatile, _)) => Sound::Blast,
+                    _ => Sound::Break(RockSize::of(radius)),
+                };
+                (sound, self.spot(pos))
             }
             EventKind::Shot { pos, .. } => (Sound::Shot, self.spot(pos)),
             EventKind::Merge { into, .. } => {
@@ -172,11 +245,18 @@ impl SoundField<'_> {
         })
     }
 
-    /// Of a laser on a pursuer's hull.
+    /// Of a laser on a pursuer's hull, or on armour.
     fn clang(&self, event: &Event) -> Option<(Sound, Spot)> {
         let Event::Laser { ship, to, hit: Some(hit), .. } = *event else { return None };
         let is_pursuer = self.scene.world.pursuers.iter().any(|pursuer| pursuer.id == hit);
-        is_pursuer.then(|| (Sound::Shove, self.spot_of(ship, to)))
+        let is_armour = self
+            .scene
+            .world
+            .rocks
+            .iter()
+            .any(|it| it.id == hit && (it.kind == RockKind::Iron || it.armour > 0));
+        let sound = is_pursuer.then_some(Sound::Shove).or(is_armour.then_some(Sound::Dent))?;
+        Some((sound, self.spot_of(ship, to)))
     }
 
     /// A lunge is loud for the one who flies it, and for the one whom it is aimed at.

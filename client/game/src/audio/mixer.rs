@@ -5,6 +5,7 @@ use std::f32::consts::FRAC_PI_4;
 use ejecta_shared::rng::Rng;
 
 use super::limiter::Limiter;
+use super::music::Music;
 use super::sounds::{Drone, Sound, Timbre};
 use super::synth::{Oscillator, SAMPLE_RATE, Voice, Wave};
 
@@ -131,6 +132,7 @@ impl Humming {
 pub(super) struct Mixer {
     playing: Vec<Playing>,
     drones: [Humming; Drone::ALL.len()],
+    pub music: Music,
     limiter: Limiter,
     volume: Eased,
     rng: Rng,
@@ -141,6 +143,7 @@ impl Mixer {
         Mixer {
             playing: Vec::with_capacity(MAX_VOICES + 1),
             drones: Drone::ALL.map(Humming::new),
+            music: Music::default(),
             limiter: Limiter::new(),
             volume: Eased::at(1.0),
             rng: Rng::new(0, 0),
@@ -178,6 +181,7 @@ impl Mixer {
 
     /// Fades out all that belongs to the game.
     pub fn hush(&mut self) {
+        self.music.stop();
         let voices = self.playing.iter_mut().filter(|it| !it.is_cue).map(|it| &mut it.fader);
         let drones = self.drones.iter_mut().map(|drone| &mut drone.fader);
         voices.chain(drones).for_each(|fader| fader.aim(Spot::default()));
@@ -191,6 +195,7 @@ impl Mixer {
             !voice.is_over() && fader.level() > 0.0
         });
         self.drones.iter_mut().for_each(|drone| drone.add(frames));
+        self.music.add(frames);
         for frame in frames {
             let volume = self.volume.next();
             *frame = self.limiter.pass(*frame).map(|sample| sample * volume);

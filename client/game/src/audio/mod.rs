@@ -3,6 +3,7 @@
 mod director;
 mod limiter;
 mod mixer;
+mod music;
 mod sounds;
 mod synth;
 #[cfg(test)]
@@ -83,6 +84,11 @@ impl Audio {
     /// From 0 to 1.
     pub fn set_volume(&mut self, volume: f32) {
         lock(&self.mixer).set_volume(volume);
+    }
+
+    /// From 0 to 1, as a share of the whole volume.
+    pub fn set_music_volume(&mut self, volume: f32) {
+        lock(&self.mixer).music.gain = volume.powi(2);
     }
 }
 

@@ -1,5 +1,6 @@
 //! The recipe of every sound.
 
+use ejecta_shared::pilot::Item;
 use ejecta_shared::rock::RockSize;
 
 use super::Cue;
@@ -35,6 +36,16 @@ pub(super) enum Sound {
     Shove,
     Stun,
     Catch,
+    Dent,
+    Ice,
+    Blast,
+    Impactor,
+    Tick,
+    Impact,
+    Rescue,
+    Streak,
+    Boss,
+    Pickup(Item),
     LowBeat,
     HighBeat,
     Alarm,
@@ -64,6 +75,20 @@ impl Sound {
             Sound::Shove => SHOVE,
             Sound::Stun => STUN,
             Sound::Catch => CATCH,
+            Sound::Dent => DENT,
+            Sound::Ice => ICE,
+            Sound::Blast => BLAST,
+            Sound::Impactor => IMPACTOR,
+            Sound::Tick => TICK,
+            Sound::Impact => IMPACT,
+            Sound::Rescue => RESCUE,
+            Sound::Streak => STREAK,
+            Sound::Boss => BOSS,
+            Sound::Pickup(Item::Spread) => SPREAD,
+            Sound::Pickup(Item::Pierce) => PIERCE,
+            Sound::Pickup(Item::Shield) => SHIELD,
+            Sound::Pickup(Item::Pulse) => PULSE,
+            Sound::Pickup(_) => REPAIR,
             Sound::LowBeat => LOW_BEAT,
             Sound::HighBeat => HIGH_BEAT,
             Sound::Alarm => ALARM,
@@ -85,7 +110,16 @@ impl Sound {
 
     /// Whether it comes so often that it is tuned a little differently each time.
     pub fn varies(self) -> bool {
-        matches!(self, Sound::Laser | Sound::Shot | Sound::Break(_) | Sound::Merge)
+        matches!(
+            self,
+            Sound::Laser
+                | Sound::Shot
+                | Sound::Break(_)
+                | Sound::Merge
+                | Sound::Dent
+                | Sound::Ice
+                | Sound::Blast
+        )
     }
 }
 
@@ -152,6 +186,47 @@ const CATCH: &[Tone] = &[
     Tone::glide(Brass, [156.0, 147.0], 1.5, 0.16).after(0.15),
     Tone::glide(Brass, [110.0, 104.0], 1.5, 0.18).after(0.15),
 ];
+const DENT: &[Tone] = &[Tone::note(Reed, 310.0, 0.12, 0.13), Tone::note(Sine, 1_170.0, 0.18, 0.1)];
+const ICE: &[Tone] = &[
+    Tone::glide(Noise, [7_500.0, 3_000.0], 0.2, 0.16),
+    Tone::note(Sine, 2_640.0, 0.25, 0.09),
+    Tone::note(Sine, 3_520.0, 0.3, 0.07).after(0.05),
+];
+const BLAST: &[Tone] =
+    &[Tone::glide(Noise, [2_500.0, 60.0], 0.7, 0.42), Tone::glide(Brass, [150.0, 35.0], 0.45, 0.3)];
+/// The whistle of something that falls.
+const IMPACTOR: &[Tone] = &[Tone::glide(Sine, [1_700.0, 600.0], 1.1, 0.16)];
+const TICK: &[Tone] = &[Tone::note(Reed, 1_245.0, 0.07, 0.14)];
+const IMPACT: &[Tone] = &[
+    Tone::glide(Noise, [1_200.0, 30.0], 2.6, 0.55),
+    Tone::glide(Sine, [75.0, 24.0], 2.0, 0.55),
+    Tone::glide(Noise, [500.0, 40.0], 1.6, 0.35).after(0.35),
+];
+const RESCUE: &[Tone] = &[
+    Tone::glide(Sine, [G4, C5], 0.15, 0.22),
+    Tone::note(Brass, G5, 0.2, 0.16).after(0.12),
+    Tone::note(Brass, C6, 0.5, 0.16).after(0.24),
+];
+const STREAK: &[Tone] = &[Tone::glide(Sine, [A5, 2.0 * A5], 0.12, 0.13)];
+const BOSS: &[Tone] = &[
+    Tone::note(Brass, 55.0, 2.4, 0.35),
+    Tone::note(Brass, 82.4, 2.2, 0.25).after(0.3),
+    Tone::note(Brass, 116.5, 2.0, 0.22).after(0.6),
+];
+const SPREAD: &[Tone] = &[
+    Tone::glide(Reed, [C5, G4], 0.3, 0.1),
+    Tone::note(Reed, C5, 0.3, 0.1),
+    Tone::glide(Reed, [C5, G5], 0.3, 0.1),
+];
+const PIERCE: &[Tone] = &[Tone::glide(Brass, [A4, 4.0 * A5], 0.35, 0.18)];
+const SHIELD: &[Tone] =
+    &[Tone::glide(Sine, [A3, A4], 0.6, 0.22), Tone::glide(Sine, [E4, E5], 0.6, 0.18)];
+const PULSE: &[Tone] = &[
+    Tone::glide(Reed, [2_400.0, 50.0], 0.8, 0.22),
+    Tone::glide(Noise, [200.0, 6_000.0], 0.4, 0.2),
+];
+const REPAIR: &[Tone] =
+    &[Tone::note(Sine, E5, 0.5, 0.2), Tone::note(Sine, C5, 0.8, 0.2).after(0.18)];
 const LOW_BEAT: &[Tone] = &[Tone::glide(Reed, [78.0, 58.0], 0.16, 0.2)];
 const HIGH_BEAT: &[Tone] = &[Tone::glide(Reed, [88.0, 65.0], 0.16, 0.2)];
 const ALARM: &[Tone] =

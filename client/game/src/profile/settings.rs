@@ -16,6 +16,8 @@ pub struct Settings {
     pub name: String,
     /// In percent.
     pub volume: u8,
+    /// In percent of that.
+    pub music: u8,
     pub muted: bool,
     pub fullscreen: bool,
     /// The most frames drawn in a second.
@@ -75,6 +77,7 @@ impl Default for Settings {
         Settings {
             name: String::new(),
             volume: 70,
+            music: 70,
             muted: false,
             fullscreen: false,
             frame_limit: 360,

@@ -7,6 +7,8 @@ use super::frame::Frame;
 use super::{Canvas, palette, shapes};
 
 const MAX_BRANCHES: usize = 6_000;
+const MAX_ESCAPES: usize = 200;
+const CUT_OFF_RADIUS: f32 = 4.0;
 const MARK_RADIUS: f32 = 11.0;
 const DASH: f32 = 7.0;
 const MAX_DASHES: u32 = 150;
@@ -16,6 +18,22 @@ pub(super) fn draw(canvas: &mut Canvas, frame: &Frame) {
     let twig = frame.plain(palette::mix(palette::PURSUER, palette::TEXT, 0.35), 1.0).faded(0.4);
     for &[from, to] in ai_debug.branches.iter().take(MAX_BRANCHES) {
         camera.lines(from, to, 1.0).for_each(|[from, to]| canvas.line(from, to, twig));
+    }
+    for (path, is_covered) in ai_debug.escapes.iter().take(MAX_ESCAPES) {
+        let colour = if *is_covered { palette::DANGER } else { palette::GOOD };
+        let stroke = frame.plain(colour.with_alpha(if *is_covered { 0.7 } else { 0.25 }), 1.0);
+        for step in path.windows(2) {
+            camera
+                .lines(step[0], step[1], 1.0)
+                .for_each(|[from, to]| canvas.line(from, to, stroke));
+        }
+    }
+    let cover = frame.plain(palette::WARNING.with_alpha(0.6), 1.0);
+    for &[from, to] in ai_debug.cut_offs.iter().take(MAX_ESCAPES) {
+        for [from, to] in camera.lines(from, to, 1.0) {
+            canvas.line(from, to, cover);
+            canvas.circle(to, CUT_OFF_RADIUS * camera.zoom, cover);
+        }
     }
     for path in &ai_debug.paths {
         draw_path(canvas, frame, path);

@@ -7,7 +7,7 @@ use ejecta_shared::time::Tick;
 use macroquad::prelude::{Color, Vec2, vec2};
 
 use super::frame::Frame;
-use super::hud::{self, MARGIN};
+use super::hud;
 use super::shapes::{self, Pose};
 use super::{Align, Canvas, Stroke, TextStyle, clock, palette, ships};
 
@@ -52,14 +52,7 @@ impl Banner {
         if opacity > 0.0 {
             let colour = side_colour(side);
             let top = hud::draw_headline(canvas, words.0, [colour; 2], opacity, age / lasts);
-            let style =
-                TextStyle::new(20.0, palette::TEXT.with_alpha(opacity)).align(Align::Centre);
-            let fit = ((canvas.size().x - 2.0 * MARGIN) / canvas.measure(&words.1, style)).min(1.0);
-            canvas.text(
-                &words.1,
-                top + Vec2::Y * 44.0,
-                TextStyle { size: style.size * fit, ..style },
-            );
+            hud::draw_subhead(canvas, &words.1, top, opacity);
         }
     }
 }

@@ -5,8 +5,11 @@ use std::ops::Range;
 
 use ejecta_shared::flight::HULL;
 use ejecta_shared::geometry::{Vec2 as Place, direction};
-use ejecta_shared::pilot::{Cause, Event, EventKind, Id, SaucerSize};
+use ejecta_shared::pilot::{
+    Cause, Event, EventKind, Id, Item, Part, RockKind, RockView, SaucerSize,
+};
 use ejecta_shared::rng::Rng;
+use ejecta_shared::rock::blast_radius;
 use macroquad::prelude::{Color, Vec2, vec2};
 
 use super::frame::Frame;
@@ -121,6 +124,7 @@ impl Effects {
             EventKind::Break { rock, pos, radius, .. } => {
                 if let Some(rock) = rocks.last_seen(rock) {
                     self.shatter(frame, pos, rock.vel, rock.outline(), colour_of(rock), 0.55);
+                    self.blow_up(frame, pos, rock);
                 }
                 self.explode(frame, pos, palette::DEBRIS, radius.min(100.0) as f32 / 64.0);
             }
@@ -175,10 +179,39 @@ impl Effects {
                 );
                 self.particles.add_score(frame.camera.view.torus, score.moving(Place::Y * 55.0));
             }
+            EventKind::Rescue { ship, pos, .. } => self.firework(frame, pos, frame.colour_of(ship)),
+            EventKind::Impact { pos, .. } => {
+                let beam = Kind::Beam { span: Place::NEG_Y * 900.0, stretch: Place::ZERO };
+                self.particles.add(Particle::new(beam, pos, palette::DANGER, 0.8));
+                self.vanish(frame, pos, palette::DANGER);
+                self.trauma = 0.9;
+            }
+            EventKind::Pickup { item, pos, .. } => {
+                let to = if item == Item::Pulse { 1_000.0 } else { 90.0 };
+                self.add(
+                    frame,
+                    Particle::new(Kind::Ring { from: 20.0, to }, pos, palette::GOOD, 0.6),
+                );
+                self.sparks(frame, pos, palette::GOOD, 14.0, 80.0..300.0);
+            }
             EventKind::Score { .. }
             | EventKind::Smash { .. }
             | EventKind::End { .. }
             | EventKind::Round { .. } => {}
+        }
+    }
+
+    /// What a volatile rock or a boss adds to its break.
+    fn blow_up(&mut self, frame: &Frame, pos: Place, rock: &RockView) {
+        if rock.kind == RockKind::Volatile {
+            let ring = Kind::Ring { from: 10.0, to: blast_radius(rock.radius) as f32 };
+            self.add(frame, Particle::new(ring, pos, palette::VOLATILE, 0.3));
+            self.explode(frame, pos, palette::VOLATILE, 1.2);
+        } else if rock.part.is_some() {
+            let corners = rock.outline().iter().filter(|_| rock.part != Some(Part::Turret));
+            for &corner in corners.chain([&Place::ZERO]) {
+                self.explode(frame, pos + corner * 0.6, palette::FLAME, 2.0);
+            }
         }
     }
 

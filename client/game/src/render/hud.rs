@@ -4,14 +4,18 @@ use ejecta_session::scene::Scene;
 use ejecta_shared::flight::HYPERSPACE_TICKS;
 use ejecta_shared::pilot::{Outcome, Side};
 use ejecta_shared::state::RosterEntry;
-use ejecta_shared::time::seconds;
+use ejecta_shared::time::{Tick, seconds};
 use macroquad::prelude::{Color, Rect, Vec2, vec2};
 
 use super::contest::{self, Banner};
+use super::earth::Earth;
 use super::frame::Frame;
+use super::introductions::Introductions;
 use super::pursuers::{self, SAW_HERTZ};
 use super::shapes::{self, Pose};
-use super::{Align, Canvas, Stroke, TextStyle, grouped, leaders, palette, percent, reward, ships};
+use super::{
+    Align, Canvas, Stroke, TextStyle, grouped, leaders, palette, percent, reward, salvage, ships,
+};
 use crate::waves::ClearedWave;
 
 pub(super) const MARGIN: f32 = 24.0;
@@ -32,6 +36,8 @@ const FOOT_HEIGHT: f32 = 34.0;
 const WARNING_HALF_WIDTH: f32 = 138.0;
 const HEADLINE_MARGIN: f32 = 230.0;
 const ANNOUNCEMENT_SECONDS: f32 = 2.6;
+/// With its name and its line.
+const NAMED_WAVE_SECONDS: f32 = 4.5;
 const ANNOUNCEMENT_FADE_SECONDS: f32 = 0.5;
 
 /// Remembers when the wave began, and how far its bar has come.
@@ -41,6 +47,8 @@ pub(super) struct Dashboard {
     wave_seconds: f32,
     progress: f32,
     banner: Banner,
+    earth: Earth,
+    introductions: Introductions,
 }
 
 impl Dashboard {
@@ -61,6 +69,13 @@ impl Dashboard {
         if cleared.is_some_and(|it| it.wave != self.wave && it.age < reward::SECONDS) {
             self.wave_seconds = 0.0;
         }
+        self.earth.advance(scene, seconds);
+        let is_resting = scene.defence.as_ref().is_some_and(|it| it.cleared_at.is_some());
+        self.introductions.advance(
+            scene,
+            is_resting || self.wave_seconds < NAMED_WAVE_SECONDS,
+            seconds,
+        );
     }
 
     pub fn draw(&self, canvas: &mut Canvas, frame: &Frame, cleared: Option<&ClearedWave>) {
@@ -77,7 +92,13 @@ impl Dashboard {
             contest::draw_clock(canvas, frame, vec2(canvas.size().x / 2.0, y));
         }
         self.banner.draw(canvas, scene);
+        let top =
+            vec2(canvas.size().x / 2.0, if canvas.is_narrow() { ROWS[2] + 120.0 } else { ROWS[0] });
+        if let Some(defence) = &scene.defence {
+            self.earth.draw(canvas, frame, defence, top);
+        }
         if scene.round.outcome == Outcome::Open {
+            self.introductions.draw(canvas, scene, top + Vec2::Y * 82.0);
             match cleared.filter(|cleared| cleared.age < reward::SECONDS) {
                 Some(cleared) => reward::draw(canvas, cleared),
                 None => self.draw_announcement(canvas, scene),
@@ -89,12 +110,17 @@ impl Dashboard {
     }
 
     fn draw_announcement(&self, canvas: &mut Canvas, scene: &Scene) {
-        let headline = scene.fill_in(&scene.objective.announcement);
-        let nearest_end = self.wave_seconds.min(ANNOUNCEMENT_SECONDS - self.wave_seconds);
+        let named = scene.defence.as_ref().filter(|defence| !defence.name.is_empty());
+        let (headline, lasts) = match named {
+            Some(defence) => (defence.name.to_uppercase(), NAMED_WAVE_SECONDS),
+            None => (scene.fill_in(&scene.objective.announcement), ANNOUNCEMENT_SECONDS),
+        };
+        let nearest_end = self.wave_seconds.min(lasts - self.wave_seconds);
         let opacity = (nearest_end / ANNOUNCEMENT_FADE_SECONDS).min(1.0);
         if opacity > 0.0 && !headline.is_empty() {
-            let progress = self.wave_seconds / ANNOUNCEMENT_SECONDS;
-            draw_headline(canvas, &headline, [palette::TEXT, palette::ACCENT], opacity, progress);
+            let (colours, progress) = ([palette::TEXT, palette::ACCENT], self.wave_seconds / lasts);
+            let at = draw_headline(canvas, &headline, colours, opacity, progress);
+            named.inspect(|defence| draw_subhead(canvas, &defence.line, at, opacity));
         }
     }
 
@@ -102,7 +128,12 @@ impl Dashboard {
     fn draw_progress(&self, canvas: &mut Canvas, scene: &Scene) {
         let right = canvas.size().x - MARGIN;
         let style = TextStyle { size: 24.0, ..FIGURE }.spaced(0.1).align(Align::Right);
-        let of = scene.contest.as_ref().map_or(String::new(), |it| format!("/{}", it.rounds));
+        let last = scene
+            .contest
+            .as_ref()
+            .map(|it| it.rounds)
+            .or(scene.defence.as_ref().map(|it| it.waves));
+        let of = last.map_or(String::new(), |last| format!("/{last}"));
         canvas.text(&(scene.fill_in(&scene.objective.heading) + &of), vec2(right, ROWS[0]), style);
         let label = LABEL.align(Align::Right);
         let Some(cleared) = scene.round.cleared else {
@@ -144,10 +175,24 @@ pub(super) fn draw_headline(
     at
 }
 
+/// A line under the headline whose middle is `at`.
+pub(super) fn draw_subhead(canvas: &mut Canvas, text: &str, at: Vec2, opacity: f32) {
+    let style = TextStyle::new(20.0, palette::TEXT.with_alpha(opacity)).align(Align::Centre);
+    let room = canvas.size().x - 2.0 * if canvas.is_narrow() { MARGIN } else { FIGURES_WIDTH };
+    for (row, line) in canvas.wrap(text, style, room).iter().enumerate() {
+        canvas.text(line, at + Vec2::Y * (44.0 + 25.0 * row as f32), style);
+    }
+}
+
 fn draw_pilot(canvas: &mut Canvas, frame: &Frame, pilot: &RosterEntry) {
     let colour = palette::seat(pilot.seat);
     let width = canvas.text(&grouped(pilot.tally.score), vec2(MARGIN, ROWS[0]), FIGURE);
-    let beside = vec2(MARGIN + width + 14.0, ROWS[0] + 5.0);
+    let mut beside = vec2(MARGIN + width + 14.0, ROWS[0] + 5.0);
+    let ship = frame.scene.world.ship(pilot.ship).filter(|ship| ship.alive);
+    if let Some(multiplier) = ship.and_then(|ship| ship.multiplier) {
+        let style = TextStyle::new(22.0, palette::WARNING).bold();
+        beside.x += canvas.text(&format!("×{multiplier}"), beside - Vec2::Y * 3.0, style) + 10.0;
+    }
     if frame.scene.you != Some(pilot.ship) {
         canvas.text(&pilot.name, beside, TextStyle::new(16.0, colour));
     } else if pilot.tally.cheated {
@@ -159,12 +204,28 @@ fn draw_pilot(canvas: &mut Canvas, frame: &Frame, pilot: &RosterEntry) {
         let name = if side == Side::Pursuers { "PURSUER" } else { "PILOT" };
         canvas.text(name, vec2(MARGIN + 24.0, ROWS[1]), style);
     } else {
-        draw_lives(canvas, pilot.tally.lives, colour);
+        draw_lives(
+            canvas,
+            frame.scene.world.crew_lives.map_or(pilot.tally.lives, u32::from),
+            colour,
+        );
     }
     if let Some(pursuer) = frame.scene.world.pursuer_of(pilot.ship) {
         draw_charge(canvas, "LUNGE", pursuers::charge(pursuer), colour);
     }
-    let ship = frame.scene.world.ship(pilot.ship).filter(|ship| ship.alive);
+    if let Some((item, until)) = ship.and_then(|ship| ship.gear.weapon) {
+        let (at, left) = (
+            vec2(MARGIN + 146.0, ROWS[1] + 2.0),
+            until.seconds_since(Tick(frame.scene.world.tick)),
+        );
+        salvage::draw_sign(canvas, item, at, 0.8, Stroke::new(palette::GOOD, 1.8));
+        let style = TextStyle { colour: palette::GOOD, ..LABEL };
+        canvas.text(
+            &format!("{} {}", salvage::name_of(item), left.ceil().max(0.0)),
+            at + Vec2::X * 15.0,
+            style,
+        );
+    }
     if let Some(ship) = ship.filter(|_| frame.scene.rules.allows_hyperspace()) {
         let charge = 1.0 - (ship.hyperspace_in / seconds(HYPERSPACE_TICKS)) as f32;
         draw_charge(canvas, "HYPERSPACE", charge, colour);
@@ -197,6 +258,8 @@ fn draw_charge(canvas: &mut Canvas, name: &str, charge: f32, ready_colour: Color
 /// It has no panel, which would hide a part of the arena.
 fn draw_warning(canvas: &mut Canvas, frame: &Frame, seconds: f64) {
     let y = if canvas.is_narrow() { ROWS[2] + 40.0 } else { ROWS[0] + 12.0 };
+    // Earth has the top.
+    let y = if frame.scene.defence.is_some() && !canvas.is_narrow() { ROWS[2] } else { y };
     let (at, pulse) = (vec2(canvas.size().x / 2.0, y), frame.pulse(2.0));
     let colour = palette::mix(palette::PURSUER, palette::TEXT, 0.15 + 0.3 * pulse);
     let style = TextStyle::new(24.0, colour).bold().spaced(0.15).align(Align::Centre);
@@ -217,7 +280,7 @@ pub(super) fn areas(canvas: Vec2, scene: &Scene) -> Vec<Rect> {
         area(canvas.x - FIGURES_WIDTH, FIGURES_WIDTH, 1),
         Rect::new(0.0, canvas.y - FOOT_HEIGHT, canvas.x, FOOT_HEIGHT),
     ];
-    if scene.round.pursuer_in.is_some() || scene.contest.is_some() {
+    if scene.round.pursuer_in.is_some() || scene.contest.is_some() || scene.defence.is_some() {
         let half = WARNING_HALF_WIDTH + MARGIN;
         areas.push(area(canvas.x / 2.0 - half, 2.0 * half, 1));
     }

@@ -50,7 +50,13 @@ impl Labels {
             (ship.id, ship.pos) = (pursuer.pilot?, pursuer.pos);
             Some(ship)
         });
-        let ships = scene.world.ships.iter().filter(|ship| ship.alive).cloned().chain(flown);
+        let ships = scene
+            .world
+            .ships
+            .iter()
+            .filter(|ship| ship.alive || ship.gear.pod_since.is_some())
+            .cloned()
+            .chain(flown);
         let mut ships: Vec<_> = ships.filter(|it| camera.view.contains(it.pos)).collect();
         ships.sort_by_key(|ship| !scene.is_featured(ship.id));
         ships.truncate(MAX_NAMES);

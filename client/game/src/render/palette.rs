@@ -19,6 +19,13 @@ pub(super) const GRID: Color = Color::from_hex(0x3450e0);
 pub(super) const ROCK: Color = Color::from_hex(0x4a9cff);
 pub(super) const ROCK_VIOLET: Color = Color::from_hex(0x7474ff);
 
+pub(super) const IRON: Color = Color::from_hex(0xa9b4c8);
+pub(super) const ICE: Color = Color::from_hex(0xb4f4ff);
+pub(super) const VOLATILE: Color = Color::from_hex(0xffa23e);
+pub(super) const OCEAN: Color = Color::from_hex(0x0b3f9e);
+pub(super) const LAND: Color = Color::from_hex(0x2fa866);
+pub(super) const ASH: Color = Color::from_hex(0x2a1410);
+
 pub(super) const DEBRIS: Color = Color::from_hex(0x4fa8ff);
 pub(super) const FLAME: Color = Color::from_hex(0xffb057);
 pub(super) const NEBULA: Color = Color::from_hex(0x5a2bd0);

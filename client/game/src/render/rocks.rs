@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use ejecta_shared::geometry::{MAX_CORNERS, Torus, Vec2 as Place};
-use ejecta_shared::pilot::{Id, RockView};
+use ejecta_shared::pilot::{Id, Part, RockKind, RockView};
 use macroquad::prelude::{Color, Vec2};
 
 use super::frame::Frame;
-use super::{Canvas, palette};
+use super::{Canvas, marks, palette};
 
 const FADE_IN_SECONDS: f32 = 0.7;
 /// A rock is solid from its first tick, so it is never quite invisible.
@@ -66,9 +66,10 @@ impl Rocks {
 
     pub fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
         // Every outline goes over every body, so that no rock can hide another.
-        self.each_image(frame, |corners, colour| draw_body(canvas, frame, corners, colour));
-        self.each_image(frame, |corners, colour| {
-            canvas.outline(corners, frame.neon(colour, 1.9, GLOW))
+        self.each_image(frame, |_, _, corners, colour| draw_body(canvas, frame, corners, colour));
+        self.each_image(frame, |rock, centre, corners, colour| {
+            canvas.outline(corners, frame.neon(colour, 1.9, GLOW));
+            marks::draw(canvas, frame, rock, centre, corners, colour);
         });
     }
 
@@ -80,23 +81,38 @@ impl Rocks {
         })
     }
 
-    fn each_image(&self, frame: &Frame, mut draw: impl FnMut(&[Vec2], Color)) {
+    fn each_image(&self, frame: &Frame, mut draw: impl FnMut(&RockView, Vec2, &[Vec2], Color)) {
         let mut corners = [Vec2::ZERO; MAX_CORNERS];
         for rock in &frame.scene.world.rocks {
-            for centre in frame.camera.images(rock.pos, rock.radius + f64::from(GLOW)) {
+            let ring = rock.impact_in.map_or(0.0, |_| marks::RING_GAP);
+            for centre in frame.camera.images(rock.pos, rock.radius + f64::from(GLOW + ring)) {
                 let place = |corner: &Place| centre + frame.camera.span(*corner);
                 for (slot, corner) in corners.iter_mut().zip(rock.outline()) {
                     *slot = place(corner);
                 }
                 let opacity = FIRST_OPACITY + (1.0 - FIRST_OPACITY) * self.presence(rock);
-                draw(&corners[..rock.outline().len()], colour_of(rock).with_alpha(opacity));
+                draw(
+                    rock,
+                    centre,
+                    &corners[..rock.outline().len()],
+                    colour_of(rock).with_alpha(opacity),
+                );
             }
         }
     }
 }
 
 pub(super) fn colour_of(rock: &RockView) -> Color {
-    palette::mix(palette::ROCK, palette::ROCK_VIOLET, f32::from(rock.seed as u8) / 255.0)
+    match (rock.part, rock.kind) {
+        (Some(Part::Mothership | Part::Turret), _) => palette::SAUCER,
+        (Some(_), _) => palette::DANGER,
+        (None, RockKind::Iron) => palette::IRON,
+        (None, RockKind::Ice) => palette::ICE,
+        (None, RockKind::Volatile) => palette::VOLATILE,
+        (None, _) => {
+            palette::mix(palette::ROCK, palette::ROCK_VIOLET, f32::from(rock.seed as u8) / 255.0)
+        }
+    }
 }
 
 /// A flat top, off centre, with a facet sloping from it to each edge.

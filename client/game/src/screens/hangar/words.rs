@@ -14,7 +14,11 @@ pub(super) fn next_match(hangar: &Hangar) -> String {
         0 => String::new(),
         count => format!(" · {}", counted(count, "bot")),
     };
-    format!("{mode} · {:?}{bots}", hangar.next.difficulty)
+    let from = match hangar.next.first_wave {
+        0 | 1 => String::new(),
+        wave => format!(" · from wave {wave}"),
+    };
+    format!("{mode} · {:?}{bots}{from}", hangar.next.difficulty)
 }
 
 pub(in crate::screens) fn turn_away_warning(offer: &ModeOffer) -> Option<String> {

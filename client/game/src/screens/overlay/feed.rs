@@ -63,6 +63,10 @@ impl Feed {
             {
                 let catch = scene.player_of(*by).map(|it| format!("was caught by {}", it.name));
                 self.news(scene, &pilot.name, catch.as_deref().unwrap_or(fate(*cause)));
+            } else if let Event::Rescue { ship, by, .. } = event
+                && let Some((pilot, rescuer)) = scene.pilot(*ship).zip(scene.pilot(*by))
+            {
+                self.news(scene, &rescuer.name, &format!("rescued {}", pilot.name));
             }
         }
     }

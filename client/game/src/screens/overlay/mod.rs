@@ -12,9 +12,11 @@ mod tests;
 
 use ejecta_session::NetStats;
 use ejecta_session::scene::{BlipKind, Scene};
+use ejecta_shared::defence::ENDING_TICKS;
 use ejecta_shared::geometry::direction;
 use ejecta_shared::pilot::{Id, Outcome};
 use ejecta_shared::protocol::HighScore;
+use ejecta_shared::time::TICK_SECONDS;
 use macroquad::math::vec2;
 
 use self::coach::{Coach, flight_hint};
@@ -29,6 +31,7 @@ use crate::platform::Prompt;
 use crate::render::{Align, Canvas, TextStyle, grouped, palette};
 
 /// The last explosion plays out, and a finger leaves the trigger, before the figures come.
+const ENDING_SECONDS: f64 = ENDING_TICKS as f64 * TICK_SECONDS;
 const SUMMARY_DELAY_SECONDS: f64 = 1.2;
 /// Someone who has seen less of a round than this has had no part in its result.
 const WITNESS_SECONDS: f64 = 2.0;
@@ -206,7 +209,9 @@ impl Overlay {
     pub fn advance(&mut self, scene: &Scene, seconds: f64) {
         self.feed.advance(scene, seconds);
         let is_open = scene.round.outcome == Outcome::Open;
-        self.over_for = if is_open { 0.0 } else { self.over_for + seconds };
+        // A campaign's ending has the screen first.
+        let ending = if scene.defence.is_some() { ENDING_SECONDS } else { 0.0 };
+        self.over_for = if is_open { -ending } else { self.over_for + seconds };
         self.witnessed += if is_open && scene.world.wave > 0 { seconds } else { 0.0 };
         if self.teaches(scene) {
             let is_safe = self.evening.is_some();
@@ -256,7 +261,11 @@ impl Overlay {
         } else if self.shows_summary() {
             summary::draw(canvas, scene, &remark(situation), &closing_hints(situation));
             return;
-        } else if self.evening.is_some() && evening.is_none() && self.over_for > 0.0 {
+        } else if self.evening.is_some()
+            && evening.is_none()
+            && self.over_for > 0.0
+            && scene.defence.is_none()
+        {
             draw_match_over(canvas, scene, self.over_for);
         } else if is_watching(scene) && evening.is_none() && *situation.source != GameSource::Replay
         {
@@ -328,9 +337,18 @@ fn closing_hints(situation: Situation) -> [Hint; 2] {
     let legend = situation.legend;
     let first = match situation.source {
         GameSource::Server { .. } => legend.hint(&[Action::Chat], "Chat"),
+        GameSource::Solo if checkpoint(situation.scene).is_some() => {
+            legend.fixed(&["Enter"], &["Pad A"], "Go on")
+        }
         _ => legend.fixed(&["Enter"], &["Pad A"], "Play again"),
     };
     [first, legend.hint(&[Action::Menu], "Menu")]
+}
+
+/// The wave from which a lost campaign goes on.
+fn checkpoint(scene: &Scene) -> Option<u32> {
+    let defence = scene.defence.as_ref().filter(|_| scene.round.outcome == Outcome::Lost)?;
+    Some(defence.checkpoint).filter(|&wave| wave > 1)
 }
 
 fn remark(situation: Situation) -> String {
@@ -343,6 +361,12 @@ fn remark(situation: Situation) -> String {
         }
         (_, Some(1)) => "A new high score!".to_owned(),
         (_, Some(place)) => format!("Number {place} in your high scores"),
+        _ if let Some(wave) = checkpoint(scene) => {
+            format!("You can go on from wave {wave}, off the high scores")
+        }
+        _ if scene.defence.is_some() && scene.rules.campaign.start > 1 => {
+            "A campaign from a later wave earns no high score".to_owned()
+        }
         _ if scene.own_pilot().is_some_and(|pilot| pilot.tally.cheated) => {
             "A score made with invincibility is not kept".to_owned()
         }

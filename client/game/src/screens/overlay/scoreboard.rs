@@ -92,7 +92,7 @@ fn cells(scene: &Scene, pilot: &RosterEntry) -> [String; 5] {
         Some(Side::Pursuers) => "hunts".to_owned(),
         Some(_) => "flies".to_owned(),
         None if scene.contest.is_some() => "waits".to_owned(),
-        None => pilot.tally.lives.to_string(),
+        None => scene.world.crew_lives.map_or(pilot.tally.lives, u32::from).to_string(),
     };
     [grouped(pilot.tally.score), lives, pilot.tally.deaths.to_string(), accuracy(pilot.tally), ping]
 }

@@ -5,7 +5,7 @@ use ejecta_shared::pilot::Outcome;
 use macroquad::prelude::{Color, Rect, vec2};
 
 use super::scoreboard;
-use crate::render::{Align, Canvas, TextStyle, accuracy, grouped, palette, percent};
+use crate::render::{Align, Canvas, TextStyle, accuracy, ending, grouped, palette, percent};
 use crate::screens::keycaps::{self, Hint, Look};
 use crate::screens::style;
 
@@ -59,6 +59,10 @@ pub(super) fn draw(canvas: &mut Canvas, scene: &Scene, remark: &str, hints: &[Hi
 
 /// A match between sides crowns one player.
 pub(super) fn verdict(scene: &Scene) -> (String, Color) {
+    if let Some(defence) = &scene.defence {
+        let (headline, colour, _) = ending(scene.round.outcome, defence);
+        return (headline.to_owned(), colour);
+    }
     let best = scene.roster.iter().map(|pilot| pilot.tally.score).max();
     let winners: Vec<_> = scene.roster.iter().filter(|it| Some(it.tally.score) == best).collect();
     match (scene.round.outcome, scene.contest.as_ref().map(|_| &winners[..])) {

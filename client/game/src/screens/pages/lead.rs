@@ -3,7 +3,7 @@
 use ejecta_shared::protocol::Phase;
 use ejecta_shared::protocol::hangar::{Hangar, HangarRequest, MAX_LEADER_BOTS, NextMatch};
 
-use super::setup::DIFFICULTIES;
+use super::setup::{DIFFICULTIES, fill_first_wave};
 use super::{Page, Request, Turn, back_button};
 use crate::screens::hangar::turn_away_warning;
 use crate::screens::menu::Form;
@@ -51,7 +51,14 @@ impl Leading {
 
 fn fill_room(form: &mut Form, hangar: &Hangar, chosen: &mut Option<NextMatch>) -> Option<Turn> {
     let is_playing = hangar.phase == Phase::Playing;
-    chosen.take_if(|chosen| is_playing || *chosen == hangar.next);
+    // Another mode has its own first wave.
+    let is_confirmed = |chosen: &NextMatch| {
+        let is_same_wave = chosen.first_wave == hangar.next.first_wave
+            || chosen.first_wave.min(hangar.next.first_wave) == 0;
+        is_same_wave
+            && NextMatch { first_wave: hangar.next.first_wave, ..chosen.clone() } == hangar.next
+    };
+    chosen.take_if(|chosen| is_playing || is_confirmed(chosen));
     let may_start = !is_playing && chosen.as_ref().is_none_or(|it| !needs_consent(hangar, it));
     let ends = is_playing && form.button("End the match", "The next one is chosen in the hangar.");
     let choice = if is_playing { None } else { fill_next_match(form, hangar, chosen) };
@@ -84,7 +91,7 @@ fn fill_next_match(
 ) -> Option<HangarRequest> {
     let shown = chosen.clone().unwrap_or_else(|| hangar.next.clone());
     let modes: Vec<_> = hangar.modes.iter().map(|it| (&*it.name, &*it.title, &*it.blurb)).collect();
-    let NextMatch { mut difficulty, mut bots, .. } = shown;
+    let NextMatch { mut difficulty, mut bots, mut first_wave, .. } = shown;
     let mut mode = &*shown.mode;
     if !modes.is_empty() {
         form.choice("Mode", &mut mode, &modes);
@@ -93,9 +100,10 @@ fn fill_next_match(
     let consents = needs_consent(hangar, &shown)
         && form.button("Choose it anyway", "They stay until the match begins.");
     form.choice("Difficulty", &mut difficulty, &DIFFICULTIES);
+    fill_first_wave(form, &mut first_wave, hangar.checkpoints.iter().copied());
     fill_bots(form, &mut bots);
 
-    let next = NextMatch { mode: mode.to_owned(), difficulty, bots };
+    let next = NextMatch { mode: mode.to_owned(), difficulty, bots, first_wave };
     if next == shown && !consents {
         return None;
     }

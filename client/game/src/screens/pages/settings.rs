@@ -25,6 +25,7 @@ pub(super) fn fill(form: &mut Form, context: &mut Context) -> Option<Turn> {
     context.name_field(form);
     let settings = &mut context.profile.settings;
     form.slider("Volume", &mut settings.volume, "How loud the game is.");
+    form.slider("Music", &mut settings.music, "How loud the music of a campaign or a hunt is.");
     form.toggle("Mute", &mut settings.muted, "Silences the game, and keeps the volume.");
     form.toggle("Fullscreen", &mut settings.fullscreen, "Fills the screen.");
     form.choice("Effects", &mut settings.effects.quality, &QUALITIES);

@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 
 use ejecta_shared::pilot::Side;
 use ejecta_shared::protocol::DEFAULT_PORT;
-use ejecta_shared::rules::{Collisions, Difficulty, Mode};
+use ejecta_shared::rules::{CampaignRules, Collisions, Difficulty, Mode};
 use ejecta_sim::ai::autopilot::Skill;
 
 use super::invitation::fill_internet_toggle;
@@ -71,9 +71,30 @@ pub(super) fn fill_solo(form: &mut Form, context: &mut Context) -> Option<Turn> 
     back_button(form).or((entered || launched).then_some(Turn::Ask(Request::Solo)))
 }
 
+/// There is no row until a campaign has come to a checkpoint.
+pub(super) fn fill_first_wave(
+    form: &mut Form,
+    wave: &mut u32,
+    checkpoints: impl Iterator<Item = u32>,
+) {
+    let names: Vec<_> = checkpoints.map(|wave| (wave, format!("Wave {wave}"))).collect();
+    let hint = "A campaign that is taken up from a later wave earns no high score.";
+    let waves: Vec<_> = names.iter().map(|(wave, name)| (*wave, &**name, hint)).collect();
+    if waves.len() > 1 {
+        form.choice("Start at", wave, &waves);
+    }
+}
+
 fn fill_game(form: &mut Form, game: &mut Setup, is_solo: bool) {
     form.choice("Mode", &mut game.mode, &modes());
     form.choice("Difficulty", &mut game.difficulty, &DIFFICULTIES);
+    if game.mode == Mode::Campaign {
+        fill_first_wave(
+            form,
+            &mut game.first_wave,
+            CampaignRules::default().checkpoints(game.reached),
+        );
+    }
     if !game.mode.info().has_sides {
         form.choice("Bot wingmates", &mut game.wingmates, &WINGMATES);
         if game.wingmates > 0 {

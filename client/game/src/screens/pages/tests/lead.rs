@@ -37,7 +37,12 @@ fn leader(phase: Phase) -> Player {
 }
 
 fn choice(mode: &str, difficulty: Difficulty, bots: usize) -> Request {
-    Request::Hangar(HangarRequest::Choose(NextMatch { mode: mode.into(), difficulty, bots }))
+    Request::Hangar(HangarRequest::Choose(NextMatch {
+        mode: mode.into(),
+        difficulty,
+        bots,
+        first_wave: 0,
+    }))
 }
 
 fn has_row(player: &mut Player, label: &str) -> bool {
