@@ -157,7 +157,8 @@ fn a_replay_of_a_campaign_shows_its_rocks_pods_pickups_and_earth() {
         iron: 0.3,
         ice: 0.3,
         saucers: 3,
-        impactors: 20.0,
+        impactors: 6.0,
+        armour: 200,
         ..wave
     };
     rules.campaign.wave = vec![wave];

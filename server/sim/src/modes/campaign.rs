@@ -137,8 +137,8 @@ impl Campaign {
         defence.checkpoint = rules.campaign.checkpoints(number).last().unwrap_or(1);
         defence.cleared_at = None;
         let head_start = wave.impactors * Scale::of(world).impactors * OPENING_SECONDS / 60.0;
-        *self =
-            Campaign { wave, began: world.tick(), shares: crew, impactor_charge: 1.0 - head_start };
+        let impactor_charge = if head_start > 0.0 { 1.0 - head_start } else { 0.0 };
+        *self = Campaign { wave, began: world.tick(), shares: crew, impactor_charge };
     }
 
     /// Impactors keep coming until the last rock is in sight, so a crew that dawdles pays for it.
