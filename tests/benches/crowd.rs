@@ -21,7 +21,7 @@ const MEASURE: Duration = Duration::from_secs(20);
 const ARENA: &str = "--mode sandbox --seed 1 --max-players 1024 --set arena.width=16000 --set arena.height=9000 \
     --set rocks.count=5000 --set rocks.refill=true --set pursuer.count=16 --set ship.lives=1000";
 /// Each plays the default game.
-const ROOMS: &str = "--seed 1 --max-players 1024 --max-rooms 65";
+const ROOMS: &str = "--seed 1 --max-players 1024 --max-rooms 64";
 const EIGHT: &str = "--seed 1 --set rocks.count=40 --set rocks.refill=true --set ship.lives=1000";
 
 /// With the decimal places of each.
@@ -77,7 +77,7 @@ fn bytes() -> Outcome<()> {
 fn idle(runs: usize) -> Outcome<()> {
     let run = || -> Outcome<Vec<f64>> {
         let servers = [Server::start(&[]), Server::start(&[])];
-        servers[1].bots(&words("--count 7 --rooms 7 --seconds 4")).output()?;
+        servers[1].bots(&words("--count 8 --rooms 8 --seconds 4")).output()?;
         sleep(SETTLE / 2);
         let used =
             || servers.iter().map(|it| cpu_seconds(it.process.id())).collect::<Outcome<Vec<_>>>();

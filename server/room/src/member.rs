@@ -15,6 +15,7 @@ use crate::{Inbound, Newcomer, PilotId};
 
 /// The lead is measured just after a snapshot has come. This covers the wait for the next, if two are lost.
 const SPARE_LAG_TICKS: u32 = 3 * TICKS_PER_SNAPSHOT;
+const NEAR_LEAD_TICKS: u32 = 9;
 
 #[derive(Debug)]
 pub struct Member {
@@ -97,6 +98,11 @@ impl Member {
     pub(crate) fn link(&self) -> ShipLink {
         let lag_ticks = (self.lead_ticks + SPARE_LAG_TICKS).min(ShipLink::MAX_LAG_TICKS.into());
         ShipLink { lag_ticks: lag_ticks as u8, misses_lunges: !self.shows_lunges }
+    }
+
+    /// Whether a loss is so soon made good that less need be repeated. A released client expects it all.
+    pub(crate) fn is_near(&self) -> bool {
+        self.shows_lunges && (1..=NEAR_LEAD_TICKS).contains(&self.lead_ticks)
     }
 
     pub(crate) fn viewer(&self) -> Viewer {

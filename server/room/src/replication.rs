@@ -29,6 +29,8 @@ pub(crate) struct Baseline {
     unacked: Vec<Update>,
     /// When its whole interest was last searched, and what that was.
     surveyed: Option<(Tick, Interest)>,
+    /// Its link is so short that nothing is urgent enough to repeat until it is acknowledged.
+    pub is_near: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -200,7 +202,8 @@ impl Replicator {
                 (thing, distance) = (Some(at), interest.distance_squared(pos).sqrt());
             }
             let all_lost = update.carriers.newest() <= acks.newest();
-            if distance < urgent_within || update.carriers.count() < FAR_REPEATS || all_lost {
+            let is_urgent = distance < urgent_within && !baseline.is_near;
+            if is_urgent || update.carriers.count() < FAR_REPEATS || all_lost {
                 // What is already on its way yields to what has never been sent.
                 let repeats = if all_lost { 0.0 } else { f64::from(update.carriers.count()) };
                 let waited = (now - update.waiting_since) as f64;

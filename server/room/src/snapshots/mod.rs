@@ -118,7 +118,10 @@ impl SnapshotBuilder {
             crowded: self.crowded,
             echo: member.take_echo(now),
         };
-        snapshot.own = own.map(|ship| OwnShip {
+        member.baseline.is_near = member.is_near();
+        let is_thin = member.is_near() && !number.is_multiple_of(2);
+        // Its client predicts a ship that only flies on, to the bit.
+        snapshot.own = own.filter(|ship| !(is_thin && ship.is_prey())).map(|ship| OwnShip {
             flight: ship.flight,
             alive: ship.alive,
             jump_to: ship.jump_to,
@@ -139,7 +142,7 @@ impl SnapshotBuilder {
         let (lead_ticks, most) = (member.lead_ticks, PURSUERS_BYTES + lent);
         let mut room = MAX_SNAPSHOT_BYTES - Snapshot::FIXED_BYTES - SHIPS_BYTES - PURSUERS_BYTES
             + (spare - lent)
-            + self.add_pursuers(world, &interest, lead_ticks, pursuers_due, most);
+            + self.add_pursuers(world, &interest, lead_ticks, (pursuers_due, is_thin), most);
 
         let hearer =
             Hearer { interest: &interest, ship: member.ship, acked, joined_at: member.joined_at };
@@ -196,7 +199,7 @@ impl SnapshotBuilder {
         world: &World,
         interest: &Interest,
         lead_ticks: u32,
-        due: bool,
+        (due, is_thin): (bool, bool),
         mut room: usize,
     ) -> usize {
         let SnapshotBuilder { pursuer_index, in_view, snapshot, .. } = self;
@@ -205,7 +208,7 @@ impl SnapshotBuilder {
         let is_close = |&at: &u32| distance(at) < PURSUER_CLOSE * PURSUER_CLOSE;
         // A course does not foretell a player, or a lunge.
         let is_sudden = world.rules().pursuer.lunge || world.round().contest.is_some();
-        snapshot.lists_pursuers = due || is_sudden || in_view.iter().any(is_close);
+        snapshot.lists_pursuers = due || is_sudden || (!is_thin && in_view.iter().any(is_close));
         if !snapshot.lists_pursuers {
             in_view.clear();
         }
