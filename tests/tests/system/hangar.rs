@@ -250,7 +250,7 @@ fn the_leader_is_warned_of_a_mode_that_would_turn_a_client_away() {
     let old = evening.arrive("Old", Capabilities(["waves", "sandbox"].map(String::from).into()));
     let offers: Vec<_> =
         evening.hangar(0).modes.iter().map(|it| (&*it.name, it.turns_away)).collect();
-    assert_eq!(offers[..2], [("waves", 0), ("classic", 1)]);
+    assert_eq!(offers[..3], [("campaign", 1), ("waves", 0), ("classic", 1)]);
     evening.ask(0, next("classic", Difficulty::Normal, 0));
     evening.start(0);
     assert_eq!(evening.0.players[old].disconnected.as_ref().unwrap().code, DisconnectCode::Version);

@@ -78,7 +78,7 @@ fn an_autopilot_flies_for_an_idle_player_and_scores_nothing_until_they_touch_a_k
     assert!(table.true_ship(0).is_unattended && table.true_ship(1).tally.shots > 0);
     // At most the ten seconds before it took over.
     assert!(table.true_ship(1).tally.score <= 100);
-    table.players[1].hold(keys(0.0, 1.0, false));
+    table.players[1].hold(keys(0.0, 0.0, true));
     table.run(0.3);
     assert!(!table.true_ship(1).is_unattended);
 }
