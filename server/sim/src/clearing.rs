@@ -7,6 +7,8 @@ use crate::world::World;
 
 /// The mean of `hits_to_clear` over the sizes of new rocks.
 const HITS_PER_NEW_ROCK: f64 = 4.3;
+/// Of its wave, in hundredths.
+const BOSS_SHARE: u8 = 90;
 
 /// The work in a field that needs these hits, and in a reserve of rocks whose sizes are yet to be drawn.
 pub fn hits_left(in_field: u64, reserve: u32) -> f64 {
@@ -44,6 +46,14 @@ impl Clearing {
 
     /// `None` where the field refills, or where clearing it is not the goal.
     pub fn hundredths(&self, world: &World) -> Option<u8> {
+        if let Some(defence) = &world.round().defence {
+            let share = if defence.cleared_at.is_some() { 100 } else { (self.share * 100.0) as u8 };
+            // A boss is most of its wave, and the bar must not fall back once it is gone.
+            let after_boss =
+                if world.round().has_had_boss() { share.max(BOSS_SHARE) } else { share };
+            let of_boss = |left: u8| (u32::from(100 - left) * u32::from(BOSS_SHARE) / 100) as u8;
+            return Some(defence.boss.map_or(after_boss, of_boss));
+        }
         let objective = world.rules().mode.objective();
         let is_endless =
             world.rules().rocks.refill || (objective.in_waves && world.round().field_size == 0);

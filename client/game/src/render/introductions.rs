@@ -70,7 +70,8 @@ impl Introductions {
     pub fn advance(&mut self, scene: &Scene, has_banner: bool, seconds: f32) {
         self.shown =
             self.shown.map(|(line, age)| (line, age + seconds)).filter(|it| it.1 < SECONDS);
-        if self.shown.is_none() && !has_banner && scene.defence.is_some() {
+        let is_pod = scene.world.pods.iter().flatten().any(|pod| Some(pod.id) == scene.you);
+        if self.shown.is_none() && !has_banner && !is_pod && scene.defence.is_some() {
             let mut rest = INTRODUCTIONS.iter().zip(&mut self.given).filter(|(_, given)| !**given);
             if let Some(((_, line), given)) = rest.find(|((is_there, _), _)| is_there(&scene.world))
             {

@@ -44,6 +44,7 @@ impl World {
                 self.replace_pod(index, 0);
             }
         }
+        self.round.boss_hits = 0;
         self.missiles.clear();
         self.saucers.retain(|saucer| saucer.crossing.is_none());
     }

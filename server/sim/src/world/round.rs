@@ -30,7 +30,7 @@ pub struct Round {
     pub(super) mix: FieldMix,
     /// The earliest first.
     pub(super) fuses: VecDeque<Fuse>,
-    /// What the last boss took when it came.
+    /// What this wave's boss took when it came.
     pub(super) boss_hits: u32,
     /// Nobody dies in it.
     pub(super) is_harmless: bool,
@@ -43,6 +43,12 @@ pub struct Round {
     pub(super) field_rng: Option<Rng>,
     pub(super) saucers_due: Vec<Tick>,
     pub(super) pursuers_due: Vec<Tick>,
+}
+
+impl Round {
+    pub(crate) fn has_had_boss(&self) -> bool {
+        self.boss_hits > 0
+    }
 }
 
 impl World {
