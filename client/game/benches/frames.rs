@@ -11,7 +11,7 @@ use clap::Parser;
 use cpu_time::ProcessTime;
 use ejecta_game::render::{Canvas, EffectSettings, Hud, Quality, Renderer, window_pixels};
 use ejecta_session::scene::Scene;
-use ejecta_shared::rules::Rules;
+use ejecta_shared::rules::{Mode, Rules};
 use ejecta_shared::state::{Controller, RosterEntry};
 use ejecta_sim::ai::autopilot::Skill;
 use ejecta_sim::game::Game;
@@ -37,6 +37,9 @@ struct Options {
     /// Use the high quality setting
     #[arg(long)]
     high: bool,
+    /// Play this wave of the campaign, with as full a field
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..=12))]
+    wave: Option<u32>,
     /// Save the last frame as a PNG file
     #[arg(long)]
     save: Option<PathBuf>,
@@ -65,7 +68,7 @@ fn main() {
 
 async fn run(options: &Options) -> Result<(), Box<dyn Error>> {
     let quality = if options.high { Quality::High } else { Quality::Normal };
-    let mut show = Show::new(EffectSettings { quality, ..EffectSettings::default() });
+    let mut show = Show::new(EffectSettings { quality, ..EffectSettings::default() }, options.wave);
     for _ in 0..WARM_UP_FRAMES {
         show.frame()?;
         next_frame().await;
@@ -112,8 +115,10 @@ struct Show {
 
 impl Show {
     /// Eight aces against a full field that never runs out, from when the pursuers arrive.
-    fn new(effects: EffectSettings) -> Show {
-        let mut rules = Rules::default();
+    fn new(effects: EffectSettings, wave: Option<u32>) -> Show {
+        let mut rules =
+            Rules::preset(wave.map_or(Mode::Waves, |_| Mode::Campaign), Default::default());
+        rules.campaign.start = wave.unwrap_or(1);
         (rules.rocks.count, rules.rocks.refill) = (Some(40), true);
         (rules.saucer.count, rules.pursuer.count) = (Some(2), Some(2));
         rules.ship.lives = 99;

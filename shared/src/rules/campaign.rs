@@ -11,7 +11,7 @@ pub const MAX_WAVE_NAME_CHARS: usize = 24;
 pub const MAX_WAVE_LINE_CHARS: usize = 80;
 
 static DEFEND_EARTH: LazyLock<CampaignRules> = LazyLock::new(|| {
-    let file = Layer::from_file(include_bytes!("campaign.toml"), KEYS).unwrap_or_default();
+    let file = Layer::from_text(include_str!("campaign.toml"), KEYS).unwrap_or_default();
     file.get("campaign").and_then(|it| CampaignRules::deserialize(it).ok()).unwrap_or_default()
 });
 
@@ -107,7 +107,7 @@ mod tests {
 
     #[test]
     fn the_game_s_own_campaign_has_twelve_named_waves_and_two_checkpoints() {
-        Layer::from_file(include_bytes!("campaign.toml"), KEYS).unwrap();
+        Layer::from_text(include_str!("campaign.toml"), KEYS).unwrap();
         let rules = CampaignRules::default();
         assert_eq!(rules.waves().iter().filter(|wave| !wave.name.is_empty()).count(), 12);
         assert_eq!(rules.checkpoints(12).collect::<Vec<_>>(), [1, 5, 9]);

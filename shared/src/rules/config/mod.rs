@@ -30,8 +30,12 @@ pub struct Layer(Map<String, Value>);
 impl Layer {
     /// Reads a TOML file.
     pub fn from_file(bytes: &[u8], keys: &[Setting]) -> Result<Layer, Fault> {
-        let text = syntax::decode(bytes)?;
-        let document = syntax::Document::parse(&text, keys)?;
+        Layer::from_text(&syntax::decode(bytes)?, keys)
+    }
+
+    /// It links no tables of encodings, which the page would have to download.
+    pub(super) fn from_text(text: &str, keys: &[Setting]) -> Result<Layer, Fault> {
+        let document = syntax::Document::parse(text, keys)?;
         let checked = conform::table(&document.values(), keys, "", keys);
         checked.map(Layer).map_err(|fault| document.locate(fault))
     }
