@@ -143,6 +143,7 @@ impl Show {
         self.game.step(&[]);
         let (world, scene) = (self.game.world(), &mut self.scene);
         world.observe(&mut scene.world);
+        scene.defence = world.round().defence.clone().map(Arc::new);
         scene.round.seconds += f64::from(FRAME_SECONDS);
         scene.round.rocks_left = world.rocks_left();
         for (entry, ship) in scene.roster.iter_mut().zip(world.ships()) {
