@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::flight::{Controls, Flight};
 use crate::geometry::{Torus, Vec2};
 use crate::rules::{MAX_WAVE_LINE_CHARS, MAX_WAVE_NAME_CHARS, ShipRules};
-use crate::state::{Id, Item};
+use crate::state::{Id, Item, Outcome};
 use crate::text::clean_line;
 use crate::time::{Tick, ticks};
 use crate::trajectory::Trajectory;
@@ -54,6 +54,15 @@ pub struct Defence {
 }
 
 impl Defence {
+    /// Of a campaign that is over.
+    pub fn fate(&self, outcome: Outcome) -> &'static str {
+        match (outcome, self.earth) {
+            (Outcome::Won, _) => "Earth is safe",
+            (_, 0) => "Earth has fallen",
+            _ => "The crew is lost",
+        }
+    }
+
     /// Of one that came from a server or a file.
     pub fn cleaned(mut self, torus: Torus) -> Defence {
         self.name = clean_line(&self.name, MAX_WAVE_NAME_CHARS);

@@ -14,7 +14,7 @@ use ejecta_sim::ai::autopilot::Skill;
 use ejecta_sim::game::Game;
 
 /// The mode was tuned on seeds below this one.
-const FIRST_SEED: u64 = 7_000_000;
+const FIRST_SEED: u64 = 8_000_000;
 const LONGEST_TICKS: u32 = ticks(3_600.0);
 const ROWS: &str = "4-novice-normal 4-regular-normal 4-ace-normal 4-novice-easy 4-ace-hard 1-regular-normal \
                     1-ace-normal 2-regular-normal 8-regular-normal 1-novice-normal 4-run-normal 4-spin-normal";

@@ -59,7 +59,8 @@ pub struct WaveRules {
     /// The way that every rock flies, in degrees.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub storm: Option<f64>,
-    pub collisions: Collisions,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub collisions: Option<Collisions>,
     /// In a minute.
     pub impactors: f64,
     /// The hits that an impactor takes before the one that breaks it.
@@ -83,7 +84,7 @@ impl Default for WaveRules {
             ice: 0.0,
             volatile: 0.0,
             storm: None,
-            collisions: Collisions::Pass,
+            collisions: None,
             impactors: 2.0,
             armour: 0,
             saucers: 0,

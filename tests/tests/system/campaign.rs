@@ -84,6 +84,7 @@ fn again_takes_a_lost_campaign_up_from_its_checkpoint_and_a_leader_cannot_skip_a
         (podium.phase, podium.next, podium.checkpoints),
         (Phase::Podium, next(2), vec![1, 2])
     );
+    assert!(!table.players[0].session.server().podium.as_ref().unwrap().verdict.contains("Ada"));
     table.players[0].session.request(HangarRequest::Ready(true));
     table.run(6.0);
     let scene = &table.players[0].scene;

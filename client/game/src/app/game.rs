@@ -3,8 +3,10 @@
 use ejecta_session::Notice;
 use ejecta_session::remote::Status;
 use ejecta_session::scene::Scene;
+use ejecta_shared::defence::Defence;
 use ejecta_shared::pilot::Outcome;
 use ejecta_shared::protocol::hangar::{Hangar, HangarRequest};
+use ejecta_shared::rules::CampaignRules;
 use ejecta_shared::time::Tick;
 
 use crate::audio::{Audio, Cue};
@@ -281,7 +283,9 @@ impl ActiveGame {
         if self.overlay.restart.advance(is_solo && self.sampler.holds(Action::Restart), seconds) {
             self.restart(profile);
         }
-        if let Some(defence) = &self.scene().defence {
+        let own = CampaignRules::default();
+        let is_own = |defence: &&Defence| own.waves().iter().any(|it| it.name == defence.name);
+        if let Some(defence) = self.scene().defence.as_deref().filter(is_own) {
             profile.settings.game.reached = profile.settings.game.reached.max(defence.checkpoint);
         }
         let is_paused = is_solo && (in_menu || self.overlay.shows_help);

@@ -92,7 +92,7 @@ impl Earth {
         let (headline, colour, line) = ending(frame.scene.round.outcome, defence);
         canvas.fill(Rect::new(0.0, 0.0, size.x, size.y), palette::SPACE.with_alpha(0.8 * risen));
         let radius = size.min_element() * 0.42;
-        let centre = vec2(size.x / 2.0, size.y + radius - (radius + size.y * 0.16) * risen);
+        let centre = vec2(size.x / 2.0, size.y + radius - (radius + size.y * 0.1) * risen);
         let light = if is_won { palette::WARNING } else { palette::DANGER };
         canvas.halo(
             centre + vec2(0.7, -0.72) * radius * f32::from(is_won),
@@ -103,40 +103,22 @@ impl Earth {
         let health =
             if is_won { defence.earth } else { (f32::from(defence.earth) * (1.0 - risen)) as u8 };
         draw_globe(canvas, centre, radius, health);
-        let top = hud::draw_headline(canvas, headline, [colour; 2], risen, risen);
+        let top = hud::draw_headline(canvas, &headline, [colour; 2], risen, risen);
         hud::draw_subhead(canvas, line, top, risen);
     }
 }
 
 /// The headline, its colour, and the last line of the story.
-pub(crate) fn ending(outcome: Outcome, defence: &Defence) -> (&'static str, Color, &'static str) {
-    match (outcome, defence.earth) {
-        (Outcome::Won, 90..) => (
-            "EARTH IS SAFE",
-            palette::GOOD,
-            "Most people slept through it. They had a fine night of shooting stars.",
-        ),
-        (Outcome::Won, 40..) => (
-            "EARTH IS SAFE",
-            palette::GOOD,
-            "The craters will fill with rain, and be named after you.",
-        ),
-        (Outcome::Won, _) => (
-            "EARTH IS SAFE",
-            palette::GOOD,
-            "It burned, and it is still there. So are they. Come home.",
-        ),
-        (_, 0) => (
-            "EARTH HAS FALLEN",
-            palette::DANGER,
-            "One rock too many got through. Nobody answers from the ground.",
-        ),
-        _ => (
-            "THE CREW IS LOST",
-            palette::DANGER,
-            "The last pod has gone quiet, and the rocks fall on unopposed.",
-        ),
-    }
+pub(crate) fn ending(outcome: Outcome, defence: &Defence) -> (String, Color, &'static str) {
+    let line = match (outcome, defence.earth) {
+        (Outcome::Won, 90..) => "Most people slept through a fine night of shooting stars.",
+        (Outcome::Won, 40..) => "The craters will fill with rain, and be named after you.",
+        (Outcome::Won, _) => "It burned, and it is still there. So are they. Come home.",
+        (_, 0) => "One rock too many got through. Nobody answers.",
+        _ => "The last pod is quiet, and the rocks fall unopposed.",
+    };
+    let colour = if outcome == Outcome::Won { palette::GOOD } else { palette::DANGER };
+    (defence.fate(outcome).to_uppercase(), colour, line)
 }
 
 fn draw_bar(canvas: &mut Canvas, at: Vec2, size: Vec2, hundredths: u8, colour: Color) {

@@ -60,6 +60,9 @@ impl Evening {
 impl Room {
     pub(super) fn award_podium(&mut self) {
         let (mut entrants, summary) = (self.entrants(), self.summary());
+        let round = self.world().round();
+        let fate = round.defence.as_ref().filter(|_| round.ended.is_some());
+        let fate = fate.map(|defence| defence.fate(round.outcome));
         let Some(evening) = self.hangar.as_mut().map(|hangar| &mut hangar.evening) else { return };
         entrants.sort_by_key(Entrant::merit);
         let rank = |it: &Entrant| 1 + entrants.partition_point(|other| other.merit() < it.merit());
@@ -82,6 +85,7 @@ impl Room {
         let podium = Podium {
             number: evening.matches,
             verdict: match &entrants[..winners] {
+                _ if let Some(fate) = fate => fate.to_owned(),
                 [] => "Nobody scored".to_owned(),
                 [one] => format!("{} wins", one.name),
                 [one, other] => format!("{} and {} win", one.name, other.name),

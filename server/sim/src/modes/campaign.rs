@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use ejecta_shared::defence::{BREAK_TICKS, Defence, EARTH_HEALTH, MAX_CREW_LIVES};
-use ejecta_shared::rules::{Difficulty, Rules, WaveRules};
+use ejecta_shared::rules::{CampaignRules, Difficulty, Rules, WaveRules};
 use ejecta_shared::state::{Id, Outcome};
 use ejecta_shared::time::{TICK_SECONDS, Tick, ticks};
 
@@ -27,7 +27,7 @@ const POINTS_PER_HEALTH: u32 = 20;
 pub(super) struct Campaign {
     wave: WaveRules,
     began: Tick,
-    /// How many pilots' worth of rocks this wave holds.
+    /// The most pilots that this wave has had, and so whose work it holds.
     shares: u32,
     /// The next comes when this reaches one.
     impactor_charge: f64,
@@ -95,7 +95,7 @@ impl GameMode for Campaign {
         world.tend_pickups();
         world.strike_earth();
         world.note_boss();
-        if world.rules().campaign.start > 1 {
+        if world.rules().campaign != CampaignRules::default() {
             world.unrank_scores();
         }
         let &mut Defence { earth, lives, waves, cleared_at, .. } = world.defence_mut();
@@ -127,7 +127,7 @@ impl Campaign {
         }
         world.set_field_mix(FieldMix::of(&wave));
         // A crew breaks rocks faster than one pilot, and would otherwise wait for them.
-        let field = (wave.field + wave.field.min(1) * crew / 2).min(wave.rocks * crew);
+        let field = (wave.field + crew / 2).min(wave.rocks * crew);
         world.begin_wave(field, wave.speed);
         if rules.rocks.count.is_none() {
             *world.rocks_in_reserve() += wave.rocks * crew - field;
@@ -144,9 +144,11 @@ impl Campaign {
     /// Impactors keep coming until the last rock is in sight, so a crew that dawdles pays for it.
     fn press_on(&mut self, world: &mut World) {
         let crew = world.ships().len().min(LARGEST_CREW) as u32;
-        // A latecomer brings work only to a wave that has some in reserve.
-        if crew > self.shares && *world.rocks_in_reserve() > 0 {
-            *world.rocks_in_reserve() += (crew - self.shares) * self.wave.rocks / 2;
+        if crew > self.shares {
+            world.reinforce_boss(self.shares, crew);
+            // A latecomer brings rocks only to a wave that has some in reserve.
+            let reserve = world.rocks_in_reserve();
+            *reserve += (*reserve).min(1) * (crew - self.shares) * self.wave.rocks;
             self.shares = crew;
         }
         if world.has_work_but_impactors() {
@@ -163,7 +165,7 @@ impl Campaign {
 
     fn end_wave(&mut self, world: &mut World) {
         // A lone pilot has nobody to rescue them.
-        let (now, reward) = (world.tick(), if world.ships().len() == 1 { 3 } else { 1 });
+        let (now, reward) = (world.tick(), if self.shares == 1 { 3 } else { 1 });
         let defence = world.defence_mut();
         defence.cleared_at = Some(now);
         defence.lives = (defence.lives + reward).min(MAX_CREW_LIVES);

@@ -67,7 +67,7 @@ impl World {
 
     pub(super) fn bring_rocks(&mut self) {
         let room = self.round.field_size.saturating_sub(self.field.rocks().len() as u32);
-        if self.rules.rocks.refill {
+        if self.refills() {
             self.round.reserve = self.round.reserve.max(room);
         }
         if room.min(self.round.reserve) > 0 {

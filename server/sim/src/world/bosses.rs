@@ -75,9 +75,17 @@ impl World {
         self.make_way(centre, reach + ARRIVAL_BERTH);
     }
 
+    /// So a crew gains nothing by being away when it comes.
+    pub(crate) fn reinforce_boss(&mut self, crew_before: u32, crew: u32) {
+        self.round.boss_hits = self.round.boss_hits * crew / crew_before;
+        for traits in self.field.traits_mut().filter(|traits| traits.part.is_some()) {
+            traits.armour = ((u32::from(traits.armour) + 1) * crew / crew_before - 1) as u16;
+        }
+    }
+
     pub(crate) fn note_boss(&mut self) {
         let (left, all) = (self.boss_hits(), self.round.boss_hits.max(1));
-        self.defence_mut().boss = (left > 0).then(|| (100 * left).div_ceil(all) as u8);
+        self.defence_mut().boss = (left > 0).then(|| (100 * left).div_ceil(all).min(100) as u8);
     }
 
     pub(super) fn has_turrets(&self) -> bool {

@@ -6,7 +6,7 @@
 use std::f64::consts::PI;
 
 use ejecta_shared::geometry::{Grid, Torus, Vec2};
-use ejecta_shared::rock::{Rock, hits_to_clear};
+use ejecta_shared::rock::{Rock, Traits, hits_to_clear};
 use ejecta_shared::state::Id;
 use ejecta_shared::time::{TICK_SECONDS, Tick};
 use ejecta_shared::trajectory::{STEPS_PER_UNIT, Trajectory};
@@ -202,6 +202,11 @@ impl Field {
         self.max_speed = self.max_speed.max(trajectory.vel.length());
         self.rocks[index].redirect(trajectory);
         self.revision += 1;
+    }
+
+    /// Clients learn of a change with the rock's next line.
+    pub(super) fn traits_mut(&mut self) -> impl Iterator<Item = &mut Traits> {
+        self.rocks.iter_mut().map(|rock| &mut rock.traits)
     }
 
     /// Takes a hit off its armour. The new line also makes that news to the clients.

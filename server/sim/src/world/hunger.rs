@@ -15,7 +15,10 @@ impl World {
             return;
         }
         let fed = f64::from(Pace::default().0);
-        let starving = (fed * STARVING_SPEED / rules.max_speed).clamp(fed, u8::MAX.into());
+        // A client of the first release would predict it at the speed in the rules.
+        let most =
+            if self.ships.iter().any(|it| it.link.misses_lunges) { fed } else { u8::MAX.into() };
+        let starving = (fed * STARVING_SPEED / rules.max_speed).clamp(fed, most);
         let hunters =
             self.pursuers.iter_mut().filter(|it| it.pilot.is_none() && it.target.is_some());
         for pursuer in hunters {

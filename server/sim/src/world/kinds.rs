@@ -23,7 +23,7 @@ pub(crate) struct FieldMix {
     shares: [f64; 3],
     /// In radians.
     pub(super) storm: Option<f64>,
-    collisions: Collisions,
+    collisions: Option<Collisions>,
 }
 
 impl FieldMix {
@@ -64,10 +64,7 @@ impl World {
     /// A wave's, unless it leaves them to the rules.
     #[inline]
     pub(super) fn collisions(&self) -> Collisions {
-        match self.round.mix.collisions {
-            Collisions::Pass => self.rules.rocks.collisions,
-            of_the_wave => of_the_wave,
-        }
+        self.round.mix.collisions.unwrap_or(self.rules.rocks.collisions)
     }
 
     /// The ship at `shooter` has hit the rock at `index`, along the unit vector `beam`.

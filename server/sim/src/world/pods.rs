@@ -62,12 +62,15 @@ impl World {
         let Ship { id, flight, .. } = self.ships[index];
         self.spawn(index);
         self.events.extend([Event::rescue(id, by, flight.pos), Event::spawn(id)]);
-        self.score(by, RESCUE_POINTS, flight.pos);
+        if !self.round.returned_pods.remove(&id) {
+            self.score(by, RESCUE_POINTS, flight.pos);
+        }
     }
 
     fn replace_pod(&mut self, index: usize, wait: u32) {
         let ship = &mut self.ships[index];
         (ship.gear.pod_since, ship.spawn_at) = (None, self.tick + wait.max(NOTICE_TICKS + 1));
         ship.flight.vel = Default::default();
+        self.round.returned_pods.remove(&ship.id);
     }
 }

@@ -1,6 +1,7 @@
 //! What a pilot takes along on leaving a round, so that coming back to it gains nothing.
 
 use ejecta_shared::flight::HULL_RADIUS;
+use ejecta_shared::geometry::Vec2;
 use ejecta_shared::state::{Id, PURSUER_RADIUS, Ship, Tally};
 use ejecta_shared::time::{Tick, seconds, ticks};
 
@@ -15,6 +16,7 @@ pub struct SavedShip {
     pub tally: Tally,
     pub was_about_to_crash: bool,
     spawn_at: Tick,
+    pos: Vec2,
     /// `None` for a ship that is owed a fresh start, as after a death.
     timers: Option<Timers>,
 }
@@ -43,6 +45,7 @@ impl World {
         let is_pod = ship.gear.pod_since.is_some();
         Some(SavedShip {
             tally: Tally { lives: if is_pod { 0 } else { ship.tally.lives }, ..ship.tally },
+            pos: ship.flight.pos,
             was_about_to_crash: self.is_about_to_crash(ship),
             spawn_at: if is_pod { self.tick } else { ship.spawn_at },
             timers: if ship.alive { Some(timers) } else { self.resuming.get(&id).copied() },
@@ -54,6 +57,10 @@ impl World {
         if let Some(index) = self.ship_index(id) {
             let ship = &mut self.ships[index];
             (ship.tally, ship.spawn_at) = (saved.tally, ship.spawn_at.max(saved.spawn_at));
+            if self.round.defence.is_some() && saved.tally.lives == 0 {
+                ship.flight.pos = saved.pos;
+                self.round.returned_pods.insert(id);
+            }
             self.resuming.extend(saved.timers.map(|timers| (id, timers)));
         }
     }

@@ -1,13 +1,13 @@
 //! A round: how it begins and ends, and what its mode may do with it.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use ejecta_shared::contest::Contest;
 use ejecta_shared::defence::Defence;
 use ejecta_shared::pilot::Event;
 use ejecta_shared::rng::Rng;
 use ejecta_shared::rules::MAX_ROCKS;
-use ejecta_shared::state::{Controller, Outcome};
+use ejecta_shared::state::{Controller, Id, Outcome};
 use ejecta_shared::time::Tick;
 
 use super::World;
@@ -28,6 +28,8 @@ pub struct Round {
     /// In a campaign.
     pub defence: Option<Defence>,
     pub(super) mix: FieldMix,
+    /// Those that a pilot has come back to. Their rescue pays nothing.
+    pub(super) returned_pods: BTreeSet<Id>,
     /// The earliest first.
     pub(super) fuses: VecDeque<Fuse>,
     /// What this wave's boss took when it came.
@@ -123,7 +125,12 @@ impl World {
     }
 
     pub(crate) fn is_cleared(&self) -> bool {
-        self.rocks_left() == 0 && !self.rules.rocks.refill
+        self.rocks_left() == 0 && !self.refills()
+    }
+
+    /// A campaign's waves must end.
+    pub(super) fn refills(&self) -> bool {
+        self.rules.rocks.refill && self.round.defence.is_none()
     }
 
     /// Wingmates count only where no pilot flies.

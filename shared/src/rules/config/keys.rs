@@ -86,7 +86,7 @@ const WAVE: &[Setting] = &[
     key("name", Kind::Text(MAX_WAVE_NAME_CHARS), "Its title").such_as("\"First Light\""),
     key("line", Kind::Text(MAX_WAVE_LINE_CHARS), "A line under the title").such_as("\"\""),
     key("rocks", Whole(0, 1_000), "Its rocks, for each pilot").such_as("20"),
-    key("field", Whole(0, 100), "The most of them in a view at once").such_as("12"),
+    key("field", Whole(1, 100), "The most of them in a view at once").such_as("12"),
     key("speed", Number(0.0, 10.0), "A factor for their speed").such_as("1"),
     key("iron", SHARE, "The share of them that is iron").such_as("0"),
     key("ice", SHARE, "The share that is ice").such_as("0"),

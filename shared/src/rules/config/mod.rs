@@ -94,7 +94,10 @@ impl Rules {
         let (width, height) = (self.arena.width, self.arena.height);
         let room = u64::from(width) * u64::from(height) / MIN_AREA_PER_COLLIDING_ROCK;
         let rocks = u64::from(self.rocks.count.unwrap_or(0)) + self.place.rock.len() as u64;
-        if self.rocks.collisions != Collisions::Pass && rocks > room {
+        let waves = if self.mode == Mode::Campaign { self.campaign.waves() } else { &[] };
+        let mut all =
+            waves.iter().filter_map(|wave| wave.collisions).chain([self.rocks.collisions]);
+        if all.any(|it| it != Collisions::Pass) && rocks > room {
             let problem = format!(
                 "is too high: a {width} x {height} arena holds {room} colliding rocks, not {rocks}"
             );

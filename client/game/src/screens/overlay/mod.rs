@@ -364,8 +364,8 @@ fn remark(situation: Situation) -> String {
         _ if let Some(wave) = checkpoint(scene) => {
             format!("You can go on from wave {wave}, off the high scores")
         }
-        _ if scene.defence.is_some() && scene.rules.campaign.start > 1 => {
-            "A campaign from a later wave earns no high score".to_owned()
+        _ if scene.defence.is_some() && scene.own_pilot().is_some_and(|it| it.tally.cheated) => {
+            "Only a whole Defend Earth, with no cheats, earns a high score".to_owned()
         }
         _ if scene.own_pilot().is_some_and(|pilot| pilot.tally.cheated) => {
             "A score made with invincibility is not kept".to_owned()

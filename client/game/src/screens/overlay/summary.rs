@@ -61,7 +61,7 @@ pub(super) fn draw(canvas: &mut Canvas, scene: &Scene, remark: &str, hints: &[Hi
 pub(super) fn verdict(scene: &Scene) -> (String, Color) {
     if let Some(defence) = &scene.defence {
         let (headline, colour, _) = ending(scene.round.outcome, defence);
-        return (headline.to_owned(), colour);
+        return (headline, colour);
     }
     let best = scene.roster.iter().map(|pilot| pilot.tally.score).max();
     let winners: Vec<_> = scene.roster.iter().filter(|it| Some(it.tally.score) == best).collect();

@@ -8,6 +8,9 @@ use super::{Page, Request, Turn, back_button};
 use crate::screens::hangar::turn_away_warning;
 use crate::screens::menu::Form;
 
+/// Stands for the bots of a choice that changes the mode.
+const AS_THE_ROOM_SAYS: usize = usize::MAX;
+
 #[derive(Debug)]
 pub enum Leading {
     /// With a choice that the room has yet to confirm, or that waits on a warning.
@@ -51,14 +54,7 @@ impl Leading {
 
 fn fill_room(form: &mut Form, hangar: &Hangar, chosen: &mut Option<NextMatch>) -> Option<Turn> {
     let is_playing = hangar.phase == Phase::Playing;
-    // Another mode has its own first wave.
-    let is_confirmed = |chosen: &NextMatch| {
-        let is_same_wave = chosen.first_wave == hangar.next.first_wave
-            || chosen.first_wave.min(hangar.next.first_wave) == 0;
-        is_same_wave
-            && NextMatch { first_wave: hangar.next.first_wave, ..chosen.clone() } == hangar.next
-    };
-    chosen.take_if(|chosen| is_playing || is_confirmed(chosen));
+    chosen.take_if(|chosen| is_playing || as_shown(chosen, hangar) == hangar.next);
     let may_start = !is_playing && chosen.as_ref().is_none_or(|it| !needs_consent(hangar, it));
     let ends = is_playing && form.button("End the match", "The next one is chosen in the hangar.");
     let choice = if is_playing { None } else { fill_next_match(form, hangar, chosen) };
@@ -76,6 +72,12 @@ fn fill_room(form: &mut Form, hangar: &Hangar, chosen: &mut Option<NextMatch>) -
     request.map(ask).or(page.map(open))
 }
 
+/// The room says how many bots another mode has, and where it begins.
+fn as_shown(chosen: &NextMatch, Hangar { next, .. }: &Hangar) -> NextMatch {
+    let told = NextMatch { bots: next.bots, first_wave: next.first_wave, ..chosen.clone() };
+    if chosen.bots == AS_THE_ROOM_SAYS { told } else { chosen.clone() }
+}
+
 fn warning(hangar: &Hangar, next: &NextMatch) -> Option<String> {
     turn_away_warning(hangar.modes.iter().find(|offer| offer.name == next.mode)?)
 }
@@ -89,7 +91,7 @@ fn fill_next_match(
     hangar: &Hangar,
     chosen: &mut Option<NextMatch>,
 ) -> Option<HangarRequest> {
-    let shown = chosen.clone().unwrap_or_else(|| hangar.next.clone());
+    let shown = chosen.as_ref().map_or_else(|| hangar.next.clone(), |it| as_shown(it, hangar));
     let modes: Vec<_> = hangar.modes.iter().map(|it| (&*it.name, &*it.title, &*it.blurb)).collect();
     let NextMatch { mut difficulty, mut bots, mut first_wave, .. } = shown;
     let mut mode = &*shown.mode;
@@ -107,7 +109,9 @@ fn fill_next_match(
     if next == shown && !consents {
         return None;
     }
-    *chosen = Some(next.clone());
+    let is_new_mode = next.mode != hangar.next.mode && bots == hangar.next.bots;
+    *chosen =
+        Some(NextMatch { bots: if is_new_mode { AS_THE_ROOM_SAYS } else { bots }, ..next.clone() });
     (consents || !needs_consent(hangar, &next)).then_some(HangarRequest::Choose(next))
 }
 

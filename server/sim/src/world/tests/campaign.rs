@@ -132,6 +132,26 @@ fn one_who_leaves_as_a_pod_comes_back_as_one() {
     let back = scene.world.join("Back", Controller::Pilot);
     scene.world.reinstate(back, saved);
     assert!(scene.run(120).is_pod(1) && !scene.ship(1).alive);
+    assert_eq!(scene.ship(1).flight.pos, Vec2::new(400.0, 650.0));
+    scene.world.ships[0].flight.pos = scene.ship(1).flight.pos;
+    assert!(scene.run(1).ship(1).alive && scene.ship(0).tally.score == 0);
+}
+
+#[test]
+fn a_latecomer_strengthens_the_boss_and_a_campaign_of_one_s_own_is_unranked() {
+    let mut scene = crew(1, ", boss = 'parent'");
+    let alone = scene.run(1).rocks()[1].traits.armour + 1;
+    scene.world.join("Late", Controller::Pilot);
+    assert_eq!(scene.run(1).rocks()[1].traits.armour + 1, 2 * alone);
+    assert!(scene.defence().boss == Some(100) && scene.ship(0).tally.cheated);
+    assert!(!Scene::with_pilots("mode = 'campaign'", 1, 1).run(1).ship(0).tally.cheated);
+}
+
+#[test]
+fn a_wave_ends_even_where_the_field_would_refill() {
+    let mut scene = Scene::with_pilots("mode = 'campaign'\nrocks.refill = true", 1, 1);
+    scene.world.round.reserve = 0;
+    assert!(scene.clear_field().run(1).defence().cleared_at.is_some());
 }
 
 #[test]
