@@ -16,7 +16,7 @@ pub const POSITION_STEPS_PER_UNIT: f64 = STEPS_PER_UNIT * TICKS_PER_SECOND as f6
 pub const HULL: [Vec2; 3] = [Vec2::new(16.0, 0.0), Vec2::new(-10.0, 10.0), Vec2::new(-10.0, -10.0)];
 pub const HULL_RADIUS: f64 = 16.0;
 
-const LASER_TICKS: u16 = ticks(0.25) as u16;
+pub const LASER_TICKS: u16 = ticks(0.25) as u16;
 pub const HYPERSPACE_TICKS: u16 = ticks(5.0) as u16;
 pub const SHIELD_TICKS: u16 = ticks(3.0) as u16;
 

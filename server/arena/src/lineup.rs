@@ -12,6 +12,7 @@ use ejecta_shared::text::{unique_name, word};
 use ejecta_sim::ai::autopilot::Skill;
 use ejecta_sim::episode::{DEFAULT_TICKS, Episode};
 use ejecta_sim::game::Game;
+use ejecta_sim::trace::{BotAnswer, Reply};
 
 use super::program::{BotCommand, BotError, DEFAULT_TIMEOUT_SECONDS, Launch, Program, TimeoutArgs};
 
@@ -70,6 +71,7 @@ pub struct Lineup<Say> {
     frame_skip: u32,
     programs: Vec<(Id, Program)>,
     controls: Vec<(Id, Controls)>,
+    answers: Vec<BotAnswer>,
     observation: Observation,
     failures: Vec<BotError>,
     say: Say,
@@ -94,7 +96,8 @@ impl<Say: Fn(&str) + Clone + Send + Sync + 'static> Lineup<Say> {
             match entrant {
                 Entrant::Autopilot(skill) => game.engage_autopilot(ship, *skill),
                 Entrant::Program(command) => {
-                    let briefing = &Briefing::new(ship, Arc::clone(&rules));
+                    let briefing = &mut Briefing::new(ship, Arc::clone(&rules));
+                    briefing.frame_skip = pace.frame_skip;
                     let timeout = pace.timeout.bot_timeout;
                     let launch = Launch { command, name, timeout, seed, briefing };
                     match Program::start_with(launch, say.clone()) {
@@ -104,33 +107,35 @@ impl<Say: Fn(&str) + Clone + Send + Sync + 'static> Lineup<Say> {
                 }
             }
         }
-        let (controls, observation) = Default::default();
+        let (controls, answers, observation) = Default::default();
         let (episode, frame_skip) = (Episode::new(game, pace.ticks), pace.frame_skip);
-        Lineup { episode, frame_skip, programs, controls, observation, failures, say }
+        Lineup { episode, frame_skip, programs, controls, answers, observation, failures, say }
     }
 
     pub fn game(&self) -> &Game {
         self.episode.game()
     }
 
-    /// Plays until the end, `stop` or a break from `watch`, which sees the game after each step.
-    /// Then ends the programs.
+    /// Plays until the end, `stop` or a break from `watch`, which sees the game after each step,
+    /// and the answers that stood in it. Then ends the programs.
     pub fn play(
         mut self,
         stop: &AtomicBool,
-        mut watch: impl FnMut(&Game) -> ControlFlow<()>,
+        mut watch: impl FnMut(&Game, &[BotAnswer]) -> ControlFlow<()>,
     ) -> (Episode, Vec<BotError>) {
         let is_stopped = || stop.load(Ordering::Relaxed);
-        let mut step =
-            |game: &Game| (watch(game).is_continue() && !is_stopped()).then_some(()).ok_or(());
         while !self.episode.is_over() {
             self.controls.clear();
+            self.answers.clear();
             if !self.programs.is_empty() {
                 self.show_programs();
                 self.hear_programs(stop);
             }
+            let step = |game: &Game| {
+                (watch(game, &self.answers).is_continue() && !is_stopped()).then_some(()).ok_or(())
+            };
             if is_stopped()
-                || self.episode.advance(self.frame_skip, &self.controls, &mut step).is_err()
+                || self.episode.advance(self.frame_skip, &self.controls, step).is_err()
             {
                 break;
             }
@@ -151,7 +156,11 @@ impl<Say: Fn(&str) + Clone + Send + Sync + 'static> Lineup<Say> {
 
     fn hear_programs(&mut self, stop: &AtomicBool) {
         self.programs.retain_mut(|(ship, program)| {
-            let answer = program.wait(stop).map(|input| self.controls.push((*ship, input.into())));
+            let answer = program.wait(stop).map(|input| {
+                self.controls.push((*ship, input.into()));
+                let reply = Reply { input, draw: program.drawing() };
+                self.answers.push(BotAnswer { ship: *ship, tick: self.observation.tick, reply });
+            });
             answer.map_err(|error| note_failure(error, &mut self.failures, &self.say)).is_ok()
         });
     }

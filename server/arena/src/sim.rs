@@ -7,8 +7,9 @@ use std::path::PathBuf;
 
 use ejecta_config::RulesArgs;
 use ejecta_room::replay::Recorder;
+use ejecta_shared::pilot::TimeLimits;
 use ejecta_sim::ai::autopilot::Skill;
-use ejecta_sim::trace::{Trace, json_line};
+use ejecta_sim::trace::{Header, Trace, json_line};
 use ejecta_system::exit::{Failure, print};
 use ejecta_system::replay_file;
 use ejecta_system::replay_file::Backpressure;
@@ -68,14 +69,16 @@ impl SimArgs {
         let lineup = Lineup::new(rules, seed, &entrants, self.pace, to_standard_error);
 
         // An output that fails is given up, and the game goes on while there is another.
-        let mut trace = sink.map(|sink| Trace::begin(sink, self.trace_every, lineup.game()));
+        let (game, limits) = (lineup.game(), TimeLimits::flat(self.pace.timeout.bot_timeout));
+        let header = Header::of(game, self.pace.frame_skip, Some(limits));
+        let mut trace = sink.map(|sink| Trace::begin(sink, self.trace_every, &header, game.world()));
         let record = |path| replay_file::record(path, lineup.game().world(), Backpressure::Wait);
         let recorder = self.record.as_deref().map(record).transpose();
         let mut recorder = recorder.map_err(Failure::bad_input)?.map(Ok);
-        let (episode, failures) = lineup.play(&interrupt.stop, |game| {
+        let (episode, failures) = lineup.play(&interrupt.stop, |game, answers| {
             let states = [
-                attempt(&mut recorder, |recorder| recorder.record(game.world())),
-                attempt(&mut trace, |trace| trace.record(game.world())),
+                attempt(&mut recorder, |recorder| recorder.record_answered(game.world(), answers)),
+                attempt(&mut trace, |trace| trace.record(game.world(), answers)),
             ];
             let all_failed = states.contains(&Some(false)) && !states.contains(&Some(true));
             if all_failed { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

@@ -2,8 +2,8 @@
 
 use std::io::{self, BufRead, ErrorKind, Write};
 
-use ejecta_shared::pilot::{Briefing, Pilot};
-use ejecta_sim::trace::{FORMAT, Header, json_line};
+use ejecta_shared::pilot::Pilot;
+use ejecta_sim::trace::{FORMAT, Header, Reply, json_line};
 
 /// Makes this process a bot for `--exec`: `pilot` answers standard input until it ends.
 ///
@@ -24,14 +24,13 @@ fn answer(
 ) -> io::Result<()> {
     let mut lines = from.lines();
     let Some(header) = lines.next() else { return Ok(()) };
-    let Header { format: FORMAT, rules, you: Some(you), .. } = serde_json::from_str(&header?)?
-    else {
+    let Some(briefing) = serde_json::from_str::<Header>(&header?)?.briefing() else {
         let problem = format!("the first line is not a bot's header of format {FORMAT}");
         return Err(io::Error::new(ErrorKind::InvalidData, problem));
     };
-    let briefing = Briefing::new(you, rules);
     for line in lines {
-        to.write_all(&json_line(&pilot.fly(&briefing, &serde_json::from_str(&line?)?)))?;
+        let input = pilot.fly(&briefing, &serde_json::from_str(&line?)?);
+        to.write_all(&json_line(&Reply { input, draw: pilot.take_drawing() }))?;
         to.flush()?;
     }
     Ok(())
@@ -40,7 +39,7 @@ fn answer(
 #[cfg(test)]
 mod tests {
     use ejecta_shared::pilot::{
-        Aim, Cause, Event, Id, Input, Observation, Outcome, SaucerSize, Vec2,
+        Aim, Briefing, Cause, Drawing, Event, Id, Input, Observation, Outcome, SaucerSize, Vec2,
     };
 
     use super::*;
@@ -98,6 +97,29 @@ mod tests {
             Event::end(Outcome::Unknown),
         ];
         assert_eq!(seen.events, events);
+    }
+
+    #[test]
+    fn a_pilot_is_briefed_from_the_header_and_its_drawing_goes_with_its_answer() {
+        struct Sketcher(Drawing);
+        impl Pilot for Sketcher {
+            fn fly(&mut self, briefing: &Briefing, _: &Observation) -> Input {
+                let (limits, lunge) = (briefing.time_limits.unwrap(), briefing.physics.lunge);
+                let told = [briefing.frame_skip.into(), limits.each_move, lunge.speed, lunge.length];
+                self.0.text(Vec2::ZERO, &format!("{told:?}"), None);
+                Input::default()
+            }
+
+            fn take_drawing(&mut self) -> Drawing {
+                std::mem::take(&mut self.0)
+            }
+        }
+        let told = r#"{"frame_skip":6,"time_limits":{"startup":9,"move":0.5,"bank":1},"physics":{"lunge":{"speed":1}},"#;
+        let mut answers = Vec::new();
+        let heard = HEARD.replacen('{', told, 1);
+        answer(&mut Sketcher(Drawing::default()), heard.as_bytes(), &mut answers).unwrap();
+        let draw = r#""draw":[{"text":"[6.0, 0.5, 1.0, 350.0]","at":[0.0,0.0]}]}"#;
+        assert_eq!(String::from_utf8(answers).unwrap().matches(draw).count(), 3);
     }
 
     #[test]

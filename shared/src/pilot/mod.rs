@@ -6,10 +6,16 @@
 //! Later releases add fields and variants. Two other crates are part of this API, and later
 //! releases keep to the same versions of them: `glam` 0.34 for [`Vec2`], and `serde` 1.
 
+mod briefing;
+mod drawing;
 mod event;
 mod json;
 mod observation;
 
+pub use briefing::{Briefing, LungePhysics, Physics, TimeLimits};
+pub use drawing::Drawing;
+#[doc(hidden)]
+pub use drawing::Figure;
 pub use event::{Event, EventKind};
 pub use observation::{
     MissileView, Observation, PickupView, PodView, PursuerView, RockView, SaucerView, ShipView,
@@ -21,44 +27,17 @@ pub use crate::geometry::{Torus, Vec2};
 pub use crate::kinds::{
     Aim, Cause, Id, Item, Outcome, Part, PursuerState, RockKind, SaucerSize, Side,
 };
-use crate::rules::Rules;
 
 /// Anything that flies a ship.
 pub trait Pilot {
     /// Chooses the controls, which stand until the next call. It is called while the ship is dead
     /// too, and once more when the round is won or lost.
     fn fly(&mut self, briefing: &Briefing, observation: &Observation) -> Input;
-}
 
-/// What a pilot is told before it flies.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Briefing {
-    /// The pilot's own ship.
-    pub you: Id,
-    /// The arena, which measures offsets across its seams.
-    pub arena: Torus,
-    /// The ship's acceleration at full thrust.
-    pub thrust: f64,
-    /// The ship's radians a second at full turn.
-    pub turn_rate: f64,
-    /// The length of the laser.
-    pub laser_range: f64,
-    #[doc(hidden)]
-    pub rules: std::sync::Arc<Rules>,
-}
-
-impl Briefing {
-    #[doc(hidden)]
-    pub fn new(you: Id, rules: std::sync::Arc<Rules>) -> Briefing {
-        Briefing {
-            you,
-            arena: rules.torus(),
-            thrust: rules.ship.thrust,
-            turn_rate: rules.ship.turn_rate.to_radians(),
-            laser_range: rules.laser.range,
-            rules,
-        }
+    /// What to show with the last answer, in a replay and in `ejecta play`. A program is asked for
+    /// it after each call of [`Pilot::fly`].
+    fn take_drawing(&mut self) -> Drawing {
+        Drawing::default()
     }
 }
 

@@ -3,17 +3,19 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use ejecta_shared::pilot::Input;
+use ejecta_shared::pilot::{Drawing, Input};
 use ejecta_shared::text::clean_line;
 use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 
 use super::Fault;
+use super::warning::Warning;
 
 pub(super) const MAX_ANSWER_BYTES: usize = 64 * 1024;
 const MAX_QUOTED_CHARS: usize = 80;
+const DRAW: &str = "draw";
 
-/// Each key of an answer, with its default.
+/// Each control in an answer, with its default.
 static CONTROLS: LazyLock<Map<String, Value>> =
     LazyLock::new(|| match serde_json::to_value(every_control()) {
         Ok(Value::Object(controls)) => controls,
@@ -24,9 +26,12 @@ static CONTROLS: LazyLock<Map<String, Value>> =
 pub(super) struct Answer {
     pub(super) input: Input,
     /// Those of its keys that mean nothing, fit to print.
-    pub(super) unknown_keys: Option<String>,
+    unknown_keys: Option<String>,
     /// It has a `steer` that is not two numbers, which is ignored.
-    pub(super) has_odd_steer: bool,
+    has_odd_steer: bool,
+    pub(super) drawing: Drawing,
+    /// Some or all of its `draw` is ignored.
+    has_odd_draw: bool,
 }
 
 impl Answer {
@@ -46,12 +51,20 @@ impl Answer {
         }
         let input = serde_json::from_str(text)
             .map_err(|error| nonsense(&mistyped_key(text).unwrap_or_else(|| error.to_string())))?;
-        Ok(Answer { input, unknown_keys: unknown_keys(text), has_odd_steer: has_odd_steer(text) })
+        let (unknown_keys, has_odd_steer) = (unknown_keys(text), has_odd_steer(text));
+        let (drawing, is_whole) = drawing(text);
+        Ok(Answer { input, unknown_keys, has_odd_steer, drawing, has_odd_draw: !is_whole })
+    }
+
+    pub(super) fn warnings(&self) -> impl Iterator<Item = Warning> {
+        let steer = self.has_odd_steer.then_some(Warning::OddSteer);
+        let draw = self.has_odd_draw.then_some(Warning::OddDraw);
+        [steer, draw, self.unknown_keys.clone().map(Warning::UnknownKeys)].into_iter().flatten()
     }
 
     /// False for other JSON, such as a report that a bot prints as it ends.
     pub(super) fn is_meant_as_one(&self) -> bool {
-        (self.unknown_keys.is_none() && !self.has_odd_steer) || self.input != Input::default()
+        self.warnings().next().is_none() || self.input != Input::default()
     }
 }
 
@@ -63,12 +76,12 @@ fn every_control() -> Input {
 }
 
 pub(super) fn known_keys() -> String {
-    list(CONTROLS.keys())
+    format!("{}, `{DRAW}`", list(CONTROLS.keys()))
 }
 
 fn unknown_keys(object: &str) -> Option<String> {
     let mut keys: BTreeMap<String, IgnoredAny> = serde_json::from_str(object).ok()?;
-    keys.retain(|key, _| !CONTROLS.contains_key(key));
+    keys.retain(|key, _| !CONTROLS.contains_key(key) && key != DRAW);
     (!keys.is_empty()).then(|| clean_line(&list(keys.keys()), MAX_QUOTED_CHARS))
 }
 
@@ -79,6 +92,16 @@ fn has_odd_steer(object: &str) -> bool {
         _steer: Option<[f64; 2]>,
     }
     serde_json::from_str::<Steering>(object).is_err()
+}
+
+/// Read apart from the controls, since a released bot may have put anything there.
+fn drawing(object: &str) -> (Drawing, bool) {
+    #[derive(serde::Deserialize)]
+    struct Drawn {
+        #[serde(default)]
+        draw: Value,
+    }
+    serde_json::from_str(object).map(|Drawn { draw }| Drawing::read(&draw)).unwrap_or_default()
 }
 
 /// serde gives only a column, which may lie beyond what is quoted.
@@ -108,6 +131,17 @@ mod tests {
         let answer = Answer::parse(line.as_bytes()).unwrap();
         assert_eq!(answer.input, Input::new(0.0, -0.5, false));
         assert_eq!(answer.unknown_keys.unwrap(), "`mood`");
+    }
+
+    #[test]
+    fn a_draw_of_another_shape_is_warned_of_and_the_controls_stand() {
+        for (draw, warnings) in
+            [("null", 0), ("[]", 0), ("true", 1), ("{}", 1), ("[[1,2]]", 1), ("[1e999]", 1)]
+        {
+            let answer = Answer::parse(format!(r#"{{"draw":{draw},"turn":1}}"#).as_bytes()).unwrap();
+            assert_eq!(answer.input, Input::new(0.0, 1.0, false));
+            assert!(answer.drawing.is_empty() && answer.warnings().count() == warnings, "{draw}");
+        }
     }
 
     #[test]

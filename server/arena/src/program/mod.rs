@@ -22,7 +22,7 @@ use std::thread;
 use std::time::Duration;
 
 use answer::MAX_ANSWER_BYTES;
-use ejecta_shared::pilot::{Briefing, Event, Input, Observation};
+use ejecta_shared::pilot::{Briefing, Drawing, Event, Input, Observation, TimeLimits};
 use ejecta_sim::trace::{Header, json_line};
 pub(super) use launch::DEFAULT_TIMEOUT_SECONDS;
 pub use launch::{BotCommand, TimeoutArgs};
@@ -123,6 +123,7 @@ impl Program {
             writing: false.into(),
             ahead: false.into(),
             killed: false.into(),
+            drawing: Default::default(),
         });
         let (questions, asked) = mpsc::channel();
         let (answered, answers) = mpsc::channel();
@@ -137,7 +138,8 @@ impl Program {
             }
             drop(relaying);
         })?;
-        let header = json_line(&Header::new(seed, &briefing.rules, Some(briefing.you)));
+        let time_limits = briefing.time_limits.or(Some(TimeLimits::flat(timeout)));
+        let header = json_line(&Header { time_limits, ..Header::new(seed, briefing) });
         let far_end = Arc::clone(&link);
         thread::Builder::new().spawn(move || {
             pipes::converse(&far_end, (input, output), &header, &asked, &answered);
@@ -182,6 +184,12 @@ impl Program {
     pub fn latest(&mut self) -> Result<Input, BotError> {
         self.collect(Duration::ZERO);
         self.standing.clone()
+    }
+
+    /// What it drew with its newest answer. Nothing, once it has failed.
+    pub fn drawing(&self) -> Drawing {
+        let drawing = self.link.drawing.lock().ok().filter(|_| self.standing.is_ok());
+        drawing.map(|drawing| drawing.clone()).unwrap_or_default()
     }
 
     /// The answer to the last observation that the bot was shown, within the time limit. Once

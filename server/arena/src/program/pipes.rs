@@ -6,7 +6,7 @@ use std::sync::mpsc::{Receiver, Sender};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
-use ejecta_shared::pilot::Input;
+use ejecta_shared::pilot::{Drawing, Input};
 use ejecta_shared::text::clean_line;
 
 use super::answer::{Answer, MAX_ANSWER_BYTES};
@@ -31,6 +31,8 @@ pub(super) struct Pipes {
     pub(super) ahead: AtomicBool,
     /// Set if it outstayed its grace.
     pub(super) killed: AtomicBool,
+    /// That of the newest answer.
+    pub(super) drawing: Mutex<Drawing>,
 }
 
 impl Pipes {
@@ -88,10 +90,10 @@ pub(super) fn converse(
         if unasked && !failed {
             link.note_extra_line();
         }
-        let answer = answer.map(|Answer { input, unknown_keys, has_odd_steer }| {
-            has_odd_steer.then_some(Warning::OddSteer).inspect(|warning| link.warn(warning));
-            unknown_keys.map(Warning::UnknownKeys).inspect(|warning| link.warn(warning));
-            input
+        let answer = answer.map(|answer| {
+            answer.warnings().for_each(|warning| link.warn(&warning));
+            *link.drawing.lock().unwrap_or_else(PoisonError::into_inner) = answer.drawing;
+            answer.input
         });
         if answers.send(answer).is_err() || failed {
             break;

@@ -4,6 +4,8 @@ use std::collections::HashSet;
 use std::mem::{Discriminant, discriminant};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use ejecta_shared::pilot::Drawing;
+
 use super::GRACE;
 use super::answer::known_keys;
 
@@ -18,6 +20,12 @@ pub(super) enum Warning {
     ExtraLines,
     #[error("answered with a `steer` that is not [x, y], which is ignored")]
     OddSteer,
+    #[error(
+        r##"answered with a `draw` of which some or all is ignored. It is a list of up to {most} of {{"line":[[x,y],[x,y]]}}, {{"circle":[x,y],"radius":0 to {radius}}} and {{"text":"...","at":[x,y]}}, each with any "color":"#rrggbb""##,
+        most = Drawing::MAX_SHAPES,
+        radius = Drawing::MAX_RADIUS
+    )]
+    OddDraw,
     #[error("was killed: it had not ended {GRACE:?} after its input was closed")]
     Killed,
 }

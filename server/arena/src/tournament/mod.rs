@@ -217,7 +217,7 @@ impl TournamentArgs {
         let say =
             move |line: &str| bar.suspend(|| to_standard_error(&format!("seed {seed}: {line}")));
         let lineup = Lineup::new(scenario.rules.clone(), seed, &[(name, entrant)], self.pace, say);
-        let (episode, mut failures) = lineup.play(stop, |_| ControlFlow::Continue(()));
+        let (episode, mut failures) = lineup.play(stop, |_, _| ControlFlow::Continue(()));
         let failure = match failures.pop() {
             Some(error) if matches!(error.fault, Fault::Start(_)) => return Err(error),
             failure => failure.map(|error| error.fault.to_string()),

@@ -6,14 +6,15 @@ use ejecta_shared::defence::{Defence, Gear};
 use ejecta_shared::flight::Heading;
 use ejecta_shared::geometry::{Torus, Vec2};
 use ejecta_shared::lunge::Lunge;
-use ejecta_shared::pilot::{Event, Id, PursuerState, PursuerView};
+use ejecta_shared::pilot::{Drawing, Event, Id, PursuerState, PursuerView};
 use ejecta_shared::rock::Traits;
 use ejecta_shared::state::Pursuer;
 use ejecta_shared::time::Tick;
+use ejecta_sim::trace::BotAnswer;
 use ejecta_sim::world::World;
 use serde::{Deserialize, Serialize};
 
-use super::limits::MAX_ADDITIONS_BYTES;
+use super::limits::{MAX_ADDITIONS_BYTES, MAX_DRAWINGS};
 use super::table::{Table, TableDelta};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -30,6 +31,9 @@ struct Additions {
     traits: TableDelta<Traits>,
     #[serde(skip_serializing_if = "TableDelta::is_empty")]
     gear: TableDelta<Gear>,
+    /// By the bot's ship.
+    #[serde(skip_serializing_if = "TableDelta::is_empty")]
+    drawings: TableDelta<Drawing>,
     /// As in a trace, and each read alone, since a later release may add kinds.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     events: Vec<serde_json::Value>,
@@ -54,19 +58,23 @@ pub(super) struct Added {
     pub defence: Option<Defence>,
     pub traits: Table<Traits>,
     pub gear: Table<Gear>,
+    pub drawings: Table<Drawing>,
     /// Those of the last frame.
     events: Vec<serde_json::Value>,
 }
 
 impl Added {
     /// `events` are those that the first release has no form for.
-    pub fn changes(&self, world: &World, events: Vec<&Event>) -> Vec<u8> {
+    pub fn changes(&self, world: &World, events: Vec<&Event>, answers: &[BotAnswer]) -> Vec<u8> {
         let lunges = world.pursuers().iter().map(|it| (it.id.0, StoredLunge::of(it, world.tick())));
         let contest = world.round().contest.as_ref();
         let defence = world.round().defence.as_ref();
         let traits = world.field().rocks().iter().map(|rock| (rock.id.0, rock.traits));
         let gear = world.ships().iter().map(|ship| (ship.id.0, ship.gear));
+        let drawings = answers.iter().map(|answer| (answer.ship.0, &answer.reply.draw));
+        let drawings = drawings.filter(|(_, it)| !it.is_empty()).take(MAX_DRAWINGS);
         let additions = Additions {
+            drawings: self.drawings.changes_by(drawings, |it, old| (old != Some(it)).then(|| it.clone())),
             defence: defence.filter(|_| defence != self.defence.as_ref()).cloned(),
             traits: self.traits.changes(traits.filter(|(_, it)| *it != Traits::default())),
             gear: self.gear.changes(gear.filter(|(_, it)| *it != Gear::default())),
@@ -80,10 +88,14 @@ impl Added {
     pub fn apply(&mut self, bytes: &[u8]) {
         let json = Some(bytes).filter(|bytes| (1..=MAX_ADDITIONS_BYTES).contains(&bytes.len()));
         let additions = json.and_then(|json| serde_json::from_slice(json).ok());
-        let Additions { lunges, contest, defence, traits, gear, events } =
+        let Additions { lunges, contest, defence, traits, gear, drawings, events } =
             additions.unwrap_or_default();
         self.traits.apply(traits);
         self.gear.apply(gear);
+        self.drawings.apply(drawings);
+        if self.drawings.len() > MAX_DRAWINGS {
+            self.drawings = Table::default();
+        }
         self.defence = defence.or(self.defence.take());
         self.lunges.apply(lunges);
         (self.contest, self.events) = (contest.or(self.contest.take()), events);

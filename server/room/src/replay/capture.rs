@@ -4,6 +4,7 @@ use ejecta_shared::geometry::Vec2;
 use ejecta_shared::rock;
 use ejecta_shared::state::{self as live, SaucerSize};
 use ejecta_shared::trajectory::Trajectory;
+use ejecta_sim::trace::BotAnswer;
 use ejecta_sim::world::World;
 
 use super::event::Event;
@@ -12,7 +13,7 @@ use super::scale::{ANGLE, FINE, FINEST};
 use super::state::ReplayState;
 
 /// The frame has no rules: the recorder knows when they are due.
-pub(super) fn capture(world: &World, state: &ReplayState) -> Frame {
+pub(super) fn capture(world: &World, answers: &[BotAnswer], state: &ReplayState) -> Frame {
     let rocks = || world.field().rocks().iter().map(|rock| (rock.id.0, rock));
 
     let saucers = world.saucers().iter().map(|saucer| {
@@ -39,7 +40,7 @@ pub(super) fn capture(world: &World, state: &ReplayState) -> Frame {
         saucers: state.saucers.changes(saucers),
         missiles: state.missiles.changes(missiles),
         events,
-        additions: state.added.changes(world, later_events),
+        additions: state.added.changes(world, later_events, answers),
     }
 }
 

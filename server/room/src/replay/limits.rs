@@ -11,6 +11,8 @@ pub(super) const MAX_BLOCK_BYTES: usize = 64 << 20;
 pub(super) const MAX_LIST: usize = 500_000;
 /// Of the additions of one frame. More is skipped.
 pub(super) const MAX_ADDITIONS_BYTES: usize = 1 << 20;
+/// Of the bots whose drawings are kept. So many at their largest fill under half of the additions.
+pub(super) const MAX_DRAWINGS: usize = 16;
 /// Of each other kind of thing in the arena.
 pub(super) const MAX_OTHER_THINGS: usize = 20_000;
 

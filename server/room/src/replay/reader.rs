@@ -8,7 +8,7 @@ use std::sync::Arc;
 use ejecta_shared::contest::Contest;
 use ejecta_shared::defence::Defence;
 use ejecta_shared::geometry::Vec2;
-use ejecta_shared::pilot::{Event, Observation};
+use ejecta_shared::pilot::{Drawing, Event, Id, Observation};
 use ejecta_shared::rules::Rules;
 use ejecta_shared::state::RosterEntry;
 use ejecta_shared::time::TICK_SECONDS;
@@ -118,6 +118,11 @@ impl Replay {
 
     pub fn defence(&self) -> Option<Defence> {
         self.view().defence()
+    }
+
+    /// What each bot has drawn, by its ship.
+    pub fn drawings(&self) -> Vec<(Id, Drawing)> {
+        self.state.added.drawings.rows().iter().map(|(ship, it)| (Id(*ship), it.clone())).collect()
     }
 
     /// In the order of joining.

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use ejecta_shared::rules::Rules;
 use ejecta_shared::time::ticks;
+use ejecta_sim::trace::BotAnswer;
 use ejecta_sim::world::World;
 
 use super::block::Block;
@@ -70,6 +71,11 @@ impl Recorder {
 
     /// Call it after each step. A failure is told once, and ends the recording.
     pub fn record(&mut self, world: &World) -> Result<(), ReplayError> {
+        self.record_answered(world, &[])
+    }
+
+    /// The same, with the drawings of the answers that stood in the step, in the order of their ships.
+    pub fn record_answered(&mut self, world: &World, answers: &[BotAnswer]) -> Result<(), ReplayError> {
         if self.sink.is_none() {
             return Ok(());
         }
@@ -81,7 +87,7 @@ impl Recorder {
             (self.state, self.rules) = (ReplayState::default(), Some(world.rules().clone()));
             self.block.key = true;
         }
-        let bytes = match self.append(world, key) {
+        let bytes = match self.append(world, answers, key) {
             Ok(bytes) => bytes,
             Err(error) => return self.close().and(Err(self.unwritable(error))),
         };
@@ -119,8 +125,8 @@ impl Recorder {
     }
 
     /// Gives the frame's size.
-    fn append(&mut self, world: &World, key: bool) -> io::Result<usize> {
-        let mut frame = capture(world, &self.state);
+    fn append(&mut self, world: &World, answers: &[BotAnswer], key: bool) -> io::Result<usize> {
+        let mut frame = capture(world, answers, &self.state);
         frame.rules = key.then(|| world.rules().to_json());
         let bytes = frame.encode(&mut self.block.bytes).map_err(io::Error::other)?;
         self.state.apply(frame);
