@@ -54,6 +54,14 @@ impl Game {
         self.seed
     }
 
+    /// As [`Game::new`], with luck that cannot be told from what is seen, or from its seed.
+    pub fn secret(rules: Arc<Rules>, key: [u8; 32], pilots: &[(&str, Controller)]) -> Game {
+        let cipher = crate::world::Cipher::new(key);
+        let seed = cipher.first_seed();
+        let world = World::with_cipher(rules.clone(), seed, Some(cipher), pilots);
+        Game { world, ..Game::new(rules, seed, &[]) }
+    }
+
     pub fn world(&self) -> &World {
         &self.world
     }
@@ -127,6 +135,9 @@ impl Game {
 
     /// One tick. A ship with no autopilot and no entry in `controls` drifts.
     pub fn step(&mut self, controls: &[(Id, Controls)]) {
+        if let Some(cipher) = &self.world.cipher {
+            self.reseed(cipher.seeds_of_tick(self.world.tick().0));
+        }
         self.commands.clear();
         let is_attended =
             |(id, _): &&(Id, _)| self.world.ship(*id).is_some_and(|it| !it.is_unattended);

@@ -9,10 +9,10 @@ use ejecta_shared::rules::Collisions;
 use ejecta_shared::time::{TICK_SECONDS, TICKS_PER_SECOND};
 use ejecta_shared::trajectory::Trajectory;
 
-use super::World;
 use super::clearance::time_to_touch;
 use super::mover::Mover;
 use super::work::{ARRIVAL_WORK, VISIT_WORK};
+use super::{Cipher, World};
 
 pub(super) const NEW_ROCK_RADIUS: Range<f64> = 14.0..64.0;
 
@@ -41,7 +41,9 @@ impl World {
             if self.work().has_spent(budget) {
                 break;
             }
-            if let Some(seed) = self.round.field_rng.as_mut().map(Rng::bits) {
+            if let Some(seed) = self.cipher.as_mut().map(Cipher::next_rock) {
+                self.reseed(seed);
+            } else if let Some(seed) = self.round.field_rng.as_mut().map(Rng::bits) {
                 self.reseed(seed.into());
             }
             let Some(rock) =

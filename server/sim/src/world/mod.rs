@@ -2,6 +2,7 @@
 
 mod arrivals;
 mod bosses;
+mod cipher;
 mod clearance;
 mod commands;
 mod contacts;
@@ -36,6 +37,7 @@ mod work;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub(crate) use cipher::Cipher;
 pub use commands::{Chase, Commands, Shot};
 use ejecta_shared::geometry::Torus;
 use ejecta_shared::pilot::Event;
@@ -62,6 +64,8 @@ pub struct World {
     torus: Torus,
     tick: Tick,
     rng: Rng,
+    /// In a secret game.
+    pub(crate) cipher: Option<Cipher>,
     ids: Ids,
     /// `None` only while it is being run.
     mode: Option<Box<dyn GameMode>>,
@@ -90,6 +94,15 @@ pub struct World {
 impl World {
     /// A first round, with a ship for each of the named `pilots` after those that the rules place.
     pub fn new(rules: Arc<Rules>, seed: u64, pilots: &[(&str, Controller)]) -> World {
+        World::with_cipher(rules, seed, None, pilots)
+    }
+
+    pub(crate) fn with_cipher(
+        rules: Arc<Rules>,
+        seed: u64,
+        cipher: Option<Cipher>,
+        pilots: &[(&str, Controller)],
+    ) -> World {
         let mode = modes::create(rules.mode);
         let mut world = World {
             mode: None,
@@ -100,6 +113,7 @@ impl World {
             rules,
             tick: Tick::default(),
             rng: Rng::new(seed, WORLD_STREAM),
+            cipher,
             ids: Ids::default(),
             round: Round::default(),
             ships: Vec::new(),

@@ -96,6 +96,7 @@ impl World {
     pub(crate) fn replay_field(&mut self, seed: u64) {
         self.reseed(seed);
         self.round.field_rng = Some(self.rng.clone());
+        self.cipher.iter_mut().for_each(|cipher| cipher.rewind());
     }
 
     /// The next wave is the one after so many.
