@@ -1,13 +1,16 @@
-//! Games with no network and no waiting: `sim`, tournaments and bots in other programs.
+//! Games with no network and no waiting: `sim`, tournaments, leagues and bots in other programs.
 //!
 //! This crate is internal to Ejecta, and changes freely.
 
 mod interrupt;
+mod jobs;
+mod league;
 mod lineup;
 pub mod program;
 mod sim;
 mod sim_files;
 mod tournament;
 
+pub use league::{LeagueArgs, WebBundle};
 pub use sim::SimArgs;
 pub use tournament::TournamentArgs;

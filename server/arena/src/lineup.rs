@@ -3,20 +3,24 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use ejecta_shared::flight::Controls;
-use ejecta_shared::pilot::{Briefing, Id, Observation};
+use ejecta_shared::pilot::{Briefing, Id, Observation, TimeLimits};
 use ejecta_shared::rules::Rules;
 use ejecta_shared::state::Controller;
-use ejecta_shared::text::{unique_name, word};
+use ejecta_shared::text::{clean_name, unique_name, word};
 use ejecta_sim::ai::autopilot::Skill;
 use ejecta_sim::episode::{DEFAULT_TICKS, Episode};
 use ejecta_sim::game::Game;
 use ejecta_sim::trace::{BotAnswer, Reply};
 
-use super::program::{BotCommand, BotError, DEFAULT_TIMEOUT_SECONDS, Launch, Program, TimeoutArgs};
+use super::program::{
+    BotCommand, BotError, DEFAULT_TIMEOUT_SECONDS, Launch, Program, Thinking, TimeoutArgs,
+    parse_timeout,
+};
 
-const MAX_FRAME_SKIP: i64 = 3_600;
+pub const MAX_FRAME_SKIP: i64 = 3_600;
 
 /// The flags that `sim` and `tournament` share.
 #[derive(Clone, Copy, Debug, clap::Args)]
@@ -30,9 +34,25 @@ pub struct PaceArgs {
     pub frame_skip: u32,
     #[command(flatten)]
     pub timeout: TimeoutArgs,
+    /// How long a bot may take over its first answer [default: --bot-timeout]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_timeout)]
+    pub startup_timeout: Option<Duration>,
 }
 
 impl PaceArgs {
+    pub fn pace(&self) -> Pace {
+        let (ticks, frame_skip, timeout) = (self.ticks, self.frame_skip, self.timeout.bot_timeout);
+        let limits =
+            |startup: Duration| TimeLimits::new(startup.as_secs_f64(), timeout.as_secs_f64(), 0.0);
+        Pace {
+            ticks,
+            frame_skip,
+            timeout,
+            limits: self.startup_timeout.map(limits),
+            is_contest: false,
+        }
+    }
+
     /// Those that differ from their defaults, as names and values.
     pub fn flags(&self) -> impl Iterator<Item = (&'static str, String)> {
         let timeout = self.timeout.bot_timeout.as_secs_f64();
@@ -43,6 +63,7 @@ impl PaceArgs {
         ]
         .into_iter()
         .filter_map(|(flag, value, default)| (value != default).then_some((flag, value)))
+        .chain(self.startup_timeout.map(|time| ("startup-timeout", time.as_secs_f64().to_string())))
     }
 }
 
@@ -52,29 +73,66 @@ pub enum Entrant {
     Program(BotCommand),
 }
 
-/// A name for each entrant, all different.
-pub fn names(entrants: &[Entrant]) -> Vec<String> {
+/// A name for each entrant, all different. The first ones may be `given` theirs.
+pub fn names(entrants: &[Entrant], given: &[String]) -> Vec<String> {
     let mut names: Vec<String> = Vec::new();
     for entrant in entrants {
-        let name = match entrant {
-            Entrant::Autopilot(skill) => word(skill),
-            Entrant::Program(command) => command.name(),
+        let name = match (given.get(names.len()), entrant) {
+            (Some(name), _) => clean_name(name),
+            (None, Entrant::Autopilot(skill)) => word(skill),
+            (None, Entrant::Program(command)) => command.name(),
         };
         names.push(unique_name(&name, names.iter().map(String::as_str)));
     }
     names
 }
 
+/// An entrant in one game.
+pub struct Seat<'a, Say> {
+    pub name: &'a str,
+    pub entrant: &'a Entrant,
+    /// What its header gives as the seed.
+    pub told_seed: u64,
+    /// Takes its standard error and its failure.
+    pub say: Say,
+}
+
+/// How a game's programs are asked.
+#[derive(Clone, Copy)]
+pub struct Pace {
+    pub ticks: u64,
+    pub frame_skip: u32,
+    pub timeout: Duration,
+    /// They stand in for `timeout`.
+    pub limits: Option<TimeLimits>,
+    /// Programs think in turn, so that a game needs one core, and a failure ends the game.
+    pub is_contest: bool,
+}
+
 /// A game with its entrants aboard.
 pub struct Lineup<Say> {
     episode: Episode,
-    frame_skip: u32,
-    programs: Vec<(Id, Program)>,
+    pace: Pace,
+    programs: Vec<Flying<Say>>,
     controls: Vec<(Id, Controls)>,
     answers: Vec<BotAnswer>,
     observation: Observation,
     failures: Vec<BotError>,
+}
+
+struct Flying<Say> {
+    ship: Id,
+    program: Program,
     say: Say,
+    has_failed: bool,
+}
+
+/// A game that was played, or stopped.
+pub struct Ending {
+    pub episode: Episode,
+    pub failures: Vec<BotError>,
+    /// Of each program that started, by its ship.
+    pub thinking: Vec<(Id, Thinking)>,
 }
 
 impl<Say: Fn(&str) + Clone + Send + Sync + 'static> Lineup<Say> {
@@ -88,28 +146,34 @@ impl<Say: Fn(&str) + Clone + Send + Sync + 'static> Lineup<Say> {
     ) -> Self {
         let controller: Vec<_> =
             entrants.iter().map(|&(name, _)| (name, Controller::Pilot)).collect();
-        let mut game = Game::new(Arc::clone(&rules), seed, &controller);
-        let placed = game.world().ships().len() - entrants.len();
+        let seat = |&(name, entrant)| Seat { name, entrant, told_seed: seed, say: say.clone() };
+        let seats = entrants.iter().map(seat).collect();
+        Lineup::board(Game::new(rules, seed, &controller), seats, pace.pace())
+    }
+
+    /// The last ships of `game` are those of the `seats`.
+    pub fn board(mut game: Game, seats: Vec<Seat<Say>>, pace: Pace) -> Self {
         let (mut programs, mut failures) = (Vec::new(), Vec::new());
-        for (index, &(name, entrant)) in entrants.iter().enumerate() {
-            let ship = game.world().ships()[placed + index].id;
+        for (ship, seat) in last_ships(&game, seats.len()).into_iter().zip(seats) {
+            let Seat { name, entrant, told_seed: seed, say } = seat;
             match entrant {
                 Entrant::Autopilot(skill) => game.engage_autopilot(ship, *skill),
                 Entrant::Program(command) => {
-                    let briefing = &mut Briefing::new(ship, Arc::clone(&rules));
-                    briefing.frame_skip = pace.frame_skip;
-                    let timeout = pace.timeout.bot_timeout;
-                    let launch = Launch { command, name, timeout, seed, briefing };
+                    let briefing = &mut Briefing::new(ship, Arc::clone(game.world().rules()));
+                    (briefing.frame_skip, briefing.time_limits) = (pace.frame_skip, pace.limits);
+                    let launch = Launch { command, name, timeout: pace.timeout, seed, briefing };
                     match Program::start_with(launch, say.clone()) {
-                        Ok(program) => programs.push((ship, program)),
+                        Ok(program) => {
+                            programs.push(Flying { ship, program, say, has_failed: false })
+                        }
                         Err(error) => note_failure(error, &mut failures, &say),
                     }
                 }
             }
         }
         let (controls, answers, observation) = Default::default();
-        let (episode, frame_skip) = (Episode::new(game, pace.ticks), pace.frame_skip);
-        Lineup { episode, frame_skip, programs, controls, answers, observation, failures, say }
+        let episode = Episode::new(game, pace.ticks);
+        Lineup { episode, pace, programs, controls, answers, observation, failures }
     }
 
     pub fn game(&self) -> &Game {
@@ -122,48 +186,65 @@ impl<Say: Fn(&str) + Clone + Send + Sync + 'static> Lineup<Say> {
         mut self,
         stop: &AtomicBool,
         mut watch: impl FnMut(&Game, &[BotAnswer]) -> ControlFlow<()>,
-    ) -> (Episode, Vec<BotError>) {
+    ) -> Ending {
         let is_stopped = || stop.load(Ordering::Relaxed);
         while !self.episode.is_over() {
             self.controls.clear();
             self.answers.clear();
-            if !self.programs.is_empty() {
-                self.show_programs();
-                self.hear_programs(stop);
+            if self.programs.iter().any(|it| !it.has_failed) {
+                self.ask_programs(stop);
             }
             let step = |game: &Game| {
                 (watch(game, &self.answers).is_continue() && !is_stopped()).then_some(()).ok_or(())
             };
             if is_stopped()
-                || self.episode.advance(self.frame_skip, &self.controls, step).is_err()
+                || (self.pace.is_contest && !self.failures.is_empty())
+                || self.episode.advance(self.pace.frame_skip, &self.controls, step).is_err()
             {
                 break;
             }
         }
         if self.episode.is_decided() {
-            self.show_programs();
+            self.episode.observe(&mut self.observation);
+            self.programs.iter_mut().for_each(|it| it.program.offer(&self.observation));
         }
-        self.programs.iter_mut().for_each(|(_, program)| program.close_input());
-        (self.episode, self.failures)
+        self.programs.iter_mut().for_each(|it| it.program.close_input());
+        let thinking = self.programs.iter().map(|it| (it.ship, it.program.thinking())).collect();
+        Ending { episode: self.episode, failures: self.failures, thinking }
     }
 
-    fn show_programs(&mut self) {
+    fn ask_programs(&mut self, stop: &AtomicBool) {
         self.episode.observe(&mut self.observation);
-        for (_, program) in &mut self.programs {
-            program.offer(&self.observation);
+        // They were started together, so their time for the first answer runs together.
+        let in_turn = self.pace.is_contest && self.observation.tick > 0;
+        if !in_turn {
+            self.programs.iter_mut().for_each(|it| it.program.offer(&self.observation));
+        }
+        for Flying { ship, program, say, has_failed } in &mut self.programs {
+            if in_turn {
+                program.offer(&self.observation);
+            }
+            match program.wait(stop) {
+                Ok(input) => {
+                    self.controls.push((*ship, input.into()));
+                    let reply = Reply { input, draw: program.drawing() };
+                    self.answers.push(BotAnswer {
+                        ship: *ship,
+                        tick: self.observation.tick,
+                        reply,
+                    });
+                }
+                Err(_) if std::mem::replace(has_failed, true) => {}
+                Err(error) => note_failure(error, &mut self.failures, &*say),
+            }
         }
     }
+}
 
-    fn hear_programs(&mut self, stop: &AtomicBool) {
-        self.programs.retain_mut(|(ship, program)| {
-            let answer = program.wait(stop).map(|input| {
-                self.controls.push((*ship, input.into()));
-                let reply = Reply { input, draw: program.drawing() };
-                self.answers.push(BotAnswer { ship: *ship, tick: self.observation.tick, reply });
-            });
-            answer.map_err(|error| note_failure(error, &mut self.failures, &self.say)).is_ok()
-        });
-    }
+/// Those of the pilots, which follow any that the rules place.
+pub fn last_ships(game: &Game, count: usize) -> Vec<Id> {
+    let ships = game.world().ships();
+    ships[ships.len() - count..].iter().map(|ship| ship.id).collect()
 }
 
 fn note_failure(error: BotError, failures: &mut Vec<BotError>, say: impl Fn(&str)) {

@@ -15,7 +15,7 @@ use ejecta_system::replay_file;
 use ejecta_system::replay_file::Backpressure;
 
 use super::interrupt::Interrupt;
-use super::lineup::{Entrant, Lineup, PaceArgs, names};
+use super::lineup::{Ending, Entrant, Lineup, PaceArgs, names};
 use super::program::{BotCommand, to_standard_error};
 use super::sim_files::{self, cannot_write, is_standard_output};
 
@@ -63,19 +63,21 @@ impl SimArgs {
         let autopilots = (0..self.bots).map(|_| Entrant::Autopilot(self.skill));
         let entrants: Vec<_> =
             autopilots.chain(self.exec.iter().cloned().map(Entrant::Program)).collect();
-        let names = names(&entrants);
+        let names = names(&entrants, &[]);
         let entrants: Vec<_> = names.iter().map(String::as_str).zip(&entrants).collect();
         let (rules, seed) = (config.rules.into(), config.seed.unwrap_or_default());
         let lineup = Lineup::new(rules, seed, &entrants, self.pace, to_standard_error);
 
         // An output that fails is given up, and the game goes on while there is another.
         let (game, limits) = (lineup.game(), TimeLimits::flat(self.pace.timeout.bot_timeout));
-        let header = Header::of(game, self.pace.frame_skip, Some(limits));
-        let mut trace = sink.map(|sink| Trace::begin(sink, self.trace_every, &header, game.world()));
+        let header =
+            Header::of(game, self.pace.frame_skip, self.pace.pace().limits.or(Some(limits)));
+        let mut trace =
+            sink.map(|sink| Trace::begin(sink, self.trace_every, &header, game.world()));
         let record = |path| replay_file::record(path, lineup.game().world(), Backpressure::Wait);
         let recorder = self.record.as_deref().map(record).transpose();
         let mut recorder = recorder.map_err(Failure::bad_input)?.map(Ok);
-        let (episode, failures) = lineup.play(&interrupt.stop, |game, answers| {
+        let Ending { episode, failures, .. } = lineup.play(&interrupt.stop, |game, answers| {
             let states = [
                 attempt(&mut recorder, |recorder| recorder.record_answered(game.world(), answers)),
                 attempt(&mut trace, |trace| trace.record(game.world(), answers)),

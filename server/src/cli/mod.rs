@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 use admin::AdminArgs;
 use clap::{CommandFactory, Parser, Subcommand};
-use ejecta_arena::{SimArgs, TournamentArgs};
+use ejecta_arena::{LeagueArgs, SimArgs, TournamentArgs};
 use ejecta_config::{Config, RulesArgs};
 use ejecta_system::exit::{Failure, print, print_completions, printable};
 use serve::ServeArgs;
@@ -49,6 +49,11 @@ enum Command {
         after_help = "Examples:\n  ejecta-server tournament --games 50 --exec ./ada --exec ./bob"
     )]
     Tournament(TournamentArgs),
+    /// Play bots against each other, rate them, and write a report
+    #[command(
+        after_help = "Examples:\n  ejecta-server league roster.toml --out results\n  ejecta-server league entries --out results --games 10 --sandbox ./sandbox\n  ejecta-server league --out results --rerun 1-ada-bob --trace game.jsonl"
+    )]
+    League(LeagueArgs),
     /// Give a command to a server that is running on this machine
     Admin(AdminArgs),
     /// Print a config with every key, its default and its limits
@@ -69,6 +74,7 @@ impl Cli {
             Command::Admin(args) => args.run(),
             Command::Sim(args) => args.run(),
             Command::Tournament(args) => args.run(),
+            Command::League(args) => args.run(&crate::net::WEB_BUNDLE),
             Command::DefaultConfig => print(Config::commented_default()),
             Command::CheckConfig { file } => check_config(file),
             Command::Completions { shell } => print_completions(shell, Cli::command()),

@@ -19,7 +19,7 @@ pub use listener::{BindError, Listener};
 pub use metrics::{Metrics, TickMeter};
 pub use port_map::{MapStatus, PortMap, PortMapper, Sockets};
 pub use room_threads::{Board, Companion, CompanionMaker, RoomThreads};
-pub use web::{RtcEndpoint, WebOptions, share};
+pub use web::{RtcEndpoint, WEB_BUNDLE, WebOptions, share};
 
 pub type ThreadedHost = crate::host::Host<RoomThreads>;
 

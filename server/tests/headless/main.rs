@@ -1,4 +1,4 @@
-//! `sim` and `tournament` through the real binary, with bots written for `sh`; and a bot in Rust.
+//! `sim`, `tournament` and `league` through the real binary, with bots written for `sh`; and a bot in Rust.
 
 #![cfg(test)]
 
@@ -7,6 +7,8 @@ mod exec;
 mod formats;
 #[cfg(unix)]
 mod interrupted;
+#[cfg(unix)]
+mod league;
 mod offered;
 mod sim;
 mod tournament;

@@ -115,3 +115,14 @@ fn a_tournament_that_is_called_off_keeps_the_games_before() {
     assert_eq!(output.status.code(), Some(1));
     assert_eq!(json_lines(&output.stdout)[0]["games"].as_array().unwrap().len(), 3);
 }
+
+#[test]
+#[cfg(unix)]
+fn programs_can_be_named_and_given_longer_to_start_than_to_move() {
+    let late = bot("read -r h; read -r o; sleep 0.3; echo {}; sleep 600");
+    let flags = "--games 1 --ticks 2 --json --bot-timeout 0.1 --startup-timeout 600 --name Ada";
+    let game = &json_lines(run(&format!("tournament {flags} {late}")).stdout)[0]["games"][0];
+    assert_eq!([&game["bot"], &game["failure"]], ["Ada", "timed out: a move took more than 0.1 s"]);
+    assert!(game["rerun"].as_str().unwrap().contains("--startup-timeout 600"));
+    assert_eq!(run("tournament --name Ada").status.code(), Some(2));
+}

@@ -1,7 +1,7 @@
 //! How a bot's program is named on a command line, and how long it may think.
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ use ejecta_shared::text::{clean_line, clean_name};
 use super::warning::Warned;
 
 pub const DEFAULT_TIMEOUT_SECONDS: &str = "5";
-const MAX_TIMEOUT_SECONDS: f64 = 86_400.0;
+pub(crate) const MAX_TIMEOUT_SECONDS: f64 = 86_400.0;
 const MAX_SHOWN_CHARS: usize = 200;
 
 /// A command, split as a shell would.
@@ -19,6 +19,8 @@ pub struct BotCommand {
     text: String,
     program: String,
     arguments: Vec<String>,
+    /// Where it runs, if not where we do.
+    folder: Option<PathBuf>,
     pub(super) warned: Warned,
 }
 
@@ -26,6 +28,26 @@ impl BotCommand {
     /// As it was typed.
     pub(crate) fn text(&self) -> &str {
         &self.text
+    }
+
+    pub(crate) fn in_folder(self, folder: PathBuf) -> BotCommand {
+        BotCommand { folder: Some(folder), ..self }
+    }
+
+    pub(crate) fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
+    }
+
+    /// Makes it the last arguments of `wrapper`, whose path is taken from our folder and not the bot's.
+    pub(crate) fn wrap_in(&mut self, wrapper: &BotCommand) {
+        let outer = wrapper.program_from(&std::env::current_dir().unwrap_or_default());
+        let inner = std::mem::replace(&mut self.program, outer.to_string_lossy().into_owned());
+        self.arguments.splice(..0, wrapper.arguments.iter().cloned().chain([inner]));
+    }
+
+    /// A copy that gives each warning again.
+    pub(crate) fn unwarned(&self) -> BotCommand {
+        BotCommand { warned: Warned::default(), ..self.clone() }
     }
 
     /// A name for its ship.
@@ -43,10 +65,20 @@ impl BotCommand {
         Path::new(self.arguments.iter().find(is_script).unwrap_or(&self.program))
     }
 
-    pub(super) fn to_command(&self) -> std::process::Command {
-        let mut command = std::process::Command::new(&self.program);
+    pub(crate) fn to_command(&self) -> std::process::Command {
+        let program = self.program_from(self.folder().unwrap_or(Path::new("")));
+        let mut command = std::process::Command::new(program);
         command.args(&self.arguments);
+        if let Some(folder) = &self.folder {
+            command.current_dir(folder);
+        }
         command
+    }
+
+    /// A bare name is left for `PATH`.
+    fn program_from(&self, folder: &Path) -> PathBuf {
+        let is_path = self.program.contains(std::path::is_separator);
+        if is_path { folder.join(&self.program) } else { self.program.clone().into() }
     }
 }
 
@@ -57,7 +89,7 @@ impl FromStr for BotCommand {
         let mut words = split(text, cfg!(windows)).ok_or("a quote is not closed")?.into_iter();
         let program = words.next().ok_or("it names no program")?;
         let (arguments, warned) = (words.collect(), Warned::default());
-        Ok(BotCommand { text: text.to_owned(), program, arguments, warned })
+        Ok(BotCommand { text: text.to_owned(), program, arguments, folder: None, warned })
     }
 }
 
@@ -86,7 +118,7 @@ pub struct TimeoutArgs {
     pub bot_timeout: Duration,
 }
 
-fn parse_timeout(text: &str) -> Result<Duration, String> {
+pub(crate) fn parse_timeout(text: &str) -> Result<Duration, String> {
     let seconds = text.parse().ok().filter(|&time| time > 0.0 && time <= MAX_TIMEOUT_SECONDS);
     seconds
         .map(Duration::from_secs_f64)

@@ -11,6 +11,7 @@ mod process_group;
 #[cfg(test)]
 #[cfg(unix)]
 mod tests;
+mod thinking;
 mod warning;
 
 use std::io::{self, Write};
@@ -24,10 +25,11 @@ use std::time::Duration;
 use answer::MAX_ANSWER_BYTES;
 use ejecta_shared::pilot::{Briefing, Drawing, Event, Input, Observation, TimeLimits};
 use ejecta_sim::trace::{Header, json_line};
-pub(super) use launch::DEFAULT_TIMEOUT_SECONDS;
 pub use launch::{BotCommand, TimeoutArgs};
+pub(super) use launch::{DEFAULT_TIMEOUT_SECONDS, MAX_TIMEOUT_SECONDS, parse_timeout};
 use pipes::Pipes;
 use process_group::ProcessGroup;
+pub(super) use thinking::Thinking;
 use warning::Warning;
 
 /// How long a bot has to end by itself once its input is closed.
@@ -37,7 +39,7 @@ const GRACE: Duration = Duration::from_secs(1);
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("bot {name} ({command}) {fault}")]
 pub struct BotError {
-    name: String,
+    pub(super) name: String,
     command: String,
     pub(super) fault: Fault,
 }
@@ -54,6 +56,12 @@ pub(super) enum Fault {
         "timed out: no answer in {0:?} (does it end the line, and flush it? see --bot-timeout)"
     )]
     Silent(Duration),
+    #[error("timed out: no first answer in {0} s (does it end the line, and flush it?)")]
+    SlowStart(f64),
+    #[error("timed out: a move took more than {0} s")]
+    SlowMove(f64),
+    #[error("timed out: its moves took more than {} s, and used up its bank of {} s", .0.each_move, .0.bank)]
+    EmptyBank(TimeLimits),
     #[error("timed out: it has not read its input for {0:?}")]
     Deaf(Duration),
     #[error("timed out: it writes more lines than it reads, and they have filled the pipes")]
@@ -70,6 +78,7 @@ pub struct Launch<'a> {
     pub command: &'a BotCommand,
     /// Stands before each line of its standard error, and in its errors.
     pub name: &'a str,
+    /// For each answer, unless the briefing has limits.
     pub timeout: Duration,
     pub seed: u64,
     pub briefing: &'a Briefing,
@@ -84,9 +93,13 @@ impl Launch<'_> {
 /// A running bot. Dropping it ends the process and all that the process started.
 pub struct Program {
     timeout: Duration,
+    /// They stand in for `timeout`.
+    limits: Option<TimeLimits>,
+    thinking: Thinking,
     link: Arc<Pipes>,
     questions: Option<Sender<Vec<u8>>>,
-    answers: Receiver<Result<Input, Fault>>,
+    /// Each with when it came.
+    answers: Receiver<(Result<Input, Fault>, Duration)>,
     /// Disconnects when all of its standard error and its warnings have been shown.
     relayed: Receiver<()>,
     /// By [`clock`], as is `closed_at`.
@@ -148,6 +161,8 @@ impl Program {
 
         Ok(Program {
             timeout,
+            limits: briefing.time_limits,
+            thinking: Thinking::default(),
             link,
             questions: Some(questions),
             answers,
@@ -201,6 +216,11 @@ impl Program {
         self.standing.clone()
     }
 
+    /// It is kept only where the briefing has limits.
+    pub(super) fn thinking(&self) -> Thinking {
+        self.thinking
+    }
+
     /// Starts its time to end by itself, so that several bots can take theirs together.
     pub(super) fn close_input(&mut self) {
         if self.questions.take().is_some() {
@@ -210,15 +230,23 @@ impl Program {
 
     fn collect(&mut self, patience: Duration) {
         let Some(asked_at) = self.asked_at else { return };
-        let answer = match self.answers.recv_timeout(patience) {
+        let allowed = self.limits.map_or(self.timeout, |limits| self.thinking.allowed(limits));
+        let (answer, ended_at) = match self.answers.recv_timeout(patience) {
+            // Nobody may have been watching the clock, as while another bot was heard.
+            Ok((Ok(_), at)) if self.limits.is_some() && at.saturating_sub(asked_at) > allowed => {
+                (Err(self.too_slow()), at)
+            }
             Ok(answer) => answer,
             Err(_) if self.link.is_held_up() => {
                 self.asked_at = Some(clock::now());
                 return;
             }
-            Err(_) if clock::now() - asked_at < self.timeout => return,
-            Err(_) => Err(self.why_no_answer()),
+            Err(_) if clock::now() - asked_at < allowed => return,
+            Err(_) => (Err(self.why_no_answer()), clock::now()),
         };
+        if let Some(limits) = self.limits {
+            self.thinking.add(ended_at.saturating_sub(asked_at), limits);
+        }
         self.asked_at = None;
         self.standing = answer.map_err(|fault| {
             self.end(Duration::ZERO);
@@ -231,9 +259,19 @@ impl Program {
         // Its pipes stay open after it ends if something that it started holds them.
         match self.link.group.exit_within(Duration::ZERO) {
             Some(status) => Fault::Ended(status),
-            None if !is(&self.link.writing) => Fault::Silent(self.timeout),
+            None if !is(&self.link.writing) => self.too_slow(),
             None if is(&self.link.ahead) => Fault::Flooding,
+            None if self.limits.is_some() => self.too_slow(),
             None => Fault::Deaf(self.timeout),
+        }
+    }
+
+    fn too_slow(&self) -> Fault {
+        match self.limits {
+            None => Fault::Silent(self.timeout),
+            Some(limits) if self.thinking.startup.is_none() => Fault::SlowStart(limits.startup),
+            Some(limits) if limits.bank == 0.0 => Fault::SlowMove(limits.each_move),
+            Some(limits) => Fault::EmptyBank(limits),
         }
     }
 

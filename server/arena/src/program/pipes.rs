@@ -4,7 +4,7 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, Sender};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use ejecta_shared::pilot::{Drawing, Input};
 use ejecta_shared::text::clean_line;
@@ -71,7 +71,7 @@ pub(super) fn converse(
     (mut input, output): (impl Write, impl Read),
     header: &[u8],
     questions: &Receiver<Vec<u8>>,
-    answers: &Sender<Result<Input, Fault>>,
+    answers: &Sender<(Result<Input, Fault>, Duration)>,
 ) {
     let mut output = BufReader::new(output);
     let (mut line, mut failed) = (Vec::new(), false);
@@ -95,7 +95,7 @@ pub(super) fn converse(
             *link.drawing.lock().unwrap_or_else(PoisonError::into_inner) = answer.drawing;
             answer.input
         });
-        if answers.send(answer).is_err() || failed {
+        if answers.send((answer, clock::now())).is_err() || failed {
             break;
         }
     }

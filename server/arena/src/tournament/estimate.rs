@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 /// The normal distribution's 97.5th percentile.
-const Z: f64 = 1.959_963_984_540_054;
+pub(crate) const Z: f64 = 1.959_963_984_540_054;
 /// Student's, for 1 to 5 degrees of freedom, where the series below is poor.
 const FIRST_T: [f64; 5] = [12.706, 4.303, 3.182, 2.776, 2.571];
 

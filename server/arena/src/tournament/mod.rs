@@ -1,35 +1,31 @@
 //! `ejecta-server tournament`: each bot flies alone through the same seeds and scenarios.
 
-mod estimate;
-mod report;
+pub(crate) mod estimate;
+pub(crate) mod report;
 mod scores;
 mod standings;
 
-use std::collections::VecDeque;
 use std::io::{self, ErrorKind, IsTerminal};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, mpsc};
 
 use ejecta_config::RulesArgs;
 use ejecta_shared::rules::Rules;
 use ejecta_shared::text::word;
 use ejecta_sim::ai::autopilot::Skill;
 use ejecta_system::exit::Failure;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 use report::{Layout, TournamentReport};
 use standings::{GameResult, Scoreboard};
 
 use super::interrupt::Interrupt;
-use super::lineup::{Entrant, Lineup, PaceArgs, names};
+use super::jobs::{self, JobsArgs};
+use super::lineup::{Ending, Entrant, Lineup, PaceArgs, names};
 use super::program::{BotCommand, BotError, Fault, to_standard_error};
 
 const MAX_GAMES: i64 = 1_000_000;
-const MAX_JOBS: i64 = 1_024;
-/// How far play may run ahead of the first game that is not yet reported.
-const MAX_GAMES_AHEAD: usize = 4_096;
-const PROGRESS_STYLE: &str = "{wide_bar} {pos}/{len} games, {eta} left";
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct TournamentArgs {
@@ -40,6 +36,9 @@ pub struct TournamentArgs {
     /// Enter this program; may be given again
     #[arg(long, value_name = "CMD")]
     exec: Vec<BotCommand>,
+    /// What to call the programs, in their order; may be given again [default: after their files]
+    #[arg(long, value_name = "NAME")]
+    name: Vec<String>,
     /// Enter the autopilot at this skill; may be given again [default, with no --exec: all]
     #[arg(long, value_enum, value_delimiter = ',')]
     skill: Vec<Skill>,
@@ -48,9 +47,8 @@ pub struct TournamentArgs {
     scenario: Vec<PathBuf>,
     #[command(flatten)]
     pace: PaceArgs,
-    /// Games at a time [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_JOBS))]
-    jobs: Option<u16>,
+    #[command(flatten)]
+    jobs: JobsArgs,
     /// Print the standings and every game as one JSON object
     #[arg(long, conflicts_with_all = ["csv", "each_game"])]
     json: bool,
@@ -90,7 +88,7 @@ impl TournamentArgs {
 
     fn hold(&self, interrupt: &Interrupt) -> Result<(), Failure> {
         let (scenarios, entrants) = (&self.scenarios()?, self.entrants());
-        let names = names(&entrants);
+        let names = self.names(&entrants)?;
         let seeds = u64::from(self.games);
         let fixtures = names.iter().zip(&entrants).flat_map(|(name, entrant)| {
             scenarios.iter().flat_map(move |scenario| {
@@ -108,7 +106,9 @@ impl TournamentArgs {
         let total = (names.len() * scenarios.len()) as u64 * seeds;
         let (mut played, mut failed, mut written) = (0_u64, 0_u64, Ok(()));
         let mut problems = Vec::new();
-        self.play_all(fixtures, &progress_bar(total, layout)?, &interrupt.stop, |game| {
+        let progress = progress_bar(total, layout)?;
+        let play = |fixture| self.play(fixture, &progress, &interrupt.stop);
+        let ended = self.jobs.play_all(fixtures, &interrupt.stop, play, |game| {
             let Ok(game) = game else {
                 problems.push("the tournament is called off".to_owned());
                 return ControlFlow::Break(Ok(()));
@@ -123,7 +123,9 @@ impl TournamentArgs {
                 interrupt.note_progress();
             }
             if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(Ok(())) }
-        })?;
+        });
+        progress.finish_and_clear();
+        ended?;
 
         let standings = scoreboard.map(Scoreboard::standings).transpose().map_err(no_room)?;
         let unwritten = written.and_then(|()| report.finish(standings.unwrap_or_default())).err();
@@ -167,45 +169,18 @@ impl TournamentArgs {
         files.into_iter().map(load).collect()
     }
 
+    fn names(&self, entrants: &[Entrant]) -> Result<Vec<String>, Failure> {
+        if self.name.len() > self.exec.len() {
+            return Err(Failure::bad_input("there is a --name with no --exec to go with it"));
+        }
+        Ok(names(entrants, &self.name))
+    }
+
     fn entrants(&self) -> Vec<Entrant> {
         let nobody = self.exec.is_empty() && self.skill.is_empty();
         let skills = if nobody { clap::ValueEnum::value_variants() } else { self.skill.as_slice() };
         let programs = self.exec.iter().cloned().map(Entrant::Program);
         programs.chain(skills.iter().copied().map(Entrant::Autopilot)).collect()
-    }
-
-    /// Plays on all cores, and hands the games to `take` in their order until it breaks.
-    fn play_all<'a>(
-        &self,
-        mut fixtures: impl Iterator<Item = Fixture<'a>>,
-        progress: &ProgressBar,
-        stop: &AtomicBool,
-        mut take: impl FnMut(Played) -> ControlFlow<Result<(), Failure>>,
-    ) -> Result<(), Failure> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.unwrap_or(0).into());
-        let result = pool.build().map_err(Failure::of)?.in_place_scope_fifo(|scope| {
-            let mut pending = VecDeque::new();
-            loop {
-                let room = MAX_GAMES_AHEAD - pending.len();
-                for fixture in fixtures.by_ref().take(room) {
-                    if stop.load(Ordering::Relaxed) {
-                        break;
-                    }
-                    let (ended, result) = mpsc::sync_channel(1);
-                    scope.spawn_fifo(move |_| drop(ended.send(self.play(fixture, progress, stop))));
-                    pending.push_back(result);
-                }
-                let Some(Ok(game)) = pending.pop_front().map(|next| next.recv()) else {
-                    return Ok(());
-                };
-                if let ControlFlow::Break(result) = take(game) {
-                    stop.store(true, Ordering::Relaxed);
-                    return result;
-                }
-            }
-        });
-        progress.finish_and_clear();
-        result
     }
 
     fn play(&self, fixture: Fixture, progress: &ProgressBar, stop: &AtomicBool) -> Played {
@@ -217,7 +192,8 @@ impl TournamentArgs {
         let say =
             move |line: &str| bar.suspend(|| to_standard_error(&format!("seed {seed}: {line}")));
         let lineup = Lineup::new(scenario.rules.clone(), seed, &[(name, entrant)], self.pace, say);
-        let (episode, mut failures) = lineup.play(stop, |_, _| ControlFlow::Continue(()));
+        let Ending { episode, mut failures, .. } =
+            lineup.play(stop, |_, _| ControlFlow::Continue(()));
         let failure = match failures.pop() {
             Some(error) if matches!(error.fault, Fault::Start(_)) => return Err(error),
             failure => failure.map(|error| error.fault.to_string()),
@@ -274,6 +250,5 @@ fn progress_bar(games: u64, layout: Layout) -> Result<ProgressBar, Failure> {
     if layout.has_games() && io::stdout().is_terminal() {
         return Ok(ProgressBar::hidden());
     }
-    let style = ProgressStyle::with_template(PROGRESS_STYLE).map_err(Failure::of)?;
-    Ok(ProgressBar::new(games).with_style(style))
+    jobs::progress_bar(games)
 }

@@ -105,12 +105,12 @@ fn json(value: &impl Serialize) -> io::Result<String> {
 }
 
 /// Text that a spreadsheet does not take for a formula.
-fn cell(text: &str) -> String {
+pub(crate) fn cell(text: &str) -> String {
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
     format!("{}{}", if is_formula { "'" } else { "" }, printable(text))
 }
 
-fn csv_line(row: impl Serialize, with_head: bool) -> io::Result<String> {
+pub(crate) fn csv_line(row: impl Serialize, with_head: bool) -> io::Result<String> {
     let mut csv = csv::WriterBuilder::new().has_headers(with_head).from_writer(Vec::new());
     csv.serialize(row)?;
     String::from_utf8(csv.into_inner().map_err(|error| error.into_error())?)
@@ -177,7 +177,7 @@ fn interval(estimate: Estimate, show: impl Fn(f64) -> String) -> String {
     }
 }
 
-fn columns(head: &[&str], body: impl Iterator<Item = Vec<String>>) -> String {
+pub(crate) fn columns(head: &[&str], body: impl Iterator<Item = Vec<String>>) -> String {
     let mut rows = vec![head.iter().map(|&name| name.to_owned()).collect::<Vec<_>>()];
     rows.extend(body);
     let width = |column: usize| rows.iter().map(move |row| row[column].chars().count());

@@ -1,5 +1,6 @@
 //! The page's files, which `client/web/bundle` builds and the binary holds.
 
+use ejecta_arena::WebBundle;
 use http_body_util::Full;
 use hyper::body::Bytes;
 use hyper::header::{self, HeaderMap, HeaderValue};
@@ -7,16 +8,20 @@ use hyper::{Response, StatusCode};
 
 pub const VERSION: &str = include_str!("../../../web/version");
 
-const FILES: [(&str, &str, &[u8]); 5] = [
-    ("/", "text/html; charset=utf-8", include_bytes!("../../../web/index.html")),
-    ("/page.css", "text/css", include_bytes!("../../../web/page.css")),
-    ("/page.js", "text/javascript", include_bytes!("../../../web/page.js")),
-    ("/gl.js", "text/javascript", include_bytes!("../../../web/gl.js")),
-    (
-        "/ejecta.wasm.gzip",
-        "application/octet-stream",
-        include_bytes!("../../../web/ejecta.wasm.gzip"),
-    ),
+pub static WEB_BUNDLE: WebBundle = WebBundle {
+    html: include_str!("../../../web/index.html"),
+    css: include_bytes!("../../../web/page.css"),
+    page_js: include_bytes!("../../../web/page.js"),
+    gl_js: include_bytes!("../../../web/gl.js"),
+    wasm_gzip: include_bytes!("../../../web/ejecta.wasm.gzip"),
+};
+
+static FILES: [(&str, &str, &[u8]); 5] = [
+    ("/", "text/html; charset=utf-8", WEB_BUNDLE.html.as_bytes()),
+    ("/page.css", "text/css", WEB_BUNDLE.css),
+    ("/page.js", "text/javascript", WEB_BUNDLE.page_js),
+    ("/gl.js", "text/javascript", WEB_BUNDLE.gl_js),
+    ("/ejecta.wasm.gzip", "application/octet-stream", WEB_BUNDLE.wasm_gzip),
 ];
 
 /// The page asks nothing of any other site.
