@@ -4,6 +4,7 @@ import { bridge } from "./bridge.js";
 import * as desk from "./desk.js";
 import * as phone from "./phone.js";
 import * as replays from "./replays.js";
+import * as report from "./report.js";
 import * as rooms from "./rooms.js";
 import * as server from "./server.js";
 import * as sound from "./sound.js";
@@ -99,11 +100,16 @@ function handlers(home) {
   return table;
 }
 
-async function download() {
+async function packedWasm() {
   const { ok, status, body } = await fetch("ejecta.wasm.gzip");
   if (!ok || !body) throw new Error(`The game could not be loaded (status ${status}).`);
+  return body;
+}
+
+async function download() {
+  const packed = await (report.isReport ? report.packedWasm() : packedWasm());
   // The page unpacks it, so that any static host serves it small.
-  const wasm = body.pipeThrough(new DecompressionStream("gzip"));
+  const wasm = packed.pipeThrough(new DecompressionStream("gzip"));
   return WebAssembly.compileStreaming(new Response(wasm, { headers: { "Content-Type": "application/wasm" } }));
 }
 
@@ -114,7 +120,8 @@ async function start() {
   if (!document.createElement("canvas").getContext("webgl")) {
     throw new Error("Ejecta needs WebGL, which this browser does not have or has switched off.");
   }
-  const [module, home] = await Promise.all([download(), server.describe()]);
+  if (report.isReport) await replays.choose(await report.replay());
+  const [module, home] = await Promise.all([download(), report.isReport ? null : server.describe()]);
   const { exports } = await WebAssembly.instantiate(module, { ...importObject, ejecta: bridge(handlers(home)) });
   wasm_memory = /** @type {WebAssembly.Memory} */ (exports.memory);
   wasm_exports = /** @type {typeof wasm_exports} */ (exports);
@@ -128,6 +135,7 @@ async function start() {
   };
   addEventListener("pagehide", () => wasm_exports.leave());
   addEventListener("pageshow", (event) => event.persisted && location.reload());
+  if (report.isReport) return report.returnAfter(() => JSON.parse(state).screen === "replay");
   phone.catchBack(() => JSON.parse(state).page === "Ejecta" && !JSON.parse(state).playing);
   server.watchForUpgrade(() => JSON.parse(state).playing);
 }

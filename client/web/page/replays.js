@@ -7,7 +7,7 @@ const picker = /** @type {HTMLInputElement} */ (document.getElementById("replay"
 let chosen;
 
 /** @param {File | undefined} file */
-async function choose(file) {
+export async function choose(file) {
   if (!file) return;
   try {
     if (file.size > MAX_MEBIBYTES << 20) throw new Error(`a browser opens at most ${MAX_MEBIBYTES} MiB`);

@@ -83,12 +83,12 @@ export async function visit(test, browser, url, { before, ...options } = {}) {
   return page;
 }
 
-/** The bundle on a host that knows nothing of the game, and not at its root. Gives the page's address. */
-export async function serveStatically(test) {
+/** The bundle, or another folder, on a host that knows nothing of the game, and not at its root. Gives its address. */
+export async function serveStatically(test, folder = new URL("../../../server/web/", import.meta.url)) {
   const host = createServer((request, response) => {
     const name = request.url.replace(/^\/games\/ejecta\//, "").replace(/\?.*/, "") || "index.html";
     if (name.endsWith(".css")) response.setHeader("Content-Type", "text/css");
-    readFile(new URL(`../../../server/web/${name}`, import.meta.url)).then(
+    readFile(new URL(name, folder)).then(
       (bytes) => response.end(bytes),
       () => response.writeHead(404).end(),
     );
