@@ -13,7 +13,8 @@ use crate::tournament::estimate::Z;
 const AVERAGE: f64 = 1_500.0;
 /// A lead of 400 is odds of ten to one.
 const POINTS_PER_UNIT: f64 = 400.0 / LN_10;
-const PRIOR_VARIANCE: f64 = (500.0 / POINTS_PER_UNIT) * (500.0 / POINTS_PER_UNIT);
+/// A narrower one pulls in the ends of a league that is spread wide, and their intervals then miss.
+const PRIOR_VARIANCE: f64 = (700.0 / POINTS_PER_UNIT) * (700.0 / POINTS_PER_UNIT);
 const MAX_STEPS: usize = 200;
 const SETTLED: f64 = 1e-9;
 
