@@ -37,6 +37,7 @@ def test_a_world_is_the_one_that_sim_plays(shell):
     assert world.rules == header["rules"]
     for line in trace:
         line["ships"][0]["name"] = "pilot_0"
+        line.pop("answers", None)
         assert world.state() == line
         world.step(answer)
     assert world.over
