@@ -31,6 +31,7 @@ impl ExecPilot {
     fn exchange(&mut self, connection: &mut Connection, seconds: f64) -> Result<(), BotError> {
         let answer = self.program.as_mut().map(Program::latest).transpose();
         let controls = answer.as_ref().ok().copied().flatten().unwrap_or_default().into();
+        connection.set_drawing(self.program.as_ref().map(Program::drawing).unwrap_or_default());
         let tick = connection.observation().tick;
         connection.update(seconds, || controls);
         answer?;

@@ -8,8 +8,9 @@ use ejecta_session::remote::{Address, Connector, Join, Remote, Status};
 use ejecta_session::scene::Scene;
 use ejecta_session::{NetStats, Notice, ServerInfo, Session};
 use ejecta_shared::flight::{Controls, Heading};
-use ejecta_shared::pilot::{Briefing, Id, Observation};
+use ejecta_shared::pilot::{Briefing, Drawing, Id, Observation};
 use ejecta_shared::protocol::hangar::HangarRequest;
+use ejecta_sim::trace::{BotAnswer, Reply};
 
 use crate::platform::Store;
 use crate::solo::{LocalGame, Solo};
@@ -123,6 +124,16 @@ impl Connection {
 
     pub fn show_ai_debug(&mut self, shown: bool) {
         self.shows_ai_debug = shown;
+    }
+
+    /// Shows what the bot at the controls has drawn. A solo game's replay keeps it.
+    pub fn set_drawing(&mut self, draw: Drawing) {
+        let Some(ship) = self.scene.you else { return };
+        self.scene.drawings = vec![(ship, draw.clone())];
+        if let Source::Local(game) = &mut self.source {
+            let (tick, reply) = (self.scene.world.tick, Reply { draw, ..Reply::default() });
+            game.answer = Some(BotAnswer { ship, tick, reply });
+        }
     }
 
     pub fn stats(&self) -> NetStats {

@@ -18,6 +18,7 @@ use ejecta_shared::text::clean_name;
 use ejecta_shared::time::ticks;
 use ejecta_shared::transport::{Packet, Transport};
 use ejecta_sim::ai::autopilot::Skill;
+use ejecta_sim::trace::BotAnswer;
 
 use crate::platform::Store;
 
@@ -66,6 +67,8 @@ pub(crate) struct LocalGame {
     /// Holds the latest round.
     record: Option<(Rc<dyn Store>, PathBuf)>,
     recorder: Option<Recorder>,
+    /// Holds the drawing of a bot at the controls, for the recorder.
+    pub answer: Option<BotAnswer>,
     /// Counts down once the round is over.
     ticks_to_record: Option<u32>,
     pub notices: Vec<Notice>,
@@ -101,6 +104,7 @@ impl LocalGame {
             first_wave,
             record,
             recorder,
+            answer: None,
             ticks_to_record,
             notices,
             failure,
@@ -119,10 +123,9 @@ impl LocalGame {
             self.room.handle_packet(self.now, CLIENT, &packet);
         }
         while self.room.step_if_due(self.now) {
-            let recorded = self
-                .recorder
-                .as_mut()
-                .map_or(Ok(()), |recorder| recorder.record(self.room.world()));
+            let recorded = self.recorder.as_mut().map_or(Ok(()), |recorder| {
+                recorder.record_answered(self.room.world(), self.answer.as_slice())
+            });
             self.check_recorder(recorded);
             self.ticks_to_record = self.ticks_to_record.map(|left| left.saturating_sub(1));
             if self.ticks_to_record == Some(0) {

@@ -6,7 +6,7 @@ use ejecta_shared::contest::Contest;
 use ejecta_shared::defence::Defence;
 use ejecta_shared::geometry::Vec2;
 use ejecta_shared::mode::Objective;
-use ejecta_shared::pilot::{Id, Observation, Outcome, PursuerView, Side};
+use ejecta_shared::pilot::{Drawing, Id, Observation, Outcome, PursuerView, Side};
 pub use ejecta_shared::protocol::BlipKind;
 use ejecta_shared::rules::Rules;
 use ejecta_shared::state::RosterEntry;
@@ -36,6 +36,8 @@ pub struct Scene {
     pub radar: Vec<Blip>,
     /// Empty unless they were asked for.
     pub ai_debug: AiDebug,
+    /// What bots have drawn, by their ships.
+    pub drawings: Vec<(Id, Drawing)>,
 }
 
 impl Scene {

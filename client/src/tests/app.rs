@@ -456,3 +456,11 @@ fn two_players_go_from_the_hangar_to_a_podium_and_the_lead_changes_hands() {
     guest.until(|app| app.hangar().is_some_and(|it| it.leader == Some(it.you.id)));
     assert!(matches!(guest.tap(&[Key::L]).app.page(), Some(Page::Lead(_))));
 }
+
+#[test]
+#[cfg(unix)]
+fn a_bots_drawing_is_shown_until_the_bot_fails() {
+    let bot = r#"sh -c 'read -r h; for n in 1 2 3 4 5; do read -r o; echo "$0"; done; read -r o' '{"draw":[{"text":"hi","at":[0,0]}]}'"#;
+    let is_drawn = |app: &App| app.screen.scene().drawings.iter().any(|(_, it)| !it.is_empty());
+    Player::solo(&[], Some(bot)).until(is_drawn).until(|app| !is_drawn(app));
+}

@@ -5,6 +5,7 @@ mod backdrop;
 mod camera;
 mod canvas;
 mod contest;
+mod drawings;
 mod earth;
 mod effects;
 mod figures;
@@ -188,6 +189,7 @@ impl Renderer {
         particles.draw(canvas, frame);
         self.rocks.draw(canvas, frame);
         ai_debug::draw(canvas, frame);
+        drawings::draw(canvas, frame);
         particles.draw_scores(canvas, frame);
         pursuers::draw_lines(canvas, frame);
         salvage::draw(canvas, frame);
