@@ -134,8 +134,7 @@ impl<Say: Fn(&str) + Clone + Send + Sync + 'static> Lineup<Say> {
             let step = |game: &Game| {
                 (watch(game, &self.answers).is_continue() && !is_stopped()).then_some(()).ok_or(())
             };
-            if is_stopped()
-                || self.episode.advance(self.frame_skip, &self.controls, step).is_err()
+            if is_stopped() || self.episode.advance(self.frame_skip, &self.controls, step).is_err()
             {
                 break;
             }

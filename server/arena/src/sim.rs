@@ -71,7 +71,8 @@ impl SimArgs {
         // An output that fails is given up, and the game goes on while there is another.
         let (game, limits) = (lineup.game(), TimeLimits::flat(self.pace.timeout.bot_timeout));
         let header = Header::of(game, self.pace.frame_skip, Some(limits));
-        let mut trace = sink.map(|sink| Trace::begin(sink, self.trace_every, &header, game.world()));
+        let mut trace =
+            sink.map(|sink| Trace::begin(sink, self.trace_every, &header, game.world()));
         let record = |path| replay_file::record(path, lineup.game().world(), Backpressure::Wait);
         let recorder = self.record.as_deref().map(record).transpose();
         let mut recorder = recorder.map_err(Failure::bad_input)?.map(Ok);

@@ -44,7 +44,8 @@ impl Header {
 
     /// For a trace.
     pub fn of(game: &Game, frame_skip: u32, time_limits: Option<TimeLimits>) -> Header {
-        let (seed, rules, physics) = (game.seed(), game.world().rules().clone(), Physics::default());
+        let (seed, rules, physics) =
+            (game.seed(), game.world().rules().clone(), Physics::default());
         Header { format: FORMAT, seed, rules, you: None, frame_skip, time_limits, physics }
     }
 

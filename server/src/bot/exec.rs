@@ -105,7 +105,8 @@ mod tests {
         impl Pilot for Sketcher {
             fn fly(&mut self, briefing: &Briefing, _: &Observation) -> Input {
                 let (limits, lunge) = (briefing.time_limits.unwrap(), briefing.physics.lunge);
-                let told = [briefing.frame_skip.into(), limits.each_move, lunge.speed, lunge.length];
+                let told =
+                    [briefing.frame_skip.into(), limits.each_move, lunge.speed, lunge.length];
                 self.0.text(Vec2::ZERO, &format!("{told:?}"), None);
                 Input::default()
             }

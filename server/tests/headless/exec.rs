@@ -3,6 +3,7 @@ use std::process::Stdio;
 
 use ejecta_server::Sim;
 use ejecta_server::pilot::{Briefing, Input, Observation, Pilot};
+use serde_json::json;
 
 use super::*;
 
@@ -78,4 +79,39 @@ fn a_rust_pilot_plays_the_game_that_a_program_does() {
     let in_process = serde_json::to_string(&sim.run(&mut Spinner).unwrap()).unwrap();
     let line = format!("sim --set rocks.count=5 --seed 9 --ticks 120 {}", bot(SPINNER));
     assert_eq!(in_process, output_of(&line).split_once(r#","ships":"#).unwrap().0.to_owned() + "}");
+}
+
+#[test]
+fn the_header_tells_a_bot_its_pace_and_the_physics() {
+    let output =
+        run(&format!("sim --ticks 0 --frame-skip 6 --bot-timeout 2 --trace - {}", bot("cat >&2")));
+    let told = json_lines(errors(&output).strip_prefix("[sh] ").unwrap()).swap_remove(0);
+    assert_eq!(told["frame_skip"], 6);
+    assert_eq!(told["time_limits"], json!({"startup": 2.0, "move": 2.0, "bank": 0.0}));
+    let physics = &told["physics"];
+    assert_eq!([&physics["laser_recharge"], &physics["lunge"]["length"]], [0.25, 350.0]);
+    assert_eq!(physics["hull"], json!([[16.0, 0.0], [-10.0, 10.0], [-10.0, -10.0]]));
+    let mut traced = json_lines(&output.stdout).swap_remove(0);
+    traced["you"] = 1.into();
+    assert_eq!(traced, told);
+}
+
+#[test]
+fn a_trace_holds_each_answer_beside_its_observation_and_a_wrong_shape_is_warned_of_once() {
+    let counter = r#"read -r h; n=0; while read -r o; do n=$((n+1))
+        echo '{"turn":'$n',"draw":[7,{"circle":[1,2],"radius":'$n'}]}'; done"#;
+    let flags = format!("{} {}", bot(counter), bot(SPINNER));
+    let output = run(&format!("sim --ticks 7 --frame-skip 3 --trace - {flags}"));
+    assert!(output.status.success());
+    assert_eq!(errors(&output).lines().count(), 1);
+    assert!(errors(&output).contains("a `draw` of which"), "{}", errors(&output));
+    let lines = json_lines(&output.stdout);
+    let answered: Vec<_> = lines.iter().filter(|line| line["answers"].is_array()).collect();
+    assert_eq!(answered.iter().map(|line| &line["tick"]).collect::<Vec<_>>(), [0, 3, 6]);
+    let answers = json!([
+        {"ship": 1, "thrust": 0.0, "turn": 2.0, "fire": false, "hyperspace": false,
+         "draw": [{"circle": [1.0, 2.0], "radius": 2.0}]},
+        {"ship": 2, "thrust": 0.0, "turn": 1.0, "fire": true, "hyperspace": false},
+    ]);
+    assert_eq!(answered[1]["answers"], answers);
 }

@@ -106,7 +106,8 @@ impl Shape {
     /// Rounded, which keeps replays small.
     fn checked(self) -> Option<Shape> {
         let round = |value: f64| nearest_whole(value * STEPS_PER_UNIT) / STEPS_PER_UNIT;
-        let place = |at: Vec2| at.abs().cmple(Vec2::splat(MAX_COORDINATE)).all().then(|| at.map(round));
+        let place =
+            |at: Vec2| at.abs().cmple(Vec2::splat(MAX_COORDINATE)).all().then(|| at.map(round));
         let figure = match self.figure {
             _ if self.color.is_some() && self.rgb().is_none() => return None,
             Figure::Line { line: [from, to] } => Figure::Line { line: [place(from)?, place(to)?] },

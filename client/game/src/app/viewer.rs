@@ -53,6 +53,7 @@ pub struct ReplayViewer {
     sampler: InputSampler,
     at_end_for: f64,
     shows_ai_debug: bool,
+    shows_drawings: bool,
 }
 
 impl ReplayViewer {
@@ -68,6 +69,7 @@ impl ReplayViewer {
             sampler: InputSampler::default(),
             at_end_for: 0.0,
             shows_ai_debug: false,
+            shows_drawings: true,
         }
     }
 
@@ -81,13 +83,21 @@ impl ReplayViewer {
 
     pub(super) fn handle(&mut self, event: &Event, bindings: &Bindings, toasts: &mut Toasts) {
         self.sampler.handle(event, bindings);
-        self.playhead.handle(event, bindings);
+        self.scene.followed = self.playhead.handle(event, bindings).or(self.scene.followed);
         self.overlay.shows_help &= !matches!(event, Event::Click(_));
         match event.pressed(bindings) {
             Some(Action::Follow) => self.scene.followed = next_to_follow(&self.scene, false),
             Some(Action::Menu) => self.sampler.let_go(),
             Some(Action::Help) => self.overlay.shows_help = !self.overlay.shows_help,
             Some(Action::Network) => toasts.tell("A replay has no network figures"),
+            Some(Action::Drawings) => {
+                self.shows_drawings = !self.shows_drawings;
+                toasts.tell(if self.shows_drawings {
+                    "Bots' drawings shown"
+                } else {
+                    "Bots' drawings hidden"
+                });
+            }
             Some(Action::AiDebug) => {
                 self.shows_ai_debug = !self.shows_ai_debug;
                 toasts.tell(if self.shows_ai_debug {
@@ -131,6 +141,7 @@ impl ReplayViewer {
         let seconds = seconds.min(MAX_FRAME_SECONDS);
         let played = self.playhead.advance(seconds);
         self.scene.world.events = self.replay.play_to(self.playhead.position())?;
+        self.playhead.mark(self.replay.find_deaths());
         self.compose();
         let is_at_end = self.playhead.is_at_end();
         self.at_end_for = if is_at_end { self.at_end_for + seconds } else { 0.0 };
@@ -155,6 +166,7 @@ impl ReplayViewer {
         scene.defence = self.replay.defence().map(Into::into);
         scene.objective = scene.rules.mode.objective().into();
         scene.roster = self.replay.roster();
+        scene.drawings = if self.shows_drawings { self.replay.drawings() } else { Vec::new() };
         self.progress.follow(round);
         scene.round = Round {
             outcome: round.outcome,

@@ -35,9 +35,12 @@ pub enum Action {
     Fullscreen,
     StepBack,
     StepForward,
+    PreviousDeath,
+    NextDeath,
+    Drawings,
 }
 
-const DEFAULTS: [(Action, &str, &[Key], Option<Pad>); 21] = [
+const DEFAULTS: [(Action, &str, &[Key], Option<Pad>); 24] = [
     (Action::Left, "Turn left", &[Key::Left, Key::A], Some(Pad::Left)),
     (Action::Right, "Turn right", &[Key::Right, Key::D], Some(Pad::Right)),
     (Action::Thrust, "Thrust", &[Key::Up, Key::W], Some(Pad::Up)),
@@ -59,6 +62,9 @@ const DEFAULTS: [(Action, &str, &[Key], Option<Pad>); 21] = [
     (Action::Fullscreen, "Fullscreen", &[Key::F11], None),
     (Action::StepBack, "Replay: step back", &[Key::Comma], None),
     (Action::StepForward, "Replay: step on", &[Key::Period], None),
+    (Action::PreviousDeath, "Replay: previous death", &[Key::B, Key::PageUp], None),
+    (Action::NextDeath, "Replay: next death", &[Key::N, Key::PageDown], None),
+    (Action::Drawings, "Replay: drawings", &[Key::V], None),
 ];
 
 impl Action {

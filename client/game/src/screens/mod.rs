@@ -2,6 +2,7 @@
 //!
 //! Nothing here opens a window, a socket or a file. Events go in; requests and drawing come out.
 
+mod death_marks;
 mod field;
 mod hangar;
 mod keycaps;

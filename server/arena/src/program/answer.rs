@@ -138,7 +138,8 @@ mod tests {
         for (draw, warnings) in
             [("null", 0), ("[]", 0), ("true", 1), ("{}", 1), ("[[1,2]]", 1), ("[1e999]", 1)]
         {
-            let answer = Answer::parse(format!(r#"{{"draw":{draw},"turn":1}}"#).as_bytes()).unwrap();
+            let answer =
+                Answer::parse(format!(r#"{{"draw":{draw},"turn":1}}"#).as_bytes()).unwrap();
             assert_eq!(answer.input, Input::new(0.0, 1.0, false));
             assert!(answer.drawing.is_empty() && answer.warnings().count() == warnings, "{draw}");
         }

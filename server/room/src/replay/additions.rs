@@ -74,7 +74,9 @@ impl Added {
         let drawings = answers.iter().map(|answer| (answer.ship.0, &answer.reply.draw));
         let drawings = drawings.filter(|(_, it)| !it.is_empty()).take(MAX_DRAWINGS);
         let additions = Additions {
-            drawings: self.drawings.changes_by(drawings, |it, old| (old != Some(it)).then(|| it.clone())),
+            drawings: self
+                .drawings
+                .changes_by(drawings, |it, old| (old != Some(it)).then(|| it.clone())),
             defence: defence.filter(|_| defence != self.defence.as_ref()).cloned(),
             traits: self.traits.changes(traits.filter(|(_, it)| *it != Traits::default())),
             gear: self.gear.changes(gear.filter(|(_, it)| *it != Gear::default())),

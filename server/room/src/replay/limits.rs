@@ -13,6 +13,8 @@ pub(super) const MAX_LIST: usize = 500_000;
 pub(super) const MAX_ADDITIONS_BYTES: usize = 1 << 20;
 /// Of the bots whose drawings are kept. So many at their largest fill under half of the additions.
 pub(super) const MAX_DRAWINGS: usize = 16;
+/// Of the deaths that are marked on the bar.
+pub(super) const MAX_DEATHS: usize = 10_000;
 /// Of each other kind of thing in the arena.
 pub(super) const MAX_OTHER_THINGS: usize = 20_000;
 

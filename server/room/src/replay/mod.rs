@@ -4,6 +4,7 @@
 mod additions;
 mod block;
 mod capture;
+mod deaths;
 mod error;
 mod event;
 mod frame;
@@ -18,6 +19,7 @@ mod tests;
 mod view;
 
 pub use block::{Block, SIGNATURE, signature};
+pub use deaths::Death;
 pub use error::{Problem, ReplayError};
 pub use reader::Replay;
 pub use recorder::{BlockSink, Recorder};

@@ -14,6 +14,7 @@ use ejecta_shared::state::RosterEntry;
 use ejecta_shared::time::TICK_SECONDS;
 
 use super::block::Index;
+use super::deaths::{Death, DeathSearch};
 use super::error::{Problem, ReplayError, TOO_MANY_THINGS};
 use super::frame::Frame;
 use super::state::ReplayState;
@@ -39,6 +40,7 @@ pub struct Replay {
     position: f64,
     state: ReplayState,
     rules: Arc<Rules>,
+    deaths: DeathSearch,
 }
 
 impl Replay {
@@ -50,10 +52,19 @@ impl Replay {
         let mut file = Box::new(file);
         let index =
             Index::scan(&mut BufReader::new(&mut file)).map_err(|problem| problem.at(path))?;
-        let (unread, state, rules) = Default::default();
+        let (unread, state, rules, deaths) = Default::default();
         let path = path.into();
-        let mut replay =
-            Replay { path, file, index, unread, next_frame: 0, position: 0.0, state, rules };
+        let mut replay = Replay {
+            path,
+            file,
+            index,
+            unread,
+            next_frame: 0,
+            position: 0.0,
+            state,
+            rules,
+            deaths,
+        };
         replay.seek(0.0)?;
         Ok(replay)
     }
@@ -101,6 +112,12 @@ impl Replay {
         }
         self.seek(position)?;
         Ok(events)
+    }
+
+    /// Searches a little more of the file, and gives all that have been found, in order.
+    pub fn find_deaths(&mut self) -> &[Death] {
+        self.deaths.go_on(&self.index.entries, &mut self.file);
+        &self.deaths.found
     }
 
     /// Those in force at this position.

@@ -75,7 +75,11 @@ impl Recorder {
     }
 
     /// The same, with the drawings of the answers that stood in the step, in the order of their ships.
-    pub fn record_answered(&mut self, world: &World, answers: &[BotAnswer]) -> Result<(), ReplayError> {
+    pub fn record_answered(
+        &mut self,
+        world: &World,
+        answers: &[BotAnswer],
+    ) -> Result<(), ReplayError> {
         if self.sink.is_none() {
             return Ok(());
         }

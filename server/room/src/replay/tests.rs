@@ -4,20 +4,21 @@ use std::sync::{Arc, Mutex};
 
 use ejecta_config::RulesArgs;
 use ejecta_shared::flight::{Axis, Controls};
-use ejecta_shared::pilot::{Event, Observation, Outcome};
+use ejecta_shared::pilot::{Drawing, Event, Id, Observation, Outcome, Vec2};
 use ejecta_shared::rng::Rng;
 use ejecta_shared::rules::{Mode, Rules, WaveRules};
 use ejecta_shared::state::Controller;
 use ejecta_shared::time::ticks;
 use ejecta_sim::ai::autopilot::Skill;
 use ejecta_sim::game::Game;
+use ejecta_sim::trace::{BotAnswer, Reply};
 use serde_json::{Value, json};
 
 use super::block::{Block, Index, signature};
 use super::frame::Frame;
-use super::limits::{MAX_LIST, MAX_OTHER_THINGS};
+use super::limits::{MAX_ADDITIONS_BYTES, MAX_DRAWINGS, MAX_LIST, MAX_OTHER_THINGS};
 use super::table::Table;
-use super::{BlockSink, Problem, Recorder, Replay, event};
+use super::{BlockSink, Death, Problem, Recorder, Replay, event};
 
 /// What the coarsest stored place may be out by, beam and all.
 const TOLERANCE: f64 = 0.07;
@@ -402,4 +403,45 @@ fn a_replay_of_the_first_format_still_shows_its_game() {
     }
     assert_eq!(replay.position(), replay.length() as f64);
     assert_eq!(replay.round().outcome, Outcome::Lost);
+}
+
+#[test]
+fn deaths_are_found_where_they_are_played() {
+    let Recording { tape, truth } = record(1_500, |_, _| {});
+    let deaths = truth.iter().zip(0..).flat_map(|(seen, position)| {
+        seen.events.iter().filter_map(move |event| match *event {
+            Event::Death { ship, .. } => Some(Death { position, ship }),
+            _ => None,
+        })
+    });
+    let (deaths, mut replay) = (deaths.collect::<Vec<_>>(), tape.open());
+    assert!(deaths.len() > 1);
+    assert_eq!(replay.find_deaths(), deaths);
+    assert_eq!(replay.find_deaths(), deaths);
+}
+
+#[test]
+fn drawings_stand_until_they_change_and_the_largest_fit_in_a_frame() {
+    let answer = |ship, letter: &str| {
+        let (mut draw, far) = (Drawing::default(), Vec2::splat(-999_999.9));
+        (0..Drawing::MAX_SHAPES).for_each(|_| draw.text(far, &letter.repeat(99), Some(0)));
+        BotAnswer { ship: Id(ship), tick: 0, reply: Reply { draw, ..Reply::default() } }
+    };
+    let crowd: Vec<_> = (1..40).map(|ship| answer(ship, "𐐷")).collect();
+    let kept = &crowd[..MAX_DRAWINGS];
+    assert!(serde_json::to_vec(kept).unwrap().len() < MAX_ADDITIONS_BYTES / 2);
+    let one = [answer(2, "a")];
+    let (tape, mut game) = (Tape::new(), game(&[]));
+    let mut recorder = tape.recorder(&game);
+    for answers in [&one[..], &one, &crowd, &one, &[]] {
+        game.step(&[]);
+        recorder.record_answered(game.world(), answers).unwrap();
+    }
+    recorder.finish().unwrap();
+    let mut replay = tape.open();
+    for (position, answers) in [(5, &[][..]), (4, &one), (3, kept), (2, &one), (0, &[])] {
+        replay.seek(position.into()).unwrap();
+        let drawn: Vec<_> = answers.iter().map(|it| (it.ship, it.reply.draw.clone())).collect();
+        assert!(replay.drawings() == drawn, "{position}");
+    }
 }
