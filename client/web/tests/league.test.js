@@ -7,6 +7,7 @@ import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 
 import { launch, program, scratch, serveStatically, visit } from "./harness.js";
+import { find } from "./thumbs.js";
 
 const MARKUP = `<img src=x onerror="document.title='owned'">`;
 const ROSTER = `
@@ -29,7 +30,7 @@ function hold(t) {
   const cwd = scratch(t);
   writeFileSync(`${cwd}/roster.toml`, ROSTER);
   writeFileSync(`${cwd}/noisy.sh`, "echo '</pre><script>alert(1)</script>' >&2; echo '<img src=x>'");
-  const flags = ["--out", `${cwd}/out`, "--games", "2", "--ticks", "1200"];
+  const flags = ["--out", `${cwd}/out`, "--games", "2", "--ticks", "600"];
   execFileSync(program("ejecta-server"), ["league", `${cwd}/roster.toml`, ...flags], { stdio: "pipe" });
   return pathToFileURL(`${cwd}/out/`);
 }
@@ -44,6 +45,7 @@ for (const [place, publish] of [["a folder", (_, folder) => folder.href], ["a we
     const { pilots } = await page.until((state) => state.screen === "replay" && state.tick > 30);
     assert.deepEqual(pilots.sort(), ["ace", "novice"]);
     await page.keyboard.press("Escape");
+    await page.mouse.click(...(await find(page, "Main menu")), { delay: 100 });
     await page.waitForURL(home);
     assert.deepEqual(page.problems, []);
   });

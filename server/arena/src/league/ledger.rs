@@ -77,7 +77,6 @@ impl Ledger {
             // Half a line would spoil the next game's.
             return self.file.set_len(start).and(Err(error));
         }
-        self.file.sync_data()?;
         self.note(fixture, start)
     }
 
