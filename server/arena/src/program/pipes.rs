@@ -4,9 +4,9 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, Sender};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use ejecta_shared::pilot::Input;
+use ejecta_shared::pilot::{Drawing, Input};
 use ejecta_shared::text::clean_line;
 
 use super::answer::{Answer, MAX_ANSWER_BYTES};
@@ -31,6 +31,8 @@ pub(super) struct Pipes {
     pub(super) ahead: AtomicBool,
     /// Set if it outstayed its grace.
     pub(super) killed: AtomicBool,
+    /// That of the newest answer.
+    pub(super) drawing: Mutex<Drawing>,
 }
 
 impl Pipes {
@@ -69,7 +71,7 @@ pub(super) fn converse(
     (mut input, output): (impl Write, impl Read),
     header: &[u8],
     questions: &Receiver<Vec<u8>>,
-    answers: &Sender<Result<Input, Fault>>,
+    answers: &Sender<(Result<Input, Fault>, Duration)>,
 ) {
     let mut output = BufReader::new(output);
     let (mut line, mut failed) = (Vec::new(), false);
@@ -88,12 +90,12 @@ pub(super) fn converse(
         if unasked && !failed {
             link.note_extra_line();
         }
-        let answer = answer.map(|Answer { input, unknown_keys, has_odd_steer }| {
-            has_odd_steer.then_some(Warning::OddSteer).inspect(|warning| link.warn(warning));
-            unknown_keys.map(Warning::UnknownKeys).inspect(|warning| link.warn(warning));
-            input
+        let answer = answer.map(|answer| {
+            answer.warnings().for_each(|warning| link.warn(&warning));
+            *link.drawing.lock().unwrap_or_else(PoisonError::into_inner) = answer.drawing;
+            answer.input
         });
-        if answers.send(answer).is_err() || failed {
+        if answers.send((answer, clock::now())).is_err() || failed {
             break;
         }
     }

@@ -8,12 +8,13 @@ use std::sync::Arc;
 use ejecta_shared::contest::Contest;
 use ejecta_shared::defence::Defence;
 use ejecta_shared::geometry::Vec2;
-use ejecta_shared::pilot::{Event, Observation};
+use ejecta_shared::pilot::{Drawing, Event, Id, Observation};
 use ejecta_shared::rules::Rules;
 use ejecta_shared::state::RosterEntry;
 use ejecta_shared::time::TICK_SECONDS;
 
 use super::block::Index;
+use super::deaths::{Death, DeathSearch};
 use super::error::{Problem, ReplayError, TOO_MANY_THINGS};
 use super::frame::Frame;
 use super::state::ReplayState;
@@ -39,6 +40,7 @@ pub struct Replay {
     position: f64,
     state: ReplayState,
     rules: Arc<Rules>,
+    deaths: DeathSearch,
 }
 
 impl Replay {
@@ -50,10 +52,19 @@ impl Replay {
         let mut file = Box::new(file);
         let index =
             Index::scan(&mut BufReader::new(&mut file)).map_err(|problem| problem.at(path))?;
-        let (unread, state, rules) = Default::default();
+        let (unread, state, rules, deaths) = Default::default();
         let path = path.into();
-        let mut replay =
-            Replay { path, file, index, unread, next_frame: 0, position: 0.0, state, rules };
+        let mut replay = Replay {
+            path,
+            file,
+            index,
+            unread,
+            next_frame: 0,
+            position: 0.0,
+            state,
+            rules,
+            deaths,
+        };
         replay.seek(0.0)?;
         Ok(replay)
     }
@@ -103,6 +114,12 @@ impl Replay {
         Ok(events)
     }
 
+    /// Searches a little more of the file, and gives all that have been found, in order.
+    pub fn find_deaths(&mut self) -> &[Death] {
+        self.deaths.go_on(&self.index.entries, &mut self.file);
+        &self.deaths.found
+    }
+
     /// Those in force at this position.
     pub fn rules(&self) -> &Arc<Rules> {
         &self.rules
@@ -118,6 +135,11 @@ impl Replay {
 
     pub fn defence(&self) -> Option<Defence> {
         self.view().defence()
+    }
+
+    /// What each bot has drawn, by its ship.
+    pub fn drawings(&self) -> Vec<(Id, Drawing)> {
+        self.state.added.drawings.rows().iter().map(|(ship, it)| (Id(*ship), it.clone())).collect()
     }
 
     /// In the order of joining.
