@@ -108,6 +108,11 @@ pub struct Streak {
 }
 
 impl Streak {
+    /// The shortest with this bonus, half run out.
+    pub fn at(bonus: u8, now: Tick) -> Streak {
+        Streak { hits: bonus.saturating_mul(HITS_PER_STEP), ends_at: now + STREAK_TICKS / 2 }
+    }
+
     pub fn add_hit(&mut self, now: Tick) {
         let before = if now < self.ends_at { self.hits } else { 0 };
         *self = Streak { hits: before.saturating_add(1), ends_at: now + STREAK_TICKS };

@@ -3,14 +3,15 @@
 import json
 import operator
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from os import PathLike
-from typing import Any
+from typing import Any, Literal, get_args
 
 from . import _native
 
 Rules = Mapping[str, Any]
 ConfigFile = str | PathLike[str]
+Skill = Literal["novice", "regular", "ace"]
 
 MAX_SEED = 2**64 - 1
 MAX_TICKS = 2**63 - 1
@@ -44,6 +45,28 @@ def warn_of_options(options: Mapping[str, Any] | None, *known: str) -> None:
 
 def pilot_names(pilots: int) -> list[str]:
     return [f"pilot_{index}" for index in range(whole("pilots", pilots, 1, MAX_PILOTS))]
+
+
+def skill(name: str, value: Any) -> str:
+    if value not in get_args(Skill):
+        raise ValueError(f"{name} must be one of {get_args(Skill)}, not {value!r}")
+    return str(value)
+
+
+def named_autopilots(skills: Sequence[str]) -> list[tuple[str, str]]:
+    """The name and the skill of each. The names are those that `sim` gives."""
+    if isinstance(skills, str) or not isinstance(skills, Sequence):
+        raise TypeError(f"autopilots must be a list such as ['ace', 'novice'], not {skills!r}")
+    whole("the number of autopilots", len(skills), 0, MAX_PILOTS)
+    words = [skill("an autopilot", word) for word in skills]
+    counts = [words[: index + 1].count(word) for index, word in enumerate(words)]
+    return [(f"{it} {n}" if n > 1 else it, it) for it, n in zip(words, counts, strict=True)]
+
+
+def check_header(header: Any) -> None:
+    if not isinstance(header, Mapping) or header.get("format") != _native.FORMAT:
+        raise ValueError(f"the header is not one of format {_native.FORMAT}")
+    expect("the header's rules", header.get("rules"), Mapping, "a mapping")
 
 
 def load_rules(rules: Rules | None, config: ConfigFile | None) -> tuple[str, int | None]:

@@ -14,7 +14,7 @@ from ._world import World
 
 
 class Env(gymnasium.Env[Observation, Any]):
-    """One ship for one round. `gymnasium.make("Ejecta-v0")` makes it."""
+    """One ship for one round. `gymnasium.make` makes it, as "Ejecta-v0" or "Ejecta-v1"."""
 
     metadata = {"render_modes": RENDER_MODES}
     _has_new_rng = False

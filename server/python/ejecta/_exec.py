@@ -16,8 +16,8 @@ from ._world import CONTROLS
 def answer_exec(policy: Policy, **options: Unpack[Options]) -> None:
     """Answers standard input until it ends.
 
-    Pass the options that the policy was trained with. `actions`, `slots` and `frame_skip` count;
-    the rules are those of the game that runs this program.
+    Pass the options that the policy was trained with. `version`, `actions`, `slots` and
+    `frame_skip` count; the rules are those of the game that runs this program.
     """
     task = Task(**options)
     senses = task.senses()
@@ -26,15 +26,18 @@ def answer_exec(policy: Policy, **options: Unpack[Options]) -> None:
     header = json.loads(first_line)
     if header.get("format") != _native.FORMAT or "you" not in header:
         raise ValueError(f"the first line is not a bot's header of format {_native.FORMAT}")
-    arena = header["rules"]["arena"]
+    rules = header["rules"]
+    arena = rules["arena"]["width"], rules["arena"]["height"]
 
     answer, chosen_at = "", -math.inf
     for line in sys.stdin:
         tick = json.loads(line)["tick"]
         if not chosen_at <= tick < chosen_at + task.frame_skip:
             observation = np.empty(task.observation_size, np.float32)
-            senses.read(line, (arena["width"], arena["height"]), header["you"], observation)
+            senses.read(line, arena, rules["laser"]["range"], header["you"], observation)
             thrust, turn, fire, hyperspace = task.controls([policy(observation)], 1)[0].tolist()
-            controls = zip(CONTROLS, (thrust, turn, fire > 0, hyperspace > 0), strict=True)
-            answer, chosen_at = json.dumps(dict(controls), allow_nan=False), tick
+            controls = dict(zip(CONTROLS, (thrust, turn, fire > 0, hyperspace > 0), strict=True))
+            if rules["mode"] == "hunt":
+                controls["steer"] = np.clip([-turn, thrust], -1, 1).tolist()
+            answer, chosen_at = json.dumps(controls, allow_nan=False), tick
         print(answer, flush=True)

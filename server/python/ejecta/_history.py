@@ -19,7 +19,6 @@ class History:
         self._steps: deque[NDArray[np.int8]] = deque()
         self._counts = np.zeros(worlds, np.int64)
         self._earlier = np.full(worlds, b"", object)
-        self._max_ticks = np.full(worlds, task.max_ticks)
 
     def add(self, controls: NDArray[np.float64], restarted: NDArray[np.bool_]) -> None:
         # The world rounds a stick in just this way, so nothing is lost.
@@ -32,17 +31,13 @@ class History:
 
     def restart(self, which: NDArray[np.bool_]) -> None:
         self._counts[which], self._earlier[which] = 0, b""
-        self._max_ticks[which] = self._task.max_ticks
         for _ in range(len(self._steps) - self._counts.max()):
             self._steps.popleft()
 
     def restore(self, index: int, world: World) -> None:
         self._counts[index], self._earlier[index] = 0, bytes(world._steps)
-        self._max_ticks[index] = world._max_ticks
 
-    def of(self, index: int) -> tuple[int, bytes]:
-        """The limit on its ticks, and its steps."""
+    def of(self, index: int) -> bytes:
         own = list(self._steps)[len(self._steps) - self._counts[index] :]
         rows = np.array([step[index] for step in own]).reshape(-1, len(CONTROLS)) / HUNDREDTHS
-        steps = self._earlier[index] + pack_steps(rows, self._task.frame_skip)
-        return int(self._max_ticks[index]), steps
+        return bytes(self._earlier[index]) + pack_steps(rows, self._task.frame_skip)

@@ -26,7 +26,7 @@ class ParallelEnv(pettingzoo.ParallelEnv[str, Observation, Any]):
     def __init__(self, pilots: int = 2, **options: Unpack[Options]) -> None:
         task = Task(["human", *RENDER_MODES], **options)
         self._stage = Stage(task, pilots)
-        self.metadata = self.metadata | task.metadata()
+        self.metadata = self.metadata | task.metadata() | {"name": f"ejecta_v{task.version}"}
         self.render_mode = task.render_mode
         self.possible_agents = list(self._stage.pilots)
         self.agents: list[str] = []

@@ -8,7 +8,7 @@ from gymnasium.error import ResetNeeded
 from . import _native
 from ._arguments import expect, pilot_names
 from ._seeds import game_seed
-from ._task import INFO, Observation, Task
+from ._task import ABSENT, INFO, MODE_INFO, Observation, Task
 from ._world import World
 
 
@@ -39,9 +39,9 @@ class Stage:
     def reset(self, seed: int | None, rng: np.random.Generator) -> None:
         if seed is None:
             seed = self._world._episode.next_seed if self._world else self.task.first_seed(rng)
-        seed = game_seed(seed)
-        episode = _native.Episode(self.task.rules, seed, self.pilots, self.task.max_ticks)
-        self._world = World._of(episode, self.task.max_ticks)
+        seed, task = game_seed(seed), self.task
+        episode = _native.Episode(task.rules, seed, self.pilots, task.max_ticks, task.autopilots)
+        self._world = World._of(episode)
 
     def restore(self, world: World) -> None:
         expect("world", world, World, "an ejecta.World")
@@ -72,4 +72,5 @@ class Stage:
 
 
 def _info(report: list[int]) -> dict[str, Any]:
-    return dict(zip(INFO, report, strict=False))
+    values = zip(INFO + MODE_INFO, report, strict=False)
+    return {name: value for name, value in values if value != ABSENT}

@@ -3,7 +3,7 @@
 import itertools
 import math
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from numbers import Real
 from typing import Any, Literal, TypedDict
 
@@ -17,8 +17,10 @@ from ._arguments import (
     MAX_TICKS_A_STEP,
     ConfigFile,
     Rules,
+    Skill,
     expect,
     load_rules,
+    named_autopilots,
     whole,
 )
 from ._seeds import draw
@@ -29,13 +31,21 @@ Observation = NDArray[np.float32]
 TICKS_PER_SECOND = 60
 POINTS_PER_REWARD = 100
 RENDER_MODES = ["rgb_array"]
-DEFAULT_SLOTS = {"rocks": 12, "saucers": 2, "missiles": 4, "pursuers": 2, "ships": 3}
+# For each version.
+DEFAULT_SLOTS = (
+    {"rocks": 12, "saucers": 2, "missiles": 4, "pursuers": 2, "ships": 3},
+    {"rocks": 3, "saucers": 1, "missiles": 1, "pursuers": 1, "ships": 1}
+    | {"impactors": 1, "pods": 1, "pickups": 1},
+)
 MAX_SLOTS = 1024
 
-# A native report is these, and then terminated and truncated.
 INFO = ("tick", "wave", "score", "lives", "deaths", "shots", "hits", "won")
-REPORT_SIZE = len(INFO) + 2
-TICK, SCORE, DEATHS = (INFO.index(name) for name in ("tick", "score", "deaths"))
+# Each is ABSENT in a mode that lacks it.
+MODE_INFO = ("earth", "crew_lives", "pursuer")
+ABSENT = -1
+# In a mode with sides, points and losses are leads over the rivals' mean, times `scale`.
+REPORT = (*INFO, *MODE_INFO, "points", "losses", "scale", "terminated", "truncated")
+TICK, POINTS, LOSSES, SCALE = map(REPORT.index, ("tick", "points", "losses", "scale"))
 
 _STEERING = itertools.product((0, 1), (0, 1, -1), (0, 1, -1))
 DISCRETE_ACTIONS = np.array(
@@ -54,10 +64,16 @@ class Options(TypedDict, total=False):
     slots: Mapping[str, int] | None
     death_penalty: float
     render_mode: str | None
+    version: Literal[0, 1]
+    autopilots: Sequence[Skill]
 
 
 class Task:
     """Checked options. It holds nothing native, so it can be pickled."""
+
+    # A pickle of the first release has neither.
+    version = 0
+    autopilots: Sequence[tuple[str, str]] = ()
 
     def __init__(
         self,
@@ -72,6 +88,8 @@ class Task:
         slots: Mapping[str, int] | None = None,
         death_penalty: float = 1.0,
         render_mode: str | None = None,
+        version: int = 0,
+        autopilots: Sequence[str] = (),
         **unknown: object,
     ) -> None:
         if unknown:
@@ -86,9 +104,11 @@ class Task:
             raise ValueError(f"death_penalty must be finite, not {death_penalty}")
         if slots is not None:
             expect("slots", slots, Mapping, "a mapping such as {'rocks': 8}")
-        counts = {**DEFAULT_SLOTS, **(slots or {})}
-        if kinds := counts.keys() - DEFAULT_SLOTS:
-            raise ValueError(f"no slots for {kinds.pop()!r}: expected {', '.join(DEFAULT_SLOTS)}")
+        self.version = whole("version", version, 0, len(DEFAULT_SLOTS) - 1)
+        usual = DEFAULT_SLOTS[self.version]
+        counts = {**usual, **(slots or {})}
+        if kinds := counts.keys() - usual:
+            raise ValueError(f"no slots for {kinds.pop()!r}: expected {', '.join(usual)}")
 
         self.rules, self.config_seed = load_rules(rules, config)
         self.frame_skip = whole("frame_skip", frame_skip, 1, MAX_TICKS_A_STEP)
@@ -97,10 +117,11 @@ class Task:
         self.slots = [whole(f"slots[{kind!r}]", n, 0, MAX_SLOTS) for kind, n in counts.items()]
         self.death_penalty = float(death_penalty)
         self.render_mode = render_mode
+        self.autopilots = named_autopilots(autopilots)
         self.observation_size = self.senses().size
 
     def senses(self) -> _native.Senses:
-        return _native.Senses(self.slots)
+        return _native.Senses(self.version, self.slots)
 
     def metadata(self) -> dict[str, Any]:
         return {"render_fps": TICKS_PER_SECOND / self.frame_skip}
@@ -140,5 +161,5 @@ class Task:
 
     def reward(self, before: Any, after: Any) -> Any:
         """From two reports, whose items may be numbers or arrays."""
-        points, deaths = after[SCORE] - before[SCORE], after[DEATHS] - before[DEATHS]
-        return points / POINTS_PER_REWARD - deaths * self.death_penalty
+        points, deaths = after[POINTS] - before[POINTS], after[LOSSES] - before[LOSSES]
+        return (points / POINTS_PER_REWARD - deaths * self.death_penalty) / after[SCALE]

@@ -15,7 +15,7 @@ from . import _native
 from ._arguments import MAX_TICKS, expect, pilot_names, warn_of_options, whole
 from ._history import History
 from ._seeds import draw, game_seed, nth
-from ._task import INFO, RENDER_MODES, REPORT_SIZE, TICK, Observation, Options, Task
+from ._task import ABSENT, INFO, MODE_INFO, RENDER_MODES, REPORT, TICK, Observation, Options, Task
 from ._world import World
 
 MAX_ENVS = 65_536
@@ -46,7 +46,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, NDArray[Any]]):
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self._senses = task.senses()
         self._launched: _native.Fleet | None = None
-        self._reports = np.zeros((REPORT_SIZE, self.num_envs), np.int64)
+        self._reports = np.zeros((len(REPORT), self.num_envs), np.int64)
         self._history = History(self.num_envs, task)
 
     @property
@@ -96,7 +96,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, NDArray[Any]]):
         restarted = self._reports[TICK] == 0
         rewards[restarted] = 0
         self._history.add(controls, restarted)
-        terminated, truncated = self._reports[len(INFO) :] != 0
+        terminated, truncated = self._reports[-2:] != 0
         # Gymnasium's time limit truncates its last step even if that terminates too.
         truncated |= self._reports[TICK] > self._last_step_from
         return observations, rewards, terminated, truncated, infos
@@ -104,7 +104,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, NDArray[Any]]):
     def copy_world(self, index: int) -> World:
         """A copy of the round that one environment is playing."""
         index = whole("index", index, 0, self.num_envs - 1)
-        return World._of(self._fleet.copy(index), *self._history.of(index))
+        return World._of(self._fleet.copy(index), self._history.of(index))
 
     def restore(self, worlds: Sequence[World | None]) -> tuple[Observation, dict[str, Any]]:
         """Each environment plays on from a copy of its world, or with None from where it is."""
@@ -123,7 +123,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, NDArray[Any]]):
         if not self._task.renders():
             return None
         episodes = map(self._fleet.copy, range(self.num_envs))
-        return tuple(World._of(episode, self._task.max_ticks).render() for episode in episodes)
+        return tuple(World._of(episode).render() for episode in episodes)
 
     def __getstate__(self) -> dict[str, Any]:
         worlds = [self.copy_world(index) for index in range(self.num_envs) if self._launched]
@@ -137,8 +137,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, NDArray[Any]]):
             self.restore(worlds)
 
     def _launch(self, seeds: list[int]) -> None:
-        (pilot,) = pilot_names(1)
-        self._launched = _native.Fleet(self._task.rules, seeds, pilot, self._task.max_ticks)
+        (pilot,), task = pilot_names(1), self._task
+        self._launched = _native.Fleet(task.rules, seeds, pilot, task.max_ticks, task.autopilots)
 
     @property
     def _fleet(self) -> _native.Fleet:
@@ -165,10 +165,23 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, NDArray[Any]]):
 
     def _read(self, mask: Any = True) -> tuple[Observation, dict[str, Any]]:
         observations = np.empty((self.num_envs, self._task.observation_size), np.float32)
-        reports = np.empty((self.num_envs, REPORT_SIZE), np.int64)
+        reports = np.empty((self.num_envs, len(REPORT)), np.int64)
         self._fleet.read(self._senses, observations, reports)
         self._reports = reports.T
         # Gymnasium pairs each key with a mask of the environments that have it.
         infos = dict(zip(INFO, self._reports.copy(), strict=False))
         infos.update(zip(_MASKS, np.full((len(INFO), self.num_envs), mask), strict=True))
+        for name, values in zip(MODE_INFO, self._reports[len(INFO) :], strict=False):
+            if values.max() > ABSENT:
+                infos |= {name: values.clip(0), f"_{name}": (values > ABSENT) & mask}
         return observations, infos
+
+
+def sb3_vec_env(num_envs: int = 1, **options: Unpack[Options]) -> Any:
+    """A `VectorEnv` as Stable-Baselines3's `VecEnv`. Here `version` is 1 by default."""
+    try:
+        from ._sb3 import Sb3VecEnv
+    except ImportError as error:
+        raise ImportError("sb3_vec_env needs the package's `sb3` extra") from error
+    options.setdefault("version", 1)
+    return Sb3VecEnv(VectorEnv(num_envs, **options))

@@ -3,7 +3,9 @@
 import json
 import math
 import struct
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -16,9 +18,13 @@ from ._arguments import (
     MAX_TICKS_A_STEP,
     ConfigFile,
     Rules,
+    Skill,
+    check_header,
     expect,
     load_rules,
+    named_autopilots,
     pilot_names,
+    skill,
     whole,
 )
 
@@ -42,6 +48,7 @@ class World:
         seed: int | None = None,
         pilots: int = 1,
         max_ticks: int = _native.DEFAULT_TICKS,
+        autopilots: Sequence[Skill] = (),
     ) -> None:
         rules_json, config_seed = load_rules(rules, config)
         self._episode = _native.Episode(
@@ -49,13 +56,43 @@ class World:
             (config_seed or 0) if seed is None else whole("seed", seed, 0, MAX_SEED),
             pilot_names(pilots),
             whole("max_ticks", max_ticks, 1, MAX_TICKS),
+            named_autopilots(autopilots),
         )
-        self._max_ticks, self._steps = max_ticks, bytearray()
+        self._steps = bytearray()
 
     @classmethod
-    def _of(cls, episode: _native.Episode, max_ticks: int, steps: bytes | bytearray = b"") -> Self:
+    def from_observation(
+        cls,
+        header: Mapping[str, Any],
+        observation: Mapping[str, Any],
+        *,
+        seed: int = 0,
+        ships: Sequence[int] | None = None,
+        others: Skill | None = None,
+    ) -> Self:
+        """A world that could have given a bot this observation. The header's seed is not read.
+
+        `seed` draws whatever the observation does not tell. `step` takes an answer for each of
+        `ships`: by default the header's `you`, or else all. The autopilot flies the rest at the
+        skill `others`, or they drift.
+        """
+        check_header(header)
+        expect("observation", observation, Mapping, "a parsed line of the trace")
+        if ships is None:
+            ships = [header["you"]] if "you" in header else _ship_ids(observation)
+        expect("ships", ships, Sequence, "a list of ship ids")
+        ids = [whole("a ship's id", ship, 0, MAX_SEED) for ship in ships]
+        if not 0 < len(ids) == len(set(ids)):
+            raise ValueError(f"ships must be one or more different ids, not {ships!r}")
+        line = json.dumps(dict(observation), allow_nan=False)
+        guess = line, ids, None if others is None else skill("others", others)
+        rules, seed = json.dumps(header["rules"]), whole("seed", seed, 0, MAX_SEED)
+        return cls._of(_native.Episode(rules, seed, [], MAX_TICKS, [], guess))
+
+    @classmethod
+    def _of(cls, episode: _native.Episode, steps: bytes | bytearray = b"") -> Self:
         world = cls.__new__(cls)
-        world._episode, world._max_ticks, world._steps = episode, max_ticks, bytearray(steps)
+        world._episode, world._steps = episode, bytearray(steps)
         return world
 
     def _hold(self, controls: NDArray[np.float64], ticks: int) -> None:
@@ -87,10 +124,8 @@ class World:
             expect("an answer", answer, Mapping, "a mapping such as {'fire': True}")
             if unknown := answer.keys() - KEYS:
                 raise ValueError(f"unknown control {unknown.pop()!r}: expected one of {KEYS}")
-        if any("steer" in answer for answer in answers):
-            hunting = {pursuer["pilot"] for pursuer in self.state()["pursuers"]}
-            seats = {seat for seat, ship in enumerate(self.ships) if ship in hunting}
-            answers = tuple(_steered(it) if at in seats else it for at, it in enumerate(answers))
+        if len(answers) == len(self.ships):
+            answers = tuple(map(self._steered, range(len(answers)), answers))
         rows = [[float(answer.get(name, 0)) for name in CONTROLS] for answer in answers]
         self._hold(np.array(rows), whole("ticks", ticks, 1, MAX_TICKS_A_STEP))
 
@@ -108,9 +143,14 @@ class World:
         height, width, pixels = self._episode.render(pilot)
         return np.frombuffer(bytearray(pixels), np.uint8).reshape(height, width, 3)
 
+    def save_replay(self, path: str | PathLike[str]) -> None:
+        """Plays the round so far again, and writes it as a replay, in place of any such file."""
+        steps = np.frombuffer(bytes(self._steps), "<f8").astype(np.float64)
+        Path(path).write_bytes(self._episode.replay(steps))
+
     def copy(self) -> Self:
         """An independent world with the same future, random numbers and enemies' plans included."""
-        return self._of(self._episode.copy(), self._max_ticks, self._steps)
+        return self._of(self._episode.copy(), self._steps)
 
     __copy__ = copy
 
@@ -119,25 +159,36 @@ class World:
 
     def __getstate__(self) -> dict[str, Any]:
         """A seed gives one game, so a pickle holds how to play it again."""
-        start = (self._episode.rules(), self.seed, pilot_names(len(self.ships)), self._max_ticks)
+        start = self._episode.arguments()
         return {"start": start, "steps": bytes(self._steps), "digest": self.summary()["digest"]}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        *_, pilots, self._max_ticks = state["start"]
         self._episode, self._steps = _native.Episode(*state["start"]), bytearray()
-        for step in np.frombuffer(state["steps"], "<f8").reshape(
-            -1, len(pilots) * len(CONTROLS) + 1
-        ):
+        width = len(self.ships) * len(CONTROLS) + 1
+        for step in np.frombuffer(state["steps"], "<f8").reshape(-1, width):
             self._hold(step[:-1].astype(np.float64), int(step[-1]))
         if self.summary()["digest"] != state["digest"]:
             raise ValueError("this world was pickled by a version of Ejecta that plays differently")
 
+    def _steered(self, pilot: int, answer: Mapping[str, Any]) -> Mapping[str, Any]:
+        """A step has two axes, for whatever the pilot flies as it begins."""
+        if "steer" not in answer:
+            return answer
+        try:
+            x, y = map(float, answer["steer"])
+        except (TypeError, ValueError):
+            raise ValueError(f"steer must be two numbers, not {answer['steer']!r}") from None
+        if not self._episode.flies_pursuer(pilot):
+            return answer
+        length = max(1.0, math.hypot(x, y))
+        return {**answer, "turn": -x / length, "thrust": y / length}
 
-def _steered(answer: Mapping[str, Any]) -> Mapping[str, Any]:
-    """A step has two axes, for whatever the pilot flies."""
-    x, y = answer.get("steer", (0, 0))
-    length = max(1.0, math.hypot(x, y))
-    return {**answer, "turn": -x / length, "thrust": y / length}
+
+def _ship_ids(observation: Mapping[str, Any]) -> list[int]:
+    try:
+        return [ship["id"] for ship in observation["ships"]]
+    except (KeyError, TypeError):
+        raise ValueError("not an observation: it has no list of ships with ids") from None
 
 
 def _parse(text: str) -> dict[str, Any]:

@@ -17,10 +17,11 @@ pub fn read_controls(py: Python, rows: &PyBuffer<f64>, ships: usize) -> PyResult
     if !values.iter().all(|value| value.is_finite()) {
         return Err(value_error("an action must be finite"));
     }
-    let controls = rows.iter().map(|&[thrust, turn, fire, hyperspace]| {
-        let mut input = Input::new(thrust, turn, fire > 0.0);
-        input.hyperspace = hyperspace > 0.0;
-        input.into()
-    });
-    Ok(controls.collect())
+    Ok(rows.iter().map(controls_of).collect())
+}
+
+pub fn controls_of(&[thrust, turn, fire, hyperspace]: &[f64; 4]) -> Controls {
+    let mut input = Input::new(thrust, turn, fire > 0.0);
+    input.hyperspace = hyperspace > 0.0;
+    input.into()
 }

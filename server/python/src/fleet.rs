@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use ejecta_shared::rules::Rules;
-use ejecta_shared::state::Controller;
 use pyo3::buffer::PyBuffer;
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
@@ -11,39 +9,29 @@ use pyo3::prelude::*;
 use crate::arrays::read_controls;
 use crate::episode::PyEpisode;
 use crate::senses::Senses;
-use crate::{parse_rules, value_error};
+use crate::setup::{Autopilots, Setup};
+use crate::value_error;
 
 #[pyclass(module = "ejecta._native")]
 pub struct Fleet {
     episodes: Vec<PyEpisode>,
-    shipyard: Shipyard,
+    setup: Arc<Setup>,
     values: Vec<f32>,
-}
-
-struct Shipyard {
-    rules: Arc<Rules>,
-    pilot: String,
-    max_ticks: u64,
-}
-
-impl Shipyard {
-    fn launch(&self, seed: u64) -> PyEpisode {
-        PyEpisode::begin(
-            self.rules.clone(),
-            seed,
-            &[(&self.pilot, Controller::Pilot)],
-            self.max_ticks,
-        )
-    }
 }
 
 #[pymethods]
 impl Fleet {
     #[new]
-    fn new(rules: &str, seeds: Vec<u64>, pilot: String, max_ticks: u64) -> PyResult<Fleet> {
-        let shipyard = Shipyard { rules: parse_rules(rules)?, pilot, max_ticks };
-        let episodes = seeds.into_iter().map(|seed| shipyard.launch(seed)).collect();
-        Ok(Fleet { episodes, shipyard, values: Vec::new() })
+    fn new(
+        rules: &str,
+        seeds: Vec<u64>,
+        pilot: String,
+        max_ticks: u64,
+        autopilots: Autopilots,
+    ) -> PyResult<Fleet> {
+        let setup = Arc::new(Setup::new(rules, vec![pilot], max_ticks, autopilots, None)?);
+        let episodes = seeds.into_iter().map(|seed| PyEpisode::begin(setup.clone(), seed));
+        Ok(Fleet { episodes: episodes.collect::<PyResult<_>>()?, setup, values: Vec::new() })
     }
 
     /// An episode that is over gives way to the next, and ignores its action.
@@ -52,13 +40,13 @@ impl Fleet {
         py.detach(|| {
             for (episode, controls) in self.episodes.iter_mut().zip(controls) {
                 if episode.over() {
-                    *episode = self.shipyard.launch(episode.next_seed());
+                    *episode = PyEpisode::begin(self.setup.clone(), episode.next_seed())?;
                 } else {
                     episode.hold(&[controls], ticks);
                 }
             }
-        });
-        Ok(())
+            Ok(())
+        })
     }
 
     /// Fills a row of each array for each episode.
@@ -73,7 +61,7 @@ impl Fleet {
         let mut rows = Vec::with_capacity(self.episodes.len());
         for episode in &self.episodes {
             episode.append_senses(senses, &mut self.values);
-            rows.extend(episode.pilots().iter().map(|ship| episode.report_on(ship)));
+            rows.extend(episode.pilots().map(|ship| episode.report_on(ship)));
         }
         observations.copy_from_slice(py, &self.values)?;
         reports.copy_from_slice(py, rows.as_flattened())
@@ -82,7 +70,7 @@ impl Fleet {
     /// With no seed, the one that follows the present episode's.
     fn restart(&mut self, index: usize, seed: Option<u64>) -> PyResult<()> {
         let seed = seed.unwrap_or(self.slot(index)?.next_seed());
-        self.episodes[index] = self.shipyard.launch(seed);
+        self.episodes[index] = PyEpisode::begin(self.setup.clone(), seed)?;
         Ok(())
     }
 
@@ -91,7 +79,7 @@ impl Fleet {
     }
 
     fn restore(&mut self, index: usize, episode: &PyEpisode) -> PyResult<()> {
-        if episode.pilots().len() != 1 {
+        if episode.pilots().count() != 1 {
             return Err(value_error("the world must have one pilot"));
         }
         self.slot(index)?.clone_from(episode);

@@ -3,11 +3,14 @@
 //! Nothing here is offered. The package wraps it, and allocates the arrays that it fills.
 
 mod arrays;
+mod bearings;
 mod episode;
 mod fleet;
 mod picture;
+mod replay;
 mod scenery;
 mod senses;
+mod setup;
 
 use std::path::PathBuf;
 use std::sync::Arc;

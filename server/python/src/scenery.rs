@@ -41,7 +41,7 @@ impl Scenery for World {
             }),
             Kind::Missile => (self.missiles().iter())
                 .for_each(|it| visit(it.trajectory.at(torus, tick), it.trajectory.vel, 0.0)),
-            Kind::Pursuer => (self.pursuers().iter())
+            Kind::Pursuer => (self.pursuers().iter().filter(|it| it.pilot != Some(own.id)))
                 .for_each(|it| visit(it.motion.pos, it.motion.vel, PURSUER_RADIUS)),
             Kind::OtherShip => (self.ships().iter().filter(|it| it.alive && it.id != own.id))
                 .for_each(|it| visit(it.flight.pos, it.flight.vel, HULL_RADIUS)),
@@ -55,9 +55,8 @@ impl Scenery for Observation {
             Kind::Rock => self.rocks.iter().for_each(|it| visit(it.pos, it.vel, it.radius)),
             Kind::Saucer => self.saucers.iter().for_each(|it| visit(it.pos, it.vel, it.radius)),
             Kind::Missile => self.missiles.iter().for_each(|it| visit(it.pos, it.vel, 0.0)),
-            Kind::Pursuer => {
-                self.pursuers.iter().for_each(|it| visit(it.pos, it.vel, PURSUER_RADIUS))
-            }
+            Kind::Pursuer => (self.pursuers.iter().filter(|it| it.pilot != Some(own.id)))
+                .for_each(|it| visit(it.pos, it.vel, PURSUER_RADIUS)),
             Kind::OtherShip => (self.ships.iter().filter(|it| it.alive && it.id != own.id))
                 .for_each(|it| visit(it.pos, it.vel, HULL_RADIUS)),
         }

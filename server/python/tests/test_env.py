@@ -155,6 +155,10 @@ def test_a_rock_on_a_corner_is_drawn_in_all_four():
         ({"death_penalty": "high"}, TypeError, "death_penalty"),
         ({"actions": "box"}, ValueError, "continuous"),
         ({"render_mode": "human"}, ValueError, "rgb_array"),
+        ({"version": 2}, ValueError, "version"),
+        ({"slots": {"impactors": 1}}, ValueError, "impactors"),
+        ({"autopilots": "ace"}, TypeError, "list"),
+        ({"autopilots": ["best"]}, ValueError, "novice"),
         ({"frameskip": 2}, TypeError, "frameskip.*frame_skip"),
     ],
 )

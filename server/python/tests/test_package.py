@@ -16,14 +16,14 @@ def public(thing):
 
 def test_the_package_offers_these_names_and_no_others():
     classes = {"Env", "Options", "ParallelEnv", "Result", "VectorEnv", "World"}
-    functions = {"answer_exec", "evaluate", "parallel_env"}
+    functions = {"answer_exec", "evaluate", "parallel_env", "sb3_vec_env"}
     assert public(ejecta) == set(ejecta.__all__) == classes | functions
 
 
 @pytest.mark.parametrize(
     ("ours", "base", "names"),
     [
-        (ejecta.World, object, "copy over render rules seed ships state step summary"),
+        (ejecta.World, object, "copy from_observation over render rules save_replay seed ships state step summary"),
         (ejecta.Env, gym.Env, "restore world"),
         (ejecta.VectorEnv, gym.vector.VectorEnv, "copy_world restore"),
         (ejecta.ParallelEnv, pettingzoo.ParallelEnv, "metadata restore world"),
@@ -35,7 +35,7 @@ def test_a_class_adds_only_these_names_to_its_base(ours, base, names):
 
 def test_options_and_results_have_these_fields():
     options = "rules config frame_skip max_ticks actions slots death_penalty render_mode"
-    assert list(ejecta.Options.__annotations__) == options.split()
+    assert list(ejecta.Options.__annotations__) == [*options.split(), "version", "autopilots"]
     results = "seed reward ticks outcome score deaths shots hits digest"
     assert [field.name for field in dataclasses.fields(ejecta.Result)] == results.split()
 

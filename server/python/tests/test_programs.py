@@ -63,6 +63,8 @@ def test_a_world_refuses_wrong_answers():
         world.step({})
     with pytest.raises(ValueError, match="shoot"):
         world.step({}, {"shoot": True})
+    with pytest.raises(ValueError, match="two numbers"):
+        world.step({}, {"steer": 1})
     with pytest.raises(TypeError, match="mapping"):
         world.step(1, 2)
     with pytest.raises(ValueError, match="pilot"):
@@ -82,7 +84,43 @@ def test_a_policy_sees_and_flies_alike_as_a_program(shell, tmp_path):
     for step, expected in enumerate(heard, start=1):
         np.testing.assert_allclose(seen, expected, atol=1e-4)
         seen = env.step(step % 19)[0]
+    summary["ships"][-1]["name"] = "pilot_0"
     assert env.world.summary() == summary
+
+
+@pytest.mark.parametrize("mode", ["hunt", "campaign"])
+def test_among_autopilots_a_policy_plays_and_records_what_sim_does(shell, tmp_path, mode):
+    (tmp_path / "pilot_0.py").write_text(WITNESS.replace("% 19)", "% 19, version=1)"))
+    flags = f"--mode {mode} --set rocks.count=2 --ticks 3000 --frame-skip 4 --bot-timeout 60"
+    crew = "--bots 2 --skill ace --exec 'python3 pilot_0.py'"
+    summary = json.loads(shell(f"ejecta-server sim {flags} {crew} --record sim.ejr", tmp_path))
+    heard = np.load(tmp_path / "heard.npy")
+    assert heard[:, 7].any() == (mode == "hunt"), "it flew a pursuer"
+
+    rules = {"mode": mode, "rocks.count": 2}
+    env = ejecta.Env(rules=rules, version=1, autopilots=["ace"] * 2, max_ticks=3000)
+    seen, _ = env.reset(seed=0)
+    for step, expected in enumerate(heard, start=1):
+        if not env.world.over:
+            np.testing.assert_allclose(seen, expected, atol=1e-3)
+            seen = env.step(step % 19)[0]
+    assert env.world.summary() == summary
+    env.world.save_replay(tmp_path / "env.ejr")
+    assert (tmp_path / "env.ejr").read_bytes() == (tmp_path / "sim.ejr").read_bytes()
+
+
+def test_a_vectors_world_saves_its_replay(tmp_path):
+    env, envs = ejecta.Env(), ejecta.VectorEnv(2)
+    env.reset(seed=4)
+    envs.reset(seed=3)
+    for action in range(19):
+        env.step(action)
+        envs.step([0, action])
+    env.world.save_replay(tmp_path / "single.ejr")
+    envs.copy_world(1).save_replay(tmp_path / "vector.ejr")
+    assert (tmp_path / "single.ejr").read_bytes() == (tmp_path / "vector.ejr").read_bytes()
+    with pytest.raises(FileNotFoundError, match="missing"):
+        env.world.save_replay(tmp_path / "missing" / "game.ejr")
 
 
 def test_a_program_with_no_input_ends_quietly(shell):

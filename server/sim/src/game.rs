@@ -9,7 +9,7 @@ use ejecta_shared::state::{Controller, Id, Ship, ShipLink};
 
 use crate::ai::Ai;
 use crate::ai::autopilot::{Autopilot, Skill, TICKS_PER_DECISION};
-use crate::world::{Commands, SavedShip, World};
+use crate::world::{Commands, Impossible, SavedShip, World};
 
 /// A little more than from the centre of a view to its corner.
 const SIGHT: f64 = 920.0;
@@ -39,10 +39,19 @@ struct Seat {
 impl Game {
     /// The ships of `pilots` follow the placed ones in [`World::ships`], in the same order.
     pub fn new(rules: Arc<Rules>, seed: u64, pilots: &[(&str, Controller)]) -> Game {
+        Game::of(World::new(rules, seed, pilots), seed, Ai::new(seed))
+    }
+
+    /// One that could have given this observation. Its luck is not that of [`Game::new`] with `seed`.
+    pub fn guess(rules: Arc<Rules>, seen: &Observation, seed: u64) -> Result<Game, Impossible> {
+        Ok(Game::of(World::guess(rules, seen, !seed)?, seed, Ai::new(!seed)))
+    }
+
+    fn of(world: World, seed: u64, ai: Ai) -> Game {
         Game {
             seed,
-            world: World::new(rules, seed, pilots),
-            ai: Ai::new(seed),
+            world,
+            ai,
             autopilots: Vec::new(),
             next_up: 0,
             commands: Commands::default(),

@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use ejecta_shared::defence::{BREAK_TICKS, Defence, EARTH_HEALTH, MAX_CREW_LIVES};
+use ejecta_shared::pilot::Observation;
 use ejecta_shared::rules::{Difficulty, Rules, WaveRules};
 use ejecta_shared::state::{Id, Outcome};
 use ejecta_shared::time::{TICK_SECONDS, Tick, ticks};
 
 use super::{Enemies, GameMode, ModeSettings};
-use crate::world::{FieldMix, World};
+use crate::world::{FieldMix, Impossible, World};
 
 /// The first impactor of a wave comes after this many seconds.
 const OPENING_SECONDS: f64 = 5.0;
@@ -76,6 +77,27 @@ impl GameMode for Campaign {
         *world.defence_mut() = Defence { earth: EARTH_HEALTH, lives, waves, ..Defence::default() };
         world.skip_waves(rules.campaign.start.clamp(1, waves.max(1)) - 1);
         self.begin_wave(world);
+    }
+
+    fn resume(&mut self, world: &mut World, seen: &Observation) -> Result<(), Impossible> {
+        let waves = world.rules().campaign.waves().len() as u32;
+        if seen.wave > waves {
+            return Err(Impossible::Field("wave"));
+        }
+        let earth = seen.earth.filter(|&earth| earth <= EARTH_HEALTH);
+        let lives = seen.crew_lives.filter(|&lives| lives <= MAX_CREW_LIVES);
+        *world.defence_mut() = Defence {
+            earth: earth.ok_or(Impossible::Field("earth"))?,
+            lives: lives.ok_or(Impossible::Field("crew_lives"))?,
+            waves,
+            pickups: seen.pickups.iter().flatten().map(|it| world.guess_pickup(it)).collect(),
+            ..Defence::default()
+        };
+        world.rehearse(|world| self.begin_wave(world));
+        self.impactor_charge = 1.0 - world.rng().between(GAPS) / 2.0;
+        // A cleared wave has been paid for.
+        world.defence_mut().cleared_at = world.is_cleared().then_some(world.tick());
+        Ok(())
     }
 
     fn enemies(&self, world: &World) -> Enemies {

@@ -10,11 +10,12 @@ mod waves;
 
 use std::fmt::Debug;
 
+use ejecta_shared::pilot::Observation;
 use ejecta_shared::rules::{Mode, Rules};
 use ejecta_shared::state::{Id, Outcome};
 use ejecta_shared::time::{Tick, ticks};
 
-use crate::world::World;
+use crate::world::{Impossible, World};
 
 const RESPAWN_TICKS: u32 = ticks(2.0);
 const POINTS_PER_LIFE: u32 = 10_000;
@@ -27,6 +28,17 @@ pub(crate) trait GameMode: Debug + dyn_clone::DynClone + Send + Sync {
 
     /// Fills the field, once the ships have spawned.
     fn begin(&mut self, world: &mut World);
+
+    /// In place of `begin`, for a world that holds what `seen` shows and counts the wave before it.
+    fn resume(&mut self, world: &mut World, _seen: &Observation) -> Result<(), Impossible> {
+        world.rehearse(|world| self.begin(world));
+        Ok(())
+    }
+
+    /// Points that a ship has earned, and that will be paid later.
+    fn owed_to(&self, _ship: Id) -> u32 {
+        0
+    }
 
     /// Asked every tick. A count in the rules beats the answer.
     fn enemies(&self, world: &World) -> Enemies;

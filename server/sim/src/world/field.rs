@@ -66,6 +66,10 @@ impl Field {
         }
     }
 
+    pub(super) fn at(torus: Torus, tick: Tick) -> Field {
+        Field { tick, ..Field::new(torus) }
+    }
+
     pub fn rocks(&self) -> &[Rock] {
         &self.rocks
     }

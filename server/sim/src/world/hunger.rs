@@ -25,6 +25,13 @@ impl World {
         }
     }
 
+    /// The least hunger that lets a pursuer fly this fast.
+    pub(super) fn hunger_at(&self, speed: f64) -> u32 {
+        let rules = &self.rules.pursuer;
+        let share = (speed - rules.max_speed) / (STARVING_SPEED - rules.max_speed).max(1.0);
+        (share.clamp(0.0, 1.0) * f64::from(STARVING_TICKS)) as u32 * u32::from(rules.hunger)
+    }
+
     /// A pack shares a kill: it feeds all that were after the killer's ship.
     pub(super) fn feed(&mut self, killer: Id) {
         let Some(killer) = self.pursuer(killer) else { return };

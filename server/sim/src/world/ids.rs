@@ -24,6 +24,10 @@ impl Ids {
         Id(self.last)
     }
 
+    pub fn skip_to(&mut self, last: Id) {
+        self.last = last.0;
+    }
+
     pub fn note(&mut self, now: Tick) {
         self.history[now.0 as usize % REMEMBERED] = self.last;
     }

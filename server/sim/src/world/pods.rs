@@ -10,7 +10,7 @@ use super::World;
 use super::ships::NOTICE_TICKS;
 
 const RESCUE_POINTS: u32 = 500;
-const NEVER: Tick = Tick(u64::MAX / 2);
+pub(super) const NEVER: Tick = Tick(u64::MAX / 2);
 
 impl World {
     pub(crate) fn tend_pods(&mut self) {

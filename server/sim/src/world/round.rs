@@ -7,7 +7,7 @@ use ejecta_shared::defence::Defence;
 use ejecta_shared::pilot::Event;
 use ejecta_shared::rng::Rng;
 use ejecta_shared::rules::MAX_ROCKS;
-use ejecta_shared::state::{Controller, Outcome};
+use ejecta_shared::state::{Controller, Id, Outcome};
 use ejecta_shared::time::Tick;
 
 use super::World;
@@ -49,6 +49,11 @@ impl World {
     /// Rocks in the field and still to come in this wave.
     pub fn rocks_left(&self) -> u32 {
         self.field.rocks().len() as u32 + self.round.reserve
+    }
+
+    /// Points that a ship has earned, and that its mode has yet to pay.
+    pub fn owed_to(&self, ship: Id) -> u32 {
+        self.mode.as_ref().map_or(0, |mode| mode.owed_to(ship))
     }
 
     /// For the rest of this round.

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use ejecta_shared::contest::{BREAK_TICKS, Contest};
 use ejecta_shared::geometry::Vec2;
-use ejecta_shared::pilot::Event;
+use ejecta_shared::pilot::{Event, Observation};
 use ejecta_shared::rules::Rules;
 use ejecta_shared::state::{Cause, Id, Outcome, Pace, Side};
 use ejecta_shared::time::{TICKS_PER_SECOND, Tick, ticks};
@@ -14,7 +14,7 @@ use ejecta_shared::time::{TICKS_PER_SECOND, Tick, ticks};
 use rota::{PILOTS_PER_PURSUER, Rota, first_pursuers};
 
 use super::{Enemies, GameMode, ModeSettings};
-use crate::world::{PURSUER_WARNING_TICKS, World};
+use crate::world::{Impossible, PURSUER_WARNING_TICKS, World};
 
 const MAX_ROUNDS: usize = 5;
 /// For this long after a match has its second player, it starts afresh whenever one comes or goes.
@@ -90,6 +90,43 @@ impl GameMode for Hunt {
         };
         let rounds = players.div_ceil(first_pursuers(players).max(1)).clamp(1, MAX_ROUNDS);
         self.begin_round(world, rounds as u32);
+    }
+
+    fn resume(&mut self, world: &mut World, seen: &Observation) -> Result<(), Impossible> {
+        let clock = seen.clock.map(ticks).filter(|&clock| clock <= CLOCK_TICKS);
+        let clock = clock.ok_or(Impossible::Field("clock"))?;
+        self.gathered_at = Some(Tick::default());
+        world.rehearse(|world| self.begin(world));
+
+        // Pursuers are in the order of their coming, so the first ones lead.
+        let mut first: Vec<Id> = seen.pursuers.iter().filter_map(|it| it.pilot).collect();
+        let count = first_pursuers(seen.ships.len());
+        let converts = first.split_off(count.min(first.len()));
+        let pace = Pace(handicap(self.first_pilots, count).1);
+        for pursuer in world.pursuers_mut() {
+            if let Some(ship) = pursuer.pilot {
+                pursuer.pace = if first.contains(&ship) { pace } else { self.converts_pace };
+            }
+        }
+        self.rota.resume(&first, seen.wave);
+        let run = Run { alive: CLOCK_TICKS - clock, attended: CLOCK_TICKS - clock };
+        self.pilots = seen.ships.iter().filter(|it| it.lives > 0).map(|it| (it.id, run)).collect();
+        let impact_at = world.tick() + clock;
+        let began = Tick(impact_at.0.saturating_sub(CLOCK_TICKS.into()));
+        let contest = world.contest_mut();
+        (contest.first_pursuers, contest.converts) = (first, converts);
+        (contest.began, contest.impact_at) = (began, impact_at);
+        // A round that is decided has been paid for.
+        if let Some(winner) = self.winner(world) {
+            self.pilots.clear();
+            self.is_resting = true;
+            world.decide_round(winner);
+        }
+        Ok(())
+    }
+
+    fn owed_to(&self, ship: Id) -> u32 {
+        self.pilots.get(&ship).map_or(0, |run| run.points(0))
     }
 
     /// The planner's own pursuer comes only where no player flies one.
@@ -192,6 +229,10 @@ impl Hunt {
             run.attended += u32::from(ship.alive && !ship.is_unattended);
             true
         });
+        self.winner(world)
+    }
+
+    fn winner(&self, world: &mut World) -> Option<Side> {
         if self.pilots.is_empty() {
             Some(Side::Pursuers)
         } else if world.is_cleared() {

@@ -60,6 +60,16 @@ impl Rota {
         players.iter().map(|ship| ship.id).collect()
     }
 
+    /// In round number `round`, which `pursuers` began. The earlier turns went by id.
+    pub fn resume(&mut self, pursuers: &[Id], round: u32) {
+        let mut earlier = pursuers.len() * (round as usize - 1);
+        for (id, record) in &mut self.0 {
+            let has_been = !pursuers.contains(id) && earlier > 0;
+            earlier -= usize::from(has_been);
+            record.turns = (has_been || pursuers.contains(id)).into();
+        }
+    }
+
     /// A pilot's round pays far more than a pursuer's. So one who has filled up the pursuers for a
     /// second time is owed the gap between their usual round as a pilot and a pursuer's of this one.
     pub fn end_round(&mut self, world: &World, pursuers: &[Id]) -> Vec<(Id, u32)> {
