@@ -72,7 +72,14 @@ class Episode:
 
 @final
 class Fleet:
-    def __new__(cls, rules: str, seeds: Sequence[int], pilot: str, max_ticks: int, autopilots: Sequence[tuple[str, str]]) -> Self: ...
+    def __new__(
+        cls,
+        rules: str,
+        seeds: Sequence[int],
+        pilot: str,
+        max_ticks: int,
+        autopilots: Sequence[tuple[str, str]],
+    ) -> Self: ...
     def step(self, actions: NDArray[np.float64], ticks: int) -> None: ...
     def read(
         self, senses: Senses, observations: NDArray[np.float32], reports: NDArray[np.int64]

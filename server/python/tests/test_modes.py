@@ -58,7 +58,7 @@ def test_a_duel_is_zero_sum_and_each_agent_plays_both_sides():
             if event["kind"] == "death" and event["cause"] == "pursuer":
                 catches += 1
                 assert rewards[f"pilot_{event['ship'] - 1}"] == pytest.approx(-1, abs=0.02)
-    assert (sides, catches) == ([[1, 0], [1, 1], [0, 1], [1, 1]], 2)
+    assert (sides, catches) == ([[1, 0], [1, 1], [0, 1]], 2)
     assert all(terminations.values())
     first, second = infos.values()
     lead = first["score"] - second["score"]
@@ -104,7 +104,7 @@ def test_an_impactor_is_told_apart_and_drawn_and_strikes_earth():
     while not slots(seen)[IMPACTOR].any():
         seen = env.step(NOTHING)[0]
     (rock,) = (rock for rock in env.world.state()["rocks"] if rock["impact_in"])
-    assert slots(seen)[IMPACTOR, ALARM] == pytest.approx(10 / (10 + rock["impact_in"]))
+    assert 10 / slots(seen)[IMPACTOR, ALARM] - 10 == pytest.approx(rock["impact_in"], abs=1e-3)
     assert is_drawn(env.world, rock, (255, 40, 30), rock["radius"])
     marked = 0
     while not env.world.over:

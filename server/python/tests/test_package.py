@@ -23,7 +23,11 @@ def test_the_package_offers_these_names_and_no_others():
 @pytest.mark.parametrize(
     ("ours", "base", "names"),
     [
-        (ejecta.World, object, "copy from_observation over render rules save_replay seed ships state step summary"),
+        (
+            ejecta.World,
+            object,
+            "copy from_observation over render rules save_replay seed ships state step summary",
+        ),
         (ejecta.Env, gym.Env, "restore world"),
         (ejecta.VectorEnv, gym.vector.VectorEnv, "copy_world restore"),
         (ejecta.ParallelEnv, pettingzoo.ParallelEnv, "metadata restore world"),
