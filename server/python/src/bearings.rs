@@ -1,5 +1,5 @@
 //! The observation of version 1: few things, each by its bearing, its nearness and how it closes.
-//! A small network learns these far sooner than offsets, which it must first divide.
+//! From offsets, a network would first have to learn to divide.
 
 use ejecta_shared::defence::EARTH_HEALTH;
 use ejecta_shared::flight::HULL_RADIUS;
