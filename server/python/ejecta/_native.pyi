@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 from os import PathLike
-from typing import Self, final
+from typing import Any, Self, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,16 +27,30 @@ def load_rules(
 
 @final
 class Senses:
-    def __new__(cls, slots: Sequence[int]) -> Self: ...
+    def __new__(cls, version: int, slots: Sequence[int]) -> Self: ...
     @property
     def size(self) -> int: ...
     def read(
-        self, line: str, arena: tuple[float, float], you: int, into: NDArray[np.float32]
+        self,
+        line: str,
+        arena: tuple[float, float],
+        laser_range: float,
+        you: int,
+        into: NDArray[np.float32],
     ) -> None: ...
 
 @final
 class Episode:
-    def __new__(cls, rules: str, seed: int, pilots: Sequence[str], max_ticks: int) -> Self: ...
+    def __new__(
+        cls,
+        rules: str,
+        seed: int,
+        pilots: Sequence[str],
+        max_ticks: int,
+        autopilots: Sequence[tuple[str, str]] = ...,
+        guess: tuple[str, Sequence[int], str | None] | None = None,
+    ) -> Self: ...
+    def arguments(self) -> tuple[Any, ...]: ...
     @property
     def seed(self) -> int: ...
     @property
@@ -45,9 +59,11 @@ class Episode:
     def ships(self) -> list[int]: ...
     @property
     def over(self) -> bool: ...
+    def flies_pursuer(self, pilot: int) -> bool: ...
     def rules(self) -> str: ...
     def copy(self) -> Episode: ...
     def step(self, actions: NDArray[np.float64], ticks: int) -> None: ...
+    def replay(self, steps: NDArray[np.float64]) -> bytes: ...
     def report(self, pilot: int) -> list[int]: ...
     def sense(self, senses: Senses, into: NDArray[np.float32]) -> None: ...
     def state(self) -> str: ...
@@ -56,7 +72,14 @@ class Episode:
 
 @final
 class Fleet:
-    def __new__(cls, rules: str, seeds: Sequence[int], pilot: str, max_ticks: int) -> Self: ...
+    def __new__(
+        cls,
+        rules: str,
+        seeds: Sequence[int],
+        pilot: str,
+        max_ticks: int,
+        autopilots: Sequence[tuple[str, str]],
+    ) -> Self: ...
     def step(self, actions: NDArray[np.float64], ticks: int) -> None: ...
     def read(
         self, senses: Senses, observations: NDArray[np.float32], reports: NDArray[np.int64]

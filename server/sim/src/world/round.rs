@@ -59,6 +59,11 @@ impl World {
         self.field.rocks().len() as u32 + self.round.reserve
     }
 
+    /// Points that a ship has earned, and that its mode has yet to pay.
+    pub fn owed_to(&self, ship: Id) -> u32 {
+        self.mode.as_ref().map_or(0, |mode| mode.owed_to(ship))
+    }
+
     /// For the rest of this round.
     pub(crate) fn make_harmless(&mut self) {
         self.round.is_harmless = true;
