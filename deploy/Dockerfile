@@ -1,12 +1,12 @@
 # From the top of the repository:
-#   docker build -f deploy/Dockerfile -t ejecta-server:0.1.0 .
-#   docker run -d -p 4747:4747/udp -p 4747:4747/tcp -v ejecta:/var/lib/ejecta ejecta-server:0.1.0 --bots 2
+#   docker build -f deploy/Dockerfile -t ejecta-server:0.1.1 .
+#   docker run -d -p 4747:4747/udp -p 4747:4747/tcp -v ejecta:/var/lib/ejecta ejecta-server:0.1.1 --bots 2
 # To back up the container NAME:
 #   docker exec NAME ejecta-server admin backup /tmp/ejecta-backup
 #   docker cp NAME:/tmp/ejecta-backup . && docker exec NAME rm -r /tmp/ejecta-backup
 # To restore, stop it, and follow "Restore" in docs/hosting.md in this shell:
 #   docker run --rm -it -u root -v ejecta:/var/lib/ejecta -v "$PWD/ejecta-backup:/ejecta-backup" \
-#     -e data=/var/lib/ejecta/server --entrypoint sh ejecta-server:0.1.0
+#     -e data=/var/lib/ejecta/server --entrypoint sh ejecta-server:0.1.1
 FROM rust:1.95-bookworm AS build
 WORKDIR /source
 COPY . .

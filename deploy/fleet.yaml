@@ -22,7 +22,7 @@ spec:
         spec:
           containers:
             - name: ejecta
-              image: ejecta-server:0.1.0
+              image: ejecta-server:0.1.1
               args: [--agones, --no-announce, --log-format=json, "--metrics=0.0.0.0:9747"]
               # Prometheus' pod discovery makes a target of each port that is declared.
               ports:
