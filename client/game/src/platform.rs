@@ -8,11 +8,10 @@ use std::task::Poll;
 
 use ejecta_room::replay::{BlockSink, Replay, ReplayError};
 use ejecta_session::remote::{Address, Connector, Join};
-use ejecta_shared::protocol::RoomListing;
+use ejecta_shared::protocol::{Fingerprint, RoomListing};
 
 use crate::input::{Event, Probe};
 use crate::reach::Reach;
-use crate::screens::{Invitation, LanGame};
 use crate::setup::Setup;
 
 /// Connections to servers, and a server of the player's own.
@@ -53,6 +52,37 @@ pub trait HostedServer {
 
     /// Asks the router to forward its port, or to stop.
     fn open_to_internet(&self, open: bool);
+}
+
+/// How others reach a hosted game. A server with no page has an address for a link.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Invitation {
+    pub local_link: String,
+    /// The local link works only on this computer.
+    pub is_loopback: bool,
+    pub public_link: Option<String>,
+    pub forwarding: Forwarding,
+    pub fingerprint: Fingerprint,
+}
+
+/// What the router has been asked, and has said.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Forwarding {
+    Off,
+    Asking,
+    On,
+    /// Why, and what to do about it.
+    Failed(String),
+}
+
+/// A game that announces itself on the local network.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct LanGame {
+    pub name: String,
+    pub address: String,
+    /// Its mode, and how full it is.
+    pub details: String,
+    pub needs_password: bool,
 }
 
 /// Files that outlive the program. A path need be no more than a key. What fails with

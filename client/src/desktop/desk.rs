@@ -5,8 +5,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread;
 
 use ejecta_game::input::{Event, Probe};
-use ejecta_game::platform::{Answer, Desk, Errand};
-use ejecta_game::screens::LanGame;
+use ejecta_game::platform::{Answer, Desk, Errand, LanGame};
 use macroquad::miniquad::window;
 
 use super::lan::Search;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::net::SocketAddr;
 
-use ejecta_game::screens::LanGame;
+use ejecta_game::platform::LanGame;
 use ejecta_server::net::lan::{is_usable, rank};
 use ejecta_shared::protocol::SERVICE_TYPE;
 use ejecta_shared::text::clean_line;

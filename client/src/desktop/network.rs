@@ -5,9 +5,8 @@ use std::net::{IpAddr, Ipv6Addr};
 use std::time::Duration;
 
 use ejecta_config::Config;
-use ejecta_game::platform::{Hosted, HostedServer, Network, RoomQuery};
+use ejecta_game::platform::{Forwarding, Hosted, HostedServer, Invitation, Network, RoomQuery};
 use ejecta_game::reach::Reach;
-use ejecta_game::screens::{Forwarding, Invitation};
 use ejecta_game::setup::Setup;
 use ejecta_server::net::MapStatus;
 use ejecta_server::service::{Contact, StartError};

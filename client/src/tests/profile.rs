@@ -4,6 +4,7 @@ use std::rc::Rc;
 use ejecta_game::input::{Action, Button, Key, Pad};
 use ejecta_game::profile::{FileError, HighScores, Profile, SoloRound};
 use ejecta_session::remote::Join;
+use ejecta_shared::pilot::Side;
 use ejecta_shared::rules::{Difficulty, Mode};
 use tempfile::{TempDir, tempdir};
 
@@ -58,6 +59,17 @@ fn the_first_version_of_each_file_is_read_even_as_notepad_saves_it() {
     assert_eq!(settings.keys.action(Button::Pad(Pad::X)), Some(Action::Fire));
     assert_eq!(settings.keys.action(Button::Key(Key::R)), None);
     assert_eq!(table(&profile), [12_340]);
+}
+
+#[test]
+fn the_settings_of_rooms_and_of_the_newer_modes_are_read() {
+    let folder = folder_with("settings.toml", include_str!("fixtures/settings-1-rooms.toml"));
+    let Profile { settings, errors, .. } = open(&folder);
+    assert!(errors.is_empty(), "{errors:?}");
+    assert_eq!(settings.last_visit("mars.example:4747").unwrap().room, "friday");
+    let game = settings.game;
+    assert_eq!((game.mode, game.start, game.rivals), (Mode::Campaign, Side::Pursuers, 5));
+    assert_eq!((game.first_wave, game.reached, settings.music), (5, 9, 30));
 }
 
 #[test]

@@ -126,7 +126,11 @@ async function start() {
   wasm_memory = /** @type {WebAssembly.Memory} */ (exports.memory);
   wasm_exports = /** @type {typeof wasm_exports} */ (exports);
   element("cover").hidden = true;
-  element("glcanvas").addEventListener("webglcontextlost", () => show("The browser has taken WebGL away. Reload the page to go on."));
+  element("glcanvas").addEventListener("webglcontextlost", () => {
+    // Or the ship would fly on unseen.
+    wasm_exports.leave();
+    show("The browser has taken WebGL away. Reload the page to go on.");
+  });
   wasm_exports.main();
 
   window.ejecta = {

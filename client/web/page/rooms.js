@@ -19,6 +19,8 @@ export const listed = () => answer;
 function rewriteLink() {
   if (!joined) return;
   const link = new URL(location.href);
+  // The link is for friends, who have names of their own.
+  link.searchParams.delete("name");
   if (joined.room === null) link.searchParams.delete("room");
   else link.searchParams.set("room", joined.room);
   if (!joined.spectate) link.searchParams.delete("spectate");

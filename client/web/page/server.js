@@ -12,8 +12,12 @@ export const links = new Map();
 let serverWent = false;
 
 /** @returns {Promise<{name: string, bundle: string} | null>} `null` on a static host. */
-export const describe = () =>
-  fetch("server.json", { cache: "no-store" }).then((answer) => answer.json()).catch(() => null);
+export async function describe() {
+  const answer = await fetch("server.json", { cache: "no-store" });
+  if (answer.status === 404) return null;
+  if (!answer.ok) throw new Error(`The server did not say who it is (status ${answer.status}). Reload the page.`);
+  return answer.json();
+}
 
 /**
  * A page from before an upgrade gives way to the server's own. Each bundle gets one try, so that a
@@ -44,7 +48,7 @@ export function close(id) {
 export function watchForUpgrade(isBusy) {
   setInterval(async () => {
     if (!serverWent || isBusy() || document.hidden) return;
-    const server = await describe();
+    const server = await describe().catch(() => null);
     serverWent = !server;
     if (server) follow(server.bundle);
   }, UPGRADE_POLL_MS);

@@ -4,8 +4,7 @@ use std::collections::VecDeque;
 use std::net::IpAddr;
 
 use ejecta_game::input::{Action, Button, Event, Pad, PadAxis, PadState, Probe};
-use ejecta_game::platform::{Answer, Desk, Errand, GlyphImage, Prompt};
-use ejecta_game::screens::LanGame;
+use ejecta_game::platform::{Answer, Desk, Errand, GlyphImage, LanGame, Prompt};
 use serde::Deserialize;
 
 use crate::page;
@@ -18,7 +17,8 @@ const PAD_BUTTONS: [(usize, Pad); 12] = [
     (0, Pad::A), (1, Pad::B), (2, Pad::X), (3, Pad::Y), (4, Pad::LeftBumper), (5, Pad::RightBumper),
     (8, Pad::Select), (9, Pad::Start), (12, Pad::Up), (13, Pad::Down), (14, Pad::Left), (15, Pad::Right),
 ];
-const PAD_AXES: [PadAxis; 4] = [PadAxis::StickX, PadAxis::StickY, PadAxis::LeftTrigger, PadAxis::RightTrigger];
+const PAD_AXES: [PadAxis; 4] =
+    [PadAxis::StickX, PadAxis::StickY, PadAxis::LeftTrigger, PadAxis::RightTrigger];
 
 /// Every gamepad as one.
 #[derive(Default, Deserialize)]
@@ -87,7 +87,9 @@ impl Desk for PageDesk {
             match event {
                 PageEvent::Line(text) => events.push(Event::Line(text)),
                 PageEvent::Done => events.push(Event::LineDone),
-                PageEvent::Back => events.extend([Event::Press, Event::Release].map(|event| event(Button::Touch(Action::Menu)))),
+                PageEvent::Back => events.extend(
+                    [Event::Press, Event::Release].map(|event| event(Button::Touch(Action::Menu))),
+                ),
             }
         }
         events
@@ -118,6 +120,7 @@ impl Desk for PageDesk {
 fn glyph(character: char) -> Option<GlyphImage> {
     let bytes = page::ask("glyph", &character.to_string(), &GlyphImage::EM.to_le_bytes())?;
     let (numbers, coverage) = bytes.split_first_chunk::<16>()?;
-    let [advance, x, y, width] = std::array::from_fn(|index| f32::from_le_bytes(numbers.as_chunks().0[index]));
+    let [advance, x, y, width] =
+        std::array::from_fn(|index| f32::from_le_bytes(numbers.as_chunks().0[index]));
     Some(GlyphImage { advance, offset: [x, y], width: width as usize, coverage: coverage.to_vec() })
 }

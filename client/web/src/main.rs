@@ -1,21 +1,21 @@
 //! Ejecta in a browser: the game's platform, on the page in `page/`. `bundle` builds both.
 
-cfg_select! {
-    target_arch = "wasm32" => {
-        mod desk;
-        mod network;
-        mod page;
-        mod run;
-        mod sound;
-        mod store;
+#[cfg(target_arch = "wasm32")]
+mod desk;
+#[cfg(target_arch = "wasm32")]
+mod network;
+#[cfg(target_arch = "wasm32")]
+mod page;
+#[cfg(target_arch = "wasm32")]
+mod run;
+#[cfg(target_arch = "wasm32")]
+mod sound;
+#[cfg(target_arch = "wasm32")]
+mod store;
 
-        fn main() {
-            run::start();
-        }
-    }
-    _ => {
-        fn main() {
-            eprintln!("this program runs in a browser: client/web/bundle builds it");
-        }
+fn main() {
+    cfg_select! {
+        target_arch = "wasm32" => run::start(),
+        _ => eprintln!("this program runs in a browser: client/web/bundle builds it"),
     }
 }

@@ -67,7 +67,8 @@ struct RoomsAnswer {
 
 impl RoomQuery for PageRoomQuery {
     fn poll(&mut self) -> Poll<Option<Vec<RoomListing>>> {
-        page::ask_json("rooms.listed", "").map_or(Poll::Pending, |RoomsAnswer { rooms }| Poll::Ready(rooms))
+        page::ask_json("rooms.listed", "")
+            .map_or(Poll::Pending, |RoomsAnswer { rooms }| Poll::Ready(rooms))
     }
 }
 
@@ -114,7 +115,9 @@ impl Link for PageLink {
     fn is_open(&self) -> Result<bool, ConnectError> {
         let (state, address) = (self.state(), self.address.clone());
         match (state.closed, state.has_ended, state.challenge.is_some()) {
-            (Some((code, text)), ..) => Err(ConnectError::Dismissed(DisconnectReason::from_wire(code, text.as_bytes()))),
+            (Some((code, text)), ..) => {
+                Err(ConnectError::Dismissed(DisconnectReason::from_wire(code, text.as_bytes())))
+            }
             (None, true, true) => Err(ConnectError::Lost(address)),
             (None, true, false) => {
                 let why = "the server is not running, or has too many connections".to_owned();
@@ -124,9 +127,11 @@ impl Link for PageLink {
         }
     }
 
-    fn fingerprint(&self) -> Option<Fingerprint> { None }
+    fn fingerprint(&self) -> Option<Fingerprint> {
+        None
+    }
 
-fn prove(&self, password: &str) -> String {
+    fn prove(&self, password: &str) -> String {
         web::prove(password, &self.state().challenge.unwrap_or_default())
     }
 
@@ -134,7 +139,8 @@ fn prove(&self, password: &str) -> String {
     fn receive(&mut self) -> Option<(Duration, Packet)> {
         let bytes = page::ask("link.receive", &self.id, &[])?;
         let (age, message) = bytes.split_first_chunk()?;
-        let age = Duration::try_from_secs_f32(f32::from_le_bytes(*age) / 1_000.0).unwrap_or_default();
+        let age =
+            Duration::try_from_secs_f32(f32::from_le_bytes(*age) / 1_000.0).unwrap_or_default();
         Some((age, web::decode(message.to_vec().into())?))
     }
 }

@@ -9,7 +9,14 @@ const NOTHING: i32 = -1;
 #[link(wasm_import_module = "ejecta")]
 unsafe extern "C" {
     /// The length of the answer, `NOTHING`, or `-2 - length` for the message of an error.
-    fn call(name: *const u8, name_length: usize, text: *const u8, text_length: usize, bytes: *const u8, bytes_length: usize) -> i32;
+    fn call(
+        name: *const u8,
+        name_length: usize,
+        text: *const u8,
+        text_length: usize,
+        bytes: *const u8,
+        bytes_length: usize,
+    ) -> i32;
     /// Writes that answer or message.
     fn take(into: *mut u8);
     /// Milliseconds on a clock that never goes back.
@@ -18,7 +25,9 @@ unsafe extern "C" {
 
 pub fn try_ask(name: &str, text: &str, bytes: &[u8]) -> Result<Option<Vec<u8>>, String> {
     // SAFETY: the page only reads these three, and only during the call.
-    let status = unsafe { call(name.as_ptr(), name.len(), text.as_ptr(), text.len(), bytes.as_ptr(), bytes.len()) };
+    let status = unsafe {
+        call(name.as_ptr(), name.len(), text.as_ptr(), text.len(), bytes.as_ptr(), bytes.len())
+    };
     if status == NOTHING {
         return Ok(None);
     }

@@ -9,8 +9,8 @@ use std::sync::Arc;
 use ejecta_game::app::{App, Opening, Screen};
 use ejecta_game::audio::Audio;
 use ejecta_game::input::Device;
-use ejecta_game::reach::Reach;
 use ejecta_game::profile::Profile;
+use ejecta_game::reach::Reach;
 use ejecta_game::screens::{Page, Request};
 use ejecta_game::window::Window;
 use ejecta_room::replay::{Problem, Replay};
@@ -52,7 +52,8 @@ pub fn start() {
 
 async fn run() {
     std::panic::set_hook(Box::new(|panic| _ = page::ask("panic", &panic.to_string(), &[])));
-    let Invitation { server, address, query, name, spectate } = page::ask_json("opening", "").unwrap_or_default();
+    let Invitation { server, address, query, name, spectate } =
+        page::ask_json("opening", "").unwrap_or_default();
     let server = server.map(|name| clean_line(&name, MAX_CHAT_CHARS));
     let mut profile = Profile::open(Rc::new(PageStore::default()), Path::new(""), Path::new(""));
     // A browser goes fullscreen only when it is asked to.
@@ -64,6 +65,10 @@ async fn run() {
         page::ask("name.ask", server, &[]);
         profile.settings.name = typed_name().await;
     }
+    // The address bar is about to lose the name, and a reload must not ask for it.
+    if server.is_some() {
+        profile.save_settings();
+    }
 
     let home = server.map(|_| address.clone());
     let network = Rc::new(PageNetwork::new(Reach::Page(home.clone())));
@@ -73,16 +78,21 @@ async fn run() {
         app.device = Device::Touch;
     }
     if home.is_some() {
-        app.obey(Request::Join { address: format!("http://{address}/{query}"), password: None, spectate });
+        app.obey(Request::Join {
+            address: format!("http://{address}/{query}"),
+            password: None,
+            spectate,
+        });
     }
 
-    let (mut window, mut last_frame) = (Window::new(Box::<PageDesk>::default(), false), page::now());
+    let (mut window, mut last_frame) =
+        (Window::new(Box::<PageDesk>::default(), false), page::now());
     let mut was_joined = false;
     APP.set(Some(app));
-loop {
-// Out of its cell for the frame, since the page may be left from within one.
-let Some(mut app) = APP.take() else { return };
-let now = page::now();
+    loop {
+        // Out of its cell for the frame, since the page may be left from within one.
+        let Some(mut app) = APP.take() else { return };
+        let now = page::now();
         let seconds = (now - std::mem::replace(&mut last_frame, now)) / 1_000.0;
         open_chosen_replay(&mut app);
         if let Err(error) = window.frame(&mut app, seconds) {
@@ -93,10 +103,14 @@ let now = page::now();
         publish(&app);
         if let Some(join) = app.joined().filter(|_| !was_joined) {
             let room = Some(&join.room).filter(|room| !room.is_main());
-            page::ask("rooms.remember", &json!({ "room": room, "spectate": join.spectate }).to_string(), &[]);
+            page::ask(
+                "rooms.remember",
+                &json!({ "room": room, "spectate": join.spectate }).to_string(),
+                &[],
+            );
         }
         was_joined = app.joined().is_some();
-APP.set(Some(app));
+        APP.set(Some(app));
         next_frame().await;
     }
 }
@@ -117,7 +131,8 @@ fn open_chosen_replay(app: &mut App) {
     let Some(name) = page::ask("replay.name", "", &[]) else { return };
     let name = clean_line(&String::from_utf8_lossy(&name), MAX_CHAT_CHARS);
     let path = Path::new(&name);
-    let bytes = page::try_ask("replay.take", "", &[]).map_err(|cause| Problem::from(std::io::Error::other(cause)).at(path));
+    let bytes = page::try_ask("replay.take", "", &[])
+        .map_err(|cause| Problem::from(std::io::Error::other(cause)).at(path));
     app.watch(bytes.and_then(|bytes| Replay::new(path, Cursor::new(bytes.unwrap_or_default()))));
 }
 
@@ -130,7 +145,9 @@ fn publish(app: &App) {
         Screen::Stars(_) | Screen::Attract(_) => "title",
     };
     let pilots: Vec<_> = scene.roster.iter().map(|pilot| &*pilot.name).collect();
-    let own = scene.own_pilot().map(|own| json!({ "name": own.name, "score": own.tally.score, "lives": own.tally.lives }));
+    let own = scene
+        .own_pilot()
+        .map(|own| json!({ "name": own.name, "score": own.tally.score, "lives": own.tally.lives }));
     let state = json!({
         "playing": screen != "title",
         "screen": screen,
@@ -156,8 +173,8 @@ fn publish(app: &App) {
 #[expect(unsafe_code, reason = "the page calls it by name")]
 #[unsafe(no_mangle)]
 extern "C" fn leave() {
-// There is no screen left to show a failure on.
-let _ = APP.take().map(App::finish);
+    // There is no screen left to show a failure on.
+    let _ = APP.take().map(App::finish);
 }
 
 /// That of `ejecta-server sim --bots 1` with this seed and so many ticks: wasm must play the same game.

@@ -22,7 +22,8 @@ impl PageSound {
         if let Some(source) = self.0.borrow().as_ref().filter(|_| wanted > 0) {
             let mut samples = vec![[0.0; 2]; wanted];
             source(&mut samples);
-            let bytes: Vec<u8> = samples.as_flattened().iter().flat_map(|it| it.to_le_bytes()).collect();
+            let bytes: Vec<u8> =
+                samples.as_flattened().iter().flat_map(|it| it.to_le_bytes()).collect();
             page::ask("sound.play", "", &bytes);
         }
     }

@@ -54,7 +54,8 @@ impl Store for PageStore {
     }
 
     fn open_replay(&self, path: &Path) -> Result<Replay, ReplayError> {
-        let tape = self.replays.borrow().get(path).cloned().ok_or_else(|| Problem::Empty.at(path))?;
+        let tape =
+            self.replays.borrow().get(path).cloned().ok_or_else(|| Problem::Empty.at(path))?;
         let bytes = tape.0.lock().unwrap_or_else(PoisonError::into_inner).clone();
         Replay::new(path, Cursor::new(bytes))
     }
@@ -69,7 +70,9 @@ impl BlockSink for Tape {
         if bytes.len() > MAX_REPLAY_BYTES {
             return Err(io::Error::other("it is too long for a browser"));
         }
-        bytes.extend(block.pack(&compress_to_vec(block.bytes.as_slice(), CompressionLevel::Fastest))?);
+        bytes.extend(
+            block.pack(&compress_to_vec(block.bytes.as_slice(), CompressionLevel::Fastest))?,
+        );
         Ok(true)
     }
 

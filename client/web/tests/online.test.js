@@ -141,3 +141,24 @@ test("it works behind nginx with TLS, as the manual sets that up", async (t) => 
   await page.until((state) => isFlying(state) && state.transport === "webrtc");
   assert.match(server.admin("status"), new RegExp(`Ada +${HOST} `));
 });
+
+test("a key of format 1 is kept, and a link that is passed on holds no name", async (t) => {
+  const sample = '{"format":1,"key":[1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16]}';
+  const server = await serve(t, ...FIELD);
+  const before = `if (!localStorage.length) localStorage.setItem("KEYNAME", '${sample}')`;
+  const page = await visit(t, browser, `${server.url}?name=Ada`, { before });
+  await page.until(isFlying);
+  assert.equal(page.url(), server.url);
+  await page.reload();
+  await page.until((state) => state.you?.name === "Ada");
+  assert.equal(await page.evaluate(() => localStorage.getItem("KEYNAME")), sample);
+});
+
+test("a page that loses WebGL leaves the game, and says so", async (t) => {
+  const server = await serve(t, ...FIELD);
+  const page = await visit(t, browser, `${server.url}?name=Ada`);
+  await page.until(isFlying);
+  await page.evaluate(() => document.querySelector("canvas").getContext("webgl").getExtension("WEBGL_lose_context").loseContext());
+  await page.getByText("has taken WebGL away").waitFor();
+  await until("the pilot has left", () => !server.admin("status").includes("Ada"));
+});

@@ -59,7 +59,7 @@ test("a link or the title opens a room, a reconnect and a reload return to it, a
   await leave(page);
   await tap(page, "main");
   await page.until(isIn("main"));
-  assert.equal(new URL(page.url()).search, "?name=Ada");
+  assert.equal(new URL(page.url()).search, "");
 
   await page.goto(`${server.url}?room=${"x".repeat(25)}`);
   await page.until((state) => state.cause === "a room's name has 1 to 24 characters");

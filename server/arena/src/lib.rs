@@ -11,6 +11,6 @@ mod sim;
 mod sim_files;
 mod tournament;
 
-pub use league::{LeagueArgs, WebBundle};
+pub use league::LeagueArgs;
 pub use sim::SimArgs;
 pub use tournament::TournamentArgs;

@@ -29,7 +29,7 @@ from ._arguments import (
 )
 
 CONTROLS = ("thrust", "turn", "fire", "hyperspace")
-KEYS = (*CONTROLS, "steer")
+KEYS = (*CONTROLS, "steer", "draw")
 
 
 def pack_steps(rows: NDArray[np.float64], ticks: int) -> bytes:

@@ -4,14 +4,11 @@ use std::io;
 use std::path::Path;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
-use ejecta_room::replay::{Block, BlockSink, Recorder, signature};
+use ejecta_room::replay::{Block, BlockSink, COMPRESSION_LEVEL, Recorder, signature};
 use ejecta_sim::game::Game;
 use pyo3::prelude::*;
 
 use crate::value_error;
-
-/// That of `sim --record`, so that one game gives one file.
-const COMPRESSION_LEVEL: i32 = 6;
 
 pub struct Tape {
     recorder: Recorder,

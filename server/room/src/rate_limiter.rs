@@ -25,7 +25,12 @@ impl RateLimiter {
 
     /// Says whether one more is allowed, and counts it if so.
     pub fn spend(&mut self, now: Duration) -> bool {
-        let paid_off_at = self.paid_off_at.max(now) + self.interval;
+        self.spend_many(now, 1)
+    }
+
+    /// All or none.
+    pub fn spend_many(&mut self, now: Duration, count: u32) -> bool {
+        let paid_off_at = self.paid_off_at.max(now) + self.interval * count;
         let allowed = paid_off_at <= now + self.interval * self.burst;
         if allowed {
             self.paid_off_at = paid_off_at;

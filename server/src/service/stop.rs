@@ -1,10 +1,10 @@
 //! How a server ends: scores saved, standings sent, connections closed and files finished.
 
-use std::future::{pending, poll_fn};
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::task::Poll;
+use std::future::pending;
+use std::panic::AssertUnwindSafe;
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use tokio::sync::mpsc;
 use tokio::task::spawn_blocking;
 use tokio::time::{Instant, timeout, timeout_at};
@@ -75,10 +75,5 @@ impl Service {
 }
 
 pub(super) async fn catch_panic<T>(work: impl Future<Output = T>) -> std::thread::Result<T> {
-    let mut work = std::pin::pin!(work);
-    poll_fn(|context| match catch_unwind(AssertUnwindSafe(|| work.as_mut().poll(context))) {
-        Ok(poll) => poll.map(Ok),
-        Err(panic) => Poll::Ready(Err(panic)),
-    })
-    .await
+    AssertUnwindSafe(work).catch_unwind().await
 }

@@ -7,6 +7,7 @@ pub mod quic;
 pub mod replay_file;
 pub mod signals;
 pub mod storage;
+pub mod web_bundle;
 
 /// Runs sockets, timers and signals on the thread that waits on it.
 pub fn runtime() -> std::io::Result<tokio::runtime::Runtime> {

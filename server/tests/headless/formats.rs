@@ -5,6 +5,8 @@ use ejecta_server::pilot::Observation;
 use super::*;
 
 const TRACE: &str = include_str!("../fixtures/trace-1.jsonl");
+/// Lines from `campaign` and `hunt`, with no header.
+const TRACE_OF_MODES: &str = include_str!("../fixtures/trace-1-modes.jsonl");
 
 /// Each field of `old` is in `new`, with a value that `agrees`.
 #[track_caller]
@@ -21,15 +23,12 @@ fn assert_kept(old: &Value, new: &Value, agrees: fn(&Value, &Value) -> bool) {
     }
 }
 
-/// As this release writes the sample's observations.
-fn rewritten() -> Vec<Value> {
-    let read = |line| serde_json::from_str::<Observation>(line).unwrap();
-    TRACE.lines().skip(1).map(|line| serde_json::to_value(read(line)).unwrap()).collect()
-}
-
 #[test]
 fn every_field_and_event_of_a_trace_is_still_written() {
-    assert_kept(&json_lines(TRACE)[1..].into(), &rewritten().into(), Value::eq);
+    for line in TRACE.lines().skip(1).chain(TRACE_OF_MODES.lines()) {
+        let rewritten = serde_json::to_value(serde_json::from_str::<Observation>(line).unwrap());
+        assert_kept(&json_lines(line)[0], &rewritten.unwrap(), Value::eq);
+    }
 }
 
 #[test]

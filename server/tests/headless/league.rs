@@ -205,6 +205,38 @@ fn after_a_signal_or_a_kill_the_same_command_goes_on() {
 }
 
 #[test]
+fn a_last_line_that_an_editor_left_unended_is_kept() {
+    let league = League::new(PATIENT, &[("a", &format!("echo >>runs; {SPINNER}")), ("b", SPINNER)]);
+    league.hold("--games 1 --ticks 30");
+    league.write("out/games.jsonl", league.read("out/games.jsonl").trim_end());
+    assert_eq!(league.hold("--games 2 --ticks 30").len(), 2);
+    assert_eq!(league.read("entries/a/runs").len(), 2);
+}
+
+#[test]
+fn an_entry_that_draws_too_much_flies_on_and_is_told_so() {
+    let padded = r#"{"draw":[{"circle":[1,1],"radius":1}]%30000s}\n"#;
+    let sketcher = format!("read -r h; while read -r o; do printf '{padded}' ''; done");
+    let league = League::new(PATIENT, &[("a", &sketcher), ("b", SPINNER)]);
+    let games = league.hold("--games 1 --ticks 160 --frame-skip 1");
+    assert!(part_of(&games[0], "a").unwrap()["forfeit"].is_null());
+    assert!(league.read("out/logs/1-a-b.a.txt").contains("has drawn too much"));
+}
+
+#[test]
+fn a_league_of_format_1_goes_on_where_it_stopped() {
+    let league = League::new(SKILLS, &[]);
+    let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/league-1");
+    for file in ["league.json", "secret.json", "games.jsonl"] {
+        league.write(&format!("out/{file}"), &fs::read_to_string(sample.join(file)).unwrap());
+    }
+    let before = json_lines(league.read("out/games.jsonl"));
+    let after = league.hold("--games 3 --ticks 300");
+    assert_eq!((&after[..2], after.len()), (&before[..], 3));
+    assert_eq!(league.standing("ace")["games"], 3);
+}
+
+#[test]
 fn a_late_entry_plays_only_its_own_games_and_their_order_changes_nothing() {
     let league = League::new(&format!("{PATIENT}{SKILLS}"), &[]);
     let before = league.hold("--games 2 --ticks 300");

@@ -13,7 +13,9 @@ use ejecta_session::Session;
 use ejecta_session::scene::Scene;
 use ejecta_shared::flight::Controls;
 use ejecta_shared::pilot::Input;
-use ejecta_shared::protocol::{DecodeError, Hello, HighScore};
+use ejecta_shared::protocol::hangar::HangarRequest::{self, Choose, End, Start};
+use ejecta_shared::protocol::hangar::NextMatch;
+use ejecta_shared::protocol::{Capabilities, DecodeError, Hello, HighScore};
 use ejecta_shared::rules::Rules;
 use ejecta_shared::time::TICK;
 use ejecta_shared::transport::Packet;
@@ -24,6 +26,8 @@ const TICK_PASSES: u8 = 2;
 
 const CLIENT: ClientId = ClientId(1);
 const RECORDED_TICKS: u32 = 70;
+/// Enough for the countdown, and for a pursuer to wake.
+const MATCH_TICKS: u32 = 450;
 
 /// A little of everything that goes on the wire.
 static RULES: LazyLock<Arc<Rules>> = LazyLock::new(|| {
@@ -45,7 +49,20 @@ pub struct Exchange {
 }
 
 impl Exchange {
+    /// In the main room.
     pub fn record() -> Exchange {
+        Exchange::of(Session::new(Duration::ZERO, hello()), RECORDED_TICKS, &[])
+    }
+
+    /// The client opens a room, and leads it from the hangar through a short match to the podium.
+    pub fn record_match(mode: &str) -> Exchange {
+        let (room, can) = ("den".parse().unwrap(), Capabilities::of_this_release());
+        let next = NextMatch { mode: mode.into(), bots: 1, ..NextMatch::default() };
+        let requests = [(10, Choose(next)), (10, Start), (MATCH_TICKS - 10, End)];
+        Exchange::of(Session::in_room(Duration::ZERO, hello(), &room, can), MATCH_TICKS, &requests)
+    }
+
+    fn of(mut session: Session, ticks: u32, requests: &[(u32, HangarRequest)]) -> Exchange {
         let (mut exchange, mut host) = (Exchange::default(), new_host());
         host.main_room().set_high_scores(vec![HighScore {
             name: "Grace".to_owned(),
@@ -53,10 +70,11 @@ impl Exchange {
             wave: 5,
             date: Some(1_800_000_000),
         }]);
-        let mut session =
-            Session::new(Duration::ZERO, Hello { name: "Ada".to_owned(), ..Hello::default() });
         session.say("hello");
-        for now in (0..RECORDED_TICKS).map(|tick| TICK * tick) {
+        for (tick, now) in (0..ticks).map(|tick| (tick, TICK * tick)) {
+            for (_, request) in requests.iter().filter(|(at, _)| *at == tick) {
+                session.request(request.clone());
+            }
             session.advance(now, |_| busy_hands());
             while let Some(packet) = session.poll() {
                 append(&mut exchange.to_host, Some(&packet));
@@ -109,12 +127,14 @@ pub fn replay_to_session(transcript: &[u8]) -> Result<(Session, Scene), DecodeEr
     Ok((session, scene))
 }
 
-/// Panics if the world is harmed. Says whether the client is still in.
+/// Panics if a world is harmed. Says whether the client is still in.
 pub fn feed_host(transcript: &[u8]) -> bool {
     let host = replay_to_host(transcript);
-    for flight in host.world().ships().iter().map(|ship| ship.flight) {
-        assert_eq!(host.world().torus().wrap(flight.pos).floor(), flight.pos.floor());
-        assert!(flight.vel.length() <= RULES.ship.max_speed + 0.01);
+    for world in host.room_ids().into_iter().map(|id| host.room(id).world()) {
+        for flight in world.ships().iter().map(|ship| ship.flight) {
+            assert_eq!(world.torus().wrap(flight.pos).floor(), flight.pos.floor());
+            assert!(flight.vel.length() <= RULES.ship.max_speed + 0.01);
+        }
     }
     host.player_count() == 1
 }
@@ -135,6 +155,10 @@ fn new_host() -> Host {
     );
     host.handle_connect(Duration::ZERO, CLIENT, Ipv4Addr::LOCALHOST.into());
     host
+}
+
+fn hello() -> Hello {
+    Hello { name: "Ada".to_owned(), ..Hello::default() }
 }
 
 fn busy_hands() -> Controls {

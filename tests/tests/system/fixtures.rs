@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use ejecta::net::KnownHosts;
 use ejecta_server::net::Identity;
 use ejecta_session::Notice;
+use ejecta_shared::protocol::Phase;
 use ejecta_tests::fuzz::{replay_to_host, replay_to_session};
 
 fn fixture(name: &str) -> PathBuf {
@@ -41,6 +42,21 @@ fn a_server_of_protocol_1_is_understood_and_predicted_exactly() {
     let world = &scene.world;
     assert_eq!((world.ships.len(), world.saucers.len(), world.pursuers.len()), (2, 1, 1));
     assert!(world.rocks.iter().any(|rock| rock.outline().len() == 3) && !world.missiles.is_empty());
+}
+
+#[test]
+fn a_leader_of_protocol_1_opens_a_room_and_plays_each_newer_mode_to_the_podium() {
+    for mode in ["hunt", "campaign"] {
+        let read = |end| std::fs::read(fixture(&format!("protocol-1-{mode}/{end}.bin"))).unwrap();
+        let host = replay_to_host(&read("to-server"));
+        let den = host.room(host.find_room(&"den".parse().unwrap()).unwrap());
+        assert_eq!(den.phase(), Phase::Podium);
+
+        let (session, _) = replay_to_session(&read("to-client")).unwrap();
+        let (hangar, podium) = (&session.server().hangar, &session.server().podium);
+        assert_eq!(hangar.as_ref().unwrap().next.mode, mode);
+        assert!(podium.as_ref().unwrap().finishers.iter().any(|it| it.name == "Ada"));
+    }
 }
 
 #[test]

@@ -8,6 +8,8 @@ use ejecta_tests::fuzz::{
 const RUNS: u64 = 1_500;
 /// Fewer, since each draws frames.
 const REPLAY_RUNS: u64 = 400;
+/// Fewer, since each plays several seconds.
+const MATCH_RUNS: u64 = 150;
 const CONFIG: &[u8] = include_bytes!("../../../server/config/fixtures/config-1.toml");
 const REPLAY: &[u8] = include_bytes!("../../../server/room/fixtures/replay-1.ejr");
 
@@ -23,6 +25,11 @@ fn mutate(original: &[u8], rng: &mut Rng) -> Vec<u8> {
         }
     }
     bytes
+}
+
+/// Most of a long transcript is datagrams, whose damage nobody is dropped for.
+fn mutate_often(original: &[u8], rng: &mut Rng) -> Vec<u8> {
+    (0..6).fold(original.to_vec(), |bytes, _| mutate(&bytes, rng))
 }
 
 /// Slips of the hand, which leave most of a text file as it was.
@@ -64,6 +71,14 @@ fn a_host_survives_a_client_that_sends_nonsense() {
 #[test]
 fn a_client_survives_a_server_that_sends_nonsense() {
     fuzz(RUNS, &Exchange::record().to_session, mutate, feed_session);
+}
+
+#[test]
+fn both_ends_survive_nonsense_in_a_hangar_and_in_the_match_that_follows() {
+    for exchange in ["hunt", "campaign"].map(Exchange::record_match) {
+        fuzz(MATCH_RUNS, &exchange.to_host, mutate_often, feed_host);
+        fuzz(MATCH_RUNS, &exchange.to_session, mutate_often, feed_session);
+    }
 }
 
 #[test]

@@ -214,6 +214,18 @@ fn the_lead_is_passed_or_goes_to_the_longest_present() {
 }
 
 #[test]
+fn a_leader_who_is_back_within_a_minute_leads_again() {
+    let mut evening = Evening::of("", &["Ada", "Bob"]);
+    for (ada, away, leader) in [(0, 50.0, "Ada"), (1, 65.0, "Bob")] {
+        evening.0.leave(ada);
+        evening.0.run(away);
+        assert_eq!(evening.leader(), "Bob");
+        evening.arrive("Ada", Capabilities::of_this_release());
+        assert_eq!(evening.leader(), leader);
+    }
+}
+
+#[test]
 fn one_whom_the_leader_removes_is_kept_out_for_a_while() {
     let mut evening = Evening::of("", &["Ada", "Pest"]);
     evening.ask(0, Remove(evening.0.players[1].id.0));

@@ -9,6 +9,7 @@ use ejecta_shared::protocol::web::Signal;
 use ejecta_tests::page::{Channel, Page, Socket};
 use ejecta_tests::processes::Server;
 use futures_util::SinkExt;
+use tokio::io::AsyncWriteExt;
 use tokio_tungstenite::tungstenite::Message;
 
 use crate::web::{PATIENCE, challenge, greet, signal, status};
@@ -36,6 +37,28 @@ fn a_long_request_is_refused_and_a_flood_slows_only_its_own_address() {
     let first_refusal = (0..5_000).find(|_| from("192.0.2.1") == 429);
     assert!(first_refusal >= Some(200), "{first_refusal:?}");
     assert_eq!(from("192.0.2.2"), 200);
+}
+
+#[test]
+fn an_address_can_fetch_the_game_for_a_classroom_and_no_more() {
+    let (_server, web) = Server::start_with_web(&["--web-proxy", "127.0.0.1"]);
+    let fetch = || status(web, "GET /ejecta.wasm.gzip", "X-Forwarded-For: 192.0.2.1\r\n");
+    let first_refusal = (0..150).find(|_| fetch() == 429);
+    assert!(first_refusal >= Some(30), "{first_refusal:?}");
+}
+
+#[tokio::test]
+async fn a_flood_of_empty_frames_ends_its_connection() {
+    let (_server, web) = Server::start_with_web(&[]);
+    let mut socket = open(&Page::new(web, false)).await;
+    let (first, empty_continuation) = ([0x02, 0x80, 0, 0, 0, 0], [0x00, 0x80, 0, 0, 0, 0]);
+    socket.get_mut().write_all(&first).await.unwrap();
+    let (chunk, mut sent) = (empty_continuation.repeat(10_000), 0);
+    while socket.get_mut().write_all(&chunk).await.is_ok() {
+        sent += chunk.len();
+        // Beyond what the limit and the system's buffers hold.
+        assert!(sent < 32 << 20);
+    }
 }
 
 #[test]

@@ -12,13 +12,13 @@ use ejecta_shared::time::Tick;
 use crate::audio::{Audio, Cue};
 use crate::connection::Connection;
 use crate::input::{Action, Button, Event, InputSampler, Key, Pad};
-use crate::platform::{Errand, Hosted, Prompt};
+use crate::platform::{Errand, Forwarding, Hosted, Invitation, Prompt};
 use crate::profile::{Profile, SoloRound};
 use crate::reach::Reach;
 use crate::render::{Canvas, Hud};
 use crate::screens::{
-    Evening, Forwarding, GameSource, Invitation, Leading, Legend, Overlay, Page, Situation, Thumbs,
-    Toasts, guest_link, is_watching, next_to_follow,
+    Evening, GameSource, Leading, Legend, Overlay, Page, Situation, Thumbs, Toasts, guest_link,
+    is_watching, next_to_follow,
 };
 use crate::setup::Setup;
 

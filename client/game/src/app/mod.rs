@@ -28,12 +28,12 @@ use self::viewer::ReplayViewer;
 use crate::audio::Audio;
 use crate::connection::Connection;
 use crate::input::{Action, Button, Device, Event, Fingers, Layout};
-use crate::platform::{Answer, Errand, Hosted, Network};
+use crate::platform::{Answer, Errand, Hosted, LanGame, Network};
 use crate::profile::{Profile, Settings, SoloRound};
 use crate::reach::Reach;
 use crate::render::{Canvas, Hud, Renderer};
 use crate::room_lists::RoomLists;
-use crate::screens::{Context, GameSource, LanGame, Legend, Menus, Page, Toasts};
+use crate::screens::{Context, GameSource, Legend, Menus, Page, Toasts};
 
 /// Changes are written this often, and so not at every letter of a name.
 const SAVE_SECONDS: f64 = 1.0;

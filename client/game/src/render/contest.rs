@@ -7,7 +7,7 @@ use ejecta_shared::time::Tick;
 use macroquad::prelude::{Color, Vec2, vec2};
 
 use super::frame::Frame;
-use super::hud;
+use super::headline;
 use super::shapes::{self, Pose};
 use super::{Align, Canvas, Stroke, TextStyle, clock, palette, ships};
 
@@ -51,8 +51,8 @@ impl Banner {
         let opacity = (age.min(lasts - age) / FADE_SECONDS).min(1.0);
         if opacity > 0.0 {
             let colour = side_colour(side);
-            let top = hud::draw_headline(canvas, words.0, [colour; 2], opacity, age / lasts);
-            hud::draw_subhead(canvas, &words.1, top, opacity);
+            let top = headline::draw_headline(canvas, words.0, [colour; 2], opacity, age / lasts);
+            headline::draw_subhead(canvas, &words.1, top, opacity);
         }
     }
 }

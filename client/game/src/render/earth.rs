@@ -6,7 +6,7 @@ use ejecta_shared::pilot::Outcome;
 use macroquad::prelude::{Color, Rect, Vec2, vec2};
 
 use super::frame::Frame;
-use super::hud;
+use super::headline;
 use super::{Align, Canvas, Stroke, TextStyle, palette, shapes};
 
 /// Each is convex, in radii, with y down.
@@ -103,8 +103,8 @@ impl Earth {
         let health =
             if is_won { defence.earth } else { (f32::from(defence.earth) * (1.0 - risen)) as u8 };
         draw_globe(canvas, centre, radius, health);
-        let top = hud::draw_headline(canvas, &headline, [colour; 2], risen, risen);
-        hud::draw_subhead(canvas, line, top, risen);
+        let top = headline::draw_headline(canvas, &headline, [colour; 2], risen, risen);
+        headline::draw_subhead(canvas, line, top, risen);
     }
 }
 

@@ -4,7 +4,7 @@ use ejecta_session::scene::Scene;
 use ejecta_shared::pilot::{Item, Observation, Part, RockKind};
 use macroquad::prelude::{Rect, Vec2};
 
-use super::hud::MARGIN;
+use super::headline::MARGIN;
 use super::{Align, Canvas, TextStyle, palette};
 
 const SECONDS: f32 = 5.0;

@@ -6,7 +6,7 @@ use ejecta_shared::state::RosterEntry;
 use macroquad::prelude::{Color, Rect, Vec2, vec2};
 
 use super::frame::Frame;
-use super::hud::MARGIN;
+use super::headline::MARGIN;
 use super::{Align, Canvas, TextStyle, contest, grouped, palette};
 
 const TOP: f32 = 100.0;

@@ -7,7 +7,8 @@ use macroquad::prelude::{Color, Rect, Vec2, vec2};
 
 use super::camera::flipped;
 use super::frame::Frame;
-use super::hud::{self, MARGIN};
+use super::headline::MARGIN;
+use super::hud;
 use super::labels::{NAME_SIZE, around};
 use super::pursuers::SAW_HERTZ;
 use super::radar::{colour, position};

@@ -11,6 +11,7 @@ mod effects;
 mod figures;
 mod frame;
 mod hangar;
+mod headline;
 mod hud;
 mod introductions;
 mod labels;

@@ -6,7 +6,7 @@ use macroquad::prelude::{Color, Rect, Vec2, vec2};
 
 use super::camera::flipped;
 use super::frame::Frame;
-use super::hud::MARGIN;
+use super::headline::MARGIN;
 use super::pursuers::SAW_HERTZ;
 use super::{Canvas, Stroke, leaders, palette, shapes};
 

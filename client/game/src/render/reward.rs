@@ -2,7 +2,7 @@
 
 use macroquad::prelude::{Color, Vec2, vec2};
 
-use super::hud::{self, MARGIN};
+use super::headline::{self, MARGIN};
 use super::{Align, Canvas, TextStyle, accuracy, clock, grouped, palette};
 use crate::waves::{ClearedWave, SETTLING_SECONDS};
 
@@ -24,7 +24,8 @@ pub(super) fn draw(canvas: &mut Canvas, cleared: &ClearedWave) {
     };
     let headline = format!("WAVE {} CLEARED", cleared.wave);
     let colours = [palette::GOOD; 2];
-    let top = hud::draw_headline(canvas, &headline, colours, opacity(0.0), cleared.age / SECONDS);
+    let top =
+        headline::draw_headline(canvas, &headline, colours, opacity(0.0), cleared.age / SECONDS);
     let scale = if canvas.is_compact() { COMPACT_SCALE } else { 1.0 };
     let figures = figures(cleared);
     for (index, (label, value)) in figures.iter().enumerate() {

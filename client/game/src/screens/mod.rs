@@ -19,9 +19,7 @@ pub(crate) use hangar::Evening;
 pub(crate) use keycaps::Legend;
 pub(crate) use overlay::{Overlay, Situation, is_watching, next_to_follow};
 pub(crate) use pages::{Context, Leading, Menus, guest_link};
-pub use pages::{
-    ErrorPage, Forwarding, GameSource, Invitation, LanGame, Page, Remedy, Request, Standings,
-};
+pub use pages::{ErrorPage, GameSource, Page, Remedy, Request, Standings};
 pub(crate) use playback::Playhead;
 pub(crate) use thumbs::Thumbs;
 pub(crate) use toasts::Toasts;

@@ -121,10 +121,9 @@ fn ship_names(names: &[&str]) -> Vec<String> {
     ships
 }
 
-/// Each game's log has its own warnings.
 fn for_one_game(entrant: &Entrant) -> Entrant {
     match entrant {
-        Entrant::Program(command) => Entrant::Program(command.unwarned()),
+        Entrant::Program(command) => Entrant::Program(command.for_a_league_game()),
         autopilot => autopilot.clone(),
     }
 }

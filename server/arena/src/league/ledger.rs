@@ -52,6 +52,14 @@ impl Ledger {
             })
         })?;
         self.file.set_len(whole)?;
+        if whole > 0 {
+            // An editor may have left the last line unended.
+            let mut last = [0];
+            self.file.seek(SeekFrom::End(-1)).and_then(|_| self.file.read_exact(&mut last))?;
+            if last != *b"\n" {
+                self.file.write_all(b"\n")?;
+            }
+        }
         Ok(whole > 0)
     }
 
@@ -108,7 +116,7 @@ pub(super) fn scan(
         line.clear();
         number += 1;
         let length = file.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)? as u64;
-        if length < MAX_LINE_BYTES && !line.ends_with(b"\n") {
+        if length < MAX_LINE_BYTES && !line.ends_with(b"\n") && parse(&line).is_err() {
             return Ok(start);
         } else if !line.trim_ascii().is_empty() {
             let advice = "delete that line, and its game is played again";

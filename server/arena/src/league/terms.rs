@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use ejecta_shared::pilot::TimeLimits;
-use ejecta_shared::rules::{Mode, Rules};
+use ejecta_shared::rules::Rules;
 use ejecta_system::exit::Failure;
 use ejecta_system::storage::JsonFile;
 use serde::{Deserialize, Serialize};
@@ -27,7 +27,7 @@ pub(super) struct Terms {
 impl Terms {
     /// Otherwise each entry flies alone.
     pub(super) fn is_duel(&self) -> bool {
-        self.rules.mode == Mode::Hunt
+        self.rules.mode.info().has_sides
     }
 
     pub(super) fn read(out: &Path) -> Result<Terms, Failure> {
@@ -41,7 +41,9 @@ impl Terms {
             let write = file(out).amend_or(|| self.clone(), |kept| *kept = self.clone());
             return write.map_err(Failure::bad_input);
         }
-        let Some(change) = difference("", &json!(Terms::read(out)?), &json!(self)) else {
+        // A later release goes on with an earlier one's league.
+        let kept = Terms { version: self.version.clone(), ..Terms::read(out)? };
+        let Some(change) = difference("", &json!(kept), &json!(self)) else {
             return Ok(());
         };
         Err(Failure::bad_input(format!(

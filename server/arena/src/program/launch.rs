@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use ejecta_shared::text::{clean_line, clean_name};
 
-use super::warning::Warned;
+use super::warning::{LEAGUE_DRAWING_MIB, Warned};
 
 pub const DEFAULT_TIMEOUT_SECONDS: &str = "5";
 pub(crate) const MAX_TIMEOUT_SECONDS: f64 = 86_400.0;
@@ -22,6 +22,8 @@ pub struct BotCommand {
     /// Where it runs, if not where we do.
     folder: Option<PathBuf>,
     pub(super) warned: Warned,
+    /// How much of its answers may draw.
+    pub(super) drawing_bytes: Option<usize>,
 }
 
 impl BotCommand {
@@ -45,9 +47,10 @@ impl BotCommand {
         self.arguments.splice(..0, wrapper.arguments.iter().cloned().chain([inner]));
     }
 
-    /// A copy that gives each warning again.
-    pub(crate) fn unwarned(&self) -> BotCommand {
-        BotCommand { warned: Warned::default(), ..self.clone() }
+    /// It gives each warning again, for that game's log.
+    pub(crate) fn for_a_league_game(&self) -> BotCommand {
+        let drawing_bytes = Some(LEAGUE_DRAWING_MIB << 20);
+        BotCommand { warned: Warned::default(), drawing_bytes, ..self.clone() }
     }
 
     /// A name for its ship.
@@ -89,7 +92,14 @@ impl FromStr for BotCommand {
         let mut words = split(text, cfg!(windows)).ok_or("a quote is not closed")?.into_iter();
         let program = words.next().ok_or("it names no program")?;
         let (arguments, warned) = (words.collect(), Warned::default());
-        Ok(BotCommand { text: text.to_owned(), program, arguments, folder: None, warned })
+        Ok(BotCommand {
+            text: text.to_owned(),
+            program,
+            arguments,
+            folder: None,
+            drawing_bytes: None,
+            warned,
+        })
     }
 }
 

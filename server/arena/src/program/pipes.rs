@@ -70,6 +70,7 @@ pub(super) fn converse(
     link: &Pipes,
     (mut input, output): (impl Write, impl Read),
     header: &[u8],
+    mut drawing_bytes: usize,
     questions: &Receiver<Vec<u8>>,
     answers: &Sender<(Result<Input, Fault>, Duration)>,
 ) {
@@ -90,8 +91,15 @@ pub(super) fn converse(
         if unasked && !failed {
             link.note_extra_line();
         }
-        let answer = answer.map(|answer| {
+        let answer = answer.map(|mut answer| {
             answer.warnings().for_each(|warning| link.warn(&warning));
+            if !answer.drawing.is_empty() {
+                drawing_bytes = drawing_bytes.saturating_sub(line.len());
+                if drawing_bytes == 0 {
+                    link.warn(&Warning::TooMuchDrawn);
+                    answer.drawing = Drawing::default();
+                }
+            }
             *link.drawing.lock().unwrap_or_else(PoisonError::into_inner) = answer.drawing;
             answer.input
         });

@@ -9,6 +9,9 @@ use ejecta_shared::pilot::Drawing;
 use super::GRACE;
 use super::answer::known_keys;
 
+/// A league keeps every game twice, so one entry could otherwise fill the disk.
+pub(super) const LEAGUE_DRAWING_MIB: usize = 4;
+
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Warning {
     #[error("answered with keys that are ignored: {0}. The known keys are {known}", known = known_keys())]
@@ -26,6 +29,10 @@ pub(super) enum Warning {
         radius = Drawing::MAX_RADIUS
     )]
     OddDraw,
+    #[error(
+        "has drawn too much: in a league, a game keeps its first {LEAGUE_DRAWING_MIB} MiB of answers that draw"
+    )]
+    TooMuchDrawn,
     #[error("was killed: it had not ended {GRACE:?} after its input was closed")]
     Killed,
 }

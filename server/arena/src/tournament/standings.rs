@@ -35,7 +35,7 @@ pub(super) struct Standing {
     pub(super) games: usize,
     pub(super) failures: usize,
     pub(super) score: Estimate,
-    /// How far its score trails the leader's, game by game, which takes out the luck of the seeds.
+    /// How far its score trails the leader's, game by game.
     pub(super) behind: Estimate,
     pub(super) wins: Estimate,
     pub(super) deaths: Estimate,

@@ -14,6 +14,8 @@ use crate::{ClientId, Member, PilotId, Room};
 
 /// A leader who touches nothing for this long between matches gives way to one who waits.
 const ABSENCE_TICKS: u32 = ticks(120.0);
+/// A phone drops out while its owner sends the link to friends, and should not lose the lead for that.
+const ERRAND_TICKS: u32 = ticks(60.0);
 /// Not for ever, since a stranger may lead the main room.
 const KEPT_OUT_FOR: Duration = Duration::from_mins(5);
 
@@ -45,7 +47,7 @@ impl Room {
             }
             _ if hangar.leader != Some(id) => {}
             HangarRequest::List(is_listed) => hangar.is_listed = is_listed,
-            HangarRequest::PassLead(to) if can_lead(ClientId(to)) => self.crown(ClientId(to)),
+            HangarRequest::PassLead(to) if can_lead(ClientId(to)) => self.pass_lead(ClientId(to)),
             HangarRequest::Remove(whom) if whom != id.0 => self.remove(now, ClientId(whom)),
             HangarRequest::End if is_playing => self.end_match(),
             HangarRequest::Choose(next) if !is_playing => self.choose(&next),
@@ -71,9 +73,29 @@ impl Room {
         let heir = self.members().find(|(_, heir)| {
             leader.is_none_or(|leader| has_waited_for(heir, leader)) && heir.can_lead()
         });
-        if let Some(heir) = heir.map(|(id, _)| id) {
-            self.crown(heir);
+        let (heir, present) = (heir.map(|(id, _)| id), leader.map(|leader| leader.pilot));
+        let away = hangar
+            .last_leader
+            .filter(|&(pilot, at)| Some(pilot) != present && tick < at + ERRAND_TICKS);
+        let back = self
+            .members()
+            .find(|(_, it)| away.is_some_and(|away| away.0 == it.pilot) && it.can_lead());
+        match (back.map(|(id, _)| id), heir) {
+            (Some(back), _) => self.crown(back),
+            (None, Some(heir)) if present.is_some() => self.pass_lead(heir),
+            (None, Some(heir)) => self.crown(heir),
+            (None, None) => {
+                if let (Some(hangar), Some(present), None) = (&mut self.hangar, present, away) {
+                    hangar.last_leader = Some((present, tick));
+                }
+            }
         }
+    }
+
+    /// For good: the leader does not get it back.
+    fn pass_lead(&mut self, id: ClientId) {
+        self.hangar.iter_mut().for_each(|hangar| hangar.last_leader = None);
+        self.crown(id);
     }
 
     fn crown(&mut self, id: ClientId) {

@@ -57,6 +57,8 @@ pub(crate) struct Hangar {
     reached: u32,
     is_listed: bool,
     leader: Option<ClientId>,
+    /// Who led last, and the last tick at which they were here.
+    last_leader: Option<(PilotId, Tick)>,
     /// Since when somebody has been ready.
     awaited_since: Option<Tick>,
     /// Whom a leader has removed, and when.
@@ -78,6 +80,7 @@ impl Hangar {
             reached: 1,
             is_listed: false,
             leader,
+            last_leader: None,
             awaited_since,
             removed,
             figures,

@@ -24,3 +24,6 @@ pub use error::{Problem, ReplayError};
 pub use reader::Replay;
 pub use recorder::{BlockSink, Recorder};
 pub use view::RecordedRound;
+
+/// For zstd. Every writer uses it, so that one game gives one file.
+pub const COMPRESSION_LEVEL: i32 = 6;

@@ -163,7 +163,7 @@ fn a_replay_of_a_campaign_shows_its_rocks_pods_pickups_and_earth() {
         ..wave
     };
     rules.campaign.wave = vec![wave];
-    let recording = record(ticks(45.0), |game, tick| {
+    let recording = record(ticks(75.0), |game, tick| {
         if tick == 0 {
             game.join("Bo", Controller::Pilot);
             game.restart(Arc::new(rules.clone()));
@@ -390,9 +390,16 @@ fn a_game_too_large_to_read_back_ends_its_replay_and_leaves_it_sound() {
 /// The trace is that of the recorded game, thinned to one tick for each kind of event.
 #[test]
 fn a_replay_of_the_first_format_still_shows_its_game() {
-    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures");
-    let mut replay = reopen(&std::fs::read(fixtures.join("replay-1.ejr")).unwrap()).unwrap();
-    let trace = std::fs::read_to_string(fixtures.join("replay-1.jsonl")).unwrap();
+    assert_eq!(play_sample("replay-1").round().outcome, Outcome::Lost);
+    for (name, mode) in [("replay-1-hunt", Mode::Hunt), ("replay-1-campaign", Mode::Campaign)] {
+        assert_eq!(play_sample(name).rules().mode, mode);
+    }
+}
+
+fn play_sample(name: &str) -> Replay {
+    let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(name);
+    let mut replay = reopen(&std::fs::read(sample.with_extension("ejr")).unwrap()).unwrap();
+    let trace = std::fs::read_to_string(sample.with_extension("jsonl")).unwrap();
     for line in trace.lines() {
         let truth: Value = serde_json::from_str(line).unwrap();
         let position = truth["tick"].as_f64().unwrap();
@@ -403,7 +410,7 @@ fn a_replay_of_the_first_format_still_shows_its_game() {
         assert!(alike(&truth, &json!(seen)), "{truth}\n{}", json!(seen));
     }
     assert_eq!(replay.position(), replay.length() as f64);
-    assert_eq!(replay.round().outcome, Outcome::Lost);
+    replay
 }
 
 #[test]

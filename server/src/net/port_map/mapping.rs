@@ -3,7 +3,7 @@
 use std::fmt;
 use std::net::IpAddr;
 use std::num::NonZeroU16;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::fault::Fault;
 
@@ -50,6 +50,7 @@ pub(super) trait Router {
 pub(super) struct Mapping {
     pub public_ip: IpAddr,
     pub lifetime: Duration,
+    granted_at: Instant,
     router: Box<dyn Router>,
     /// Only what was granted: the same number may be another computer's.
     granted: Vec<Port>,
@@ -63,24 +64,35 @@ impl Mapping {
     ) -> Result<Mapping, Fault> {
         let mut worst = Fault::NoAnswer;
         for router in routers {
-            let (public_ip, lifetime) = ([0; 4].into(), Duration::ZERO);
-            match (Mapping { public_ip, lifetime, router, granted: Vec::new() }).add(ports) {
-                Ok(mapping) => return Ok(mapping),
+            let mut mapping = Mapping {
+                public_ip: [0; 4].into(),
+                lifetime: Duration::ZERO,
+                granted_at: Instant::now(),
+                router,
+                granted: Vec::new(),
+            };
+            match mapping.add(ports) {
+                Ok(()) => return Ok(mapping),
                 Err(fault) => worst = worst.max(fault),
             }
         }
         Err(worst)
     }
 
-    pub fn renew(self) -> Result<Mapping, Fault> {
-        let ports = self.granted.clone();
-        self.add(&ports)
+    /// Says whether it still stands. A router that is silent for once has not taken the lease back.
+    pub fn renew(&mut self) -> bool {
+        match self.add(&self.granted.clone()) {
+            Err(Fault::NoAnswer) => self.granted_at.elapsed() < self.lifetime,
+            renewed => renewed.is_ok(),
+        }
     }
 
-    fn add(mut self, ports: &[Port]) -> Result<Mapping, Fault> {
+    fn add(&mut self, ports: &[Port]) -> Result<(), Fault> {
         let mut seconds = u32::MAX;
         for &port in ports {
-            let grant = self.router.add(port)?;
+            let grant = self.router.add(port).inspect_err(|fault| {
+                self.granted.retain(|&own| own != port || !matches!(fault, Fault::Taken(_)));
+            })?;
             if !self.granted.contains(&port) {
                 self.granted.push(port);
             }
@@ -95,7 +107,8 @@ impl Mapping {
             (self.public_ip, seconds) = (grant.outer_ip, seconds.min(grant.seconds));
         }
         self.lifetime = Duration::from_secs(seconds.into()).max(SHORTEST_LIFETIME);
-        Ok(self)
+        self.granted_at = Instant::now();
+        Ok(())
     }
 }
 

@@ -1,5 +1,6 @@
 //! These send no packet: their router is in memory. `.ci/router` tries a real one.
 
+use std::cell::Cell;
 use std::num::NonZeroU16;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
@@ -139,6 +140,19 @@ fn a_short_lease_is_renewed_with_no_gap() {
     let (mapper, calls) = mapper(|port| Ok(Grant { seconds: 1, ..grants(port)? }));
     mapper.handle().set_open(true);
     assert_eq!(next(&calls, 4), ["+TCP 47", "+UDP 47", "+TCP 47", "+UDP 47"]);
+}
+
+#[test]
+fn a_renewal_that_goes_unanswered_keeps_the_lease_and_a_port_that_was_lost_is_left_alone() {
+    thread_local!(static FAULT: Cell<Option<Fault>> = const { Cell::new(None) });
+    let (calls, made) = channel();
+    let mut mapping = map(&[|port| FAULT.get().map_or(grants(port), Err)], &calls).unwrap();
+    FAULT.set(Some(Fault::NoAnswer));
+    assert!(mapping.renew());
+    FAULT.set(Some(Fault::Taken(47)));
+    assert!(!mapping.renew());
+    drop(mapping);
+    assert_eq!(made.try_iter().skip(2).collect::<Vec<_>>(), ["+TCP 47", "+TCP 47", "-UDP 47"]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The page's files, which `client/web/bundle` builds and the binary holds.
 
-use ejecta_arena::WebBundle;
+use ejecta_system::web_bundle::WebBundle;
 use http_body_util::Full;
 use hyper::body::Bytes;
 use hyper::header::{self, HeaderMap, HeaderValue};

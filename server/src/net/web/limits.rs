@@ -14,6 +14,9 @@ const MAX_CONNECTIONS: usize = 512;
 const MAX_CONNECTIONS_OF_A_NETWORK: usize = 48;
 const REQUESTS_PER_SECOND: u32 = 10;
 const REQUEST_BURST: u32 = 200;
+/// So that one address cannot fill a home's uplink. A classroom behind it can still load the page at once.
+const KIB_PER_SECOND: u32 = 256;
+const BURST_KIB: u32 = 48 * 1_024;
 /// With more in the table than this, those that are idle are swept out.
 const SWEEP_FROM: usize = 2 * MAX_CONNECTIONS;
 const MAX_NETWORKS: usize = 8 * MAX_CONNECTIONS;
@@ -25,7 +28,13 @@ pub struct Limits {
     started: Instant,
     /// Each connection holds a clone of this, and of its network's.
     connections: Arc<()>,
-    networks: Mutex<HashMap<IpAddr, (Arc<()>, RateLimiter)>>,
+    networks: Mutex<HashMap<IpAddr, Network>>,
+}
+
+struct Network {
+    connections: Arc<()>,
+    requests: RateLimiter,
+    downloads: RateLimiter,
 }
 
 impl Default for Limits {
@@ -37,7 +46,7 @@ impl Default for Limits {
 impl Limits {
     /// A proxy speaks for many, so only the total holds for it.
     pub fn connect(&self, address: IpAddr, is_proxy: bool) -> Option<Permit> {
-        let own = self.with(address, |connections, _| Arc::clone(connections))?;
+        let own = self.with(address, |network| Arc::clone(&network.connections))?;
         let has_room = is_proxy
             || address.is_loopback()
             || Arc::strong_count(&own) <= MAX_CONNECTIONS_OF_A_NETWORK + 1;
@@ -48,25 +57,31 @@ impl Limits {
     /// Counts a request, and says whether it is allowed.
     pub fn request(&self, address: IpAddr) -> bool {
         let now = self.started.elapsed();
-        address.is_loopback() || self.with(address, |_, rate| rate.spend(now)) == Some(true)
+        address.is_loopback() || self.with(address, |it| it.requests.spend(now)) == Some(true)
     }
 
-    fn with<T>(
-        &self,
-        address: IpAddr,
-        act: impl FnOnce(&Arc<()>, &mut RateLimiter) -> T,
-    ) -> Option<T> {
+    /// Counts an answer's bytes, and says whether they may be sent.
+    pub fn download(&self, address: IpAddr, bytes: u64) -> bool {
+        let (now, kib) = (self.started.elapsed(), (bytes / 1_024) as u32);
+        address.is_loopback()
+            || self.with(address, |it| it.downloads.spend_many(now, kib)) == Some(true)
+    }
+
+    fn with<T>(&self, address: IpAddr, act: impl FnOnce(&mut Network) -> T) -> Option<T> {
         let (now, network) = (self.started.elapsed(), network_of(address));
         let mut networks = self.networks.lock().unwrap_or_else(PoisonError::into_inner);
         if networks.len() >= SWEEP_FROM && !networks.contains_key(&network) {
-            networks.retain(|_, (connections, rate)| {
-                Arc::strong_count(connections) > 1 || !rate.is_unspent(now)
+            networks.retain(|_, it| {
+                Arc::strong_count(&it.connections) > 1
+                    || !(it.requests.is_unspent(now) && it.downloads.is_unspent(now))
             });
             (networks.len() < MAX_NETWORKS).then_some(())?;
         }
-        let fresh = || (Arc::new(()), RateLimiter::new(REQUESTS_PER_SECOND, REQUEST_BURST));
-        let (connections, rate) = networks.entry(network).or_insert_with(fresh);
-        Some(act(connections, rate))
+        Some(act(networks.entry(network).or_insert_with(|| Network {
+            connections: Arc::default(),
+            requests: RateLimiter::new(REQUESTS_PER_SECOND, REQUEST_BURST),
+            downloads: RateLimiter::new(KIB_PER_SECOND, BURST_KIB),
+        })))
     }
 }
 

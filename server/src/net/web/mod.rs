@@ -2,6 +2,7 @@
 
 mod bundle;
 mod limits;
+mod metered;
 #[cfg(feature = "webrtc")]
 mod mux;
 mod peer;

@@ -1,6 +1,7 @@
 //! One browser's connection: a WebSocket, and a data channel for the datagrams once that opens.
 
 use std::future::pending;
+use std::io::ErrorKind;
 use std::net::{IpAddr, SocketAddr};
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
@@ -17,6 +18,7 @@ use futures_util::stream::{SplitSink, SplitStream};
 use futures_util::{FutureExt, SinkExt, StreamExt};
 use hyper::upgrade::{OnUpgrade, Upgraded};
 use hyper_util::rt::TokioIo;
+use tokio::io::{Join, ReadHalf, WriteHalf};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio::time::timeout;
 use tokio_tungstenite::WebSocketStream;
@@ -24,6 +26,7 @@ use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{Error, Message};
 
 use super::bundle::VERSION;
+use super::metered::Metered;
 use super::rtc::{DataChannel, RtcEndpoint};
 use crate::host::Terms;
 use crate::net::Arrival;
@@ -39,7 +42,8 @@ const SNAPSHOT_BYTES: usize = 500;
 
 const GOODBYE_TIMEOUT: Duration = Duration::from_secs(1);
 
-type Socket = WebSocketStream<TokioIo<Upgraded>>;
+type Io = TokioIo<Upgraded>;
+type Socket = WebSocketStream<Join<Metered<ReadHalf<Io>>, WriteHalf<Io>>>;
 type Queued = (Message, Option<OwnedSemaphorePermit>);
 
 /// A request that is about to become a WebSocket.
@@ -135,10 +139,10 @@ impl Incoming {
             .max_write_buffer_size(2 * BACKLOG_BYTES)
             .max_message_size(limit)
             .max_frame_size(limit);
+        let (reader, writer) = tokio::io::split(TokioIo::new(upgraded));
+        let io = tokio::io::join(Metered::new(reader), writer);
         let (sink, messages) =
-            Socket::from_raw_socket(TokioIo::new(upgraded), Role::Server, Some(config))
-                .await
-                .split();
+            Socket::from_raw_socket(io, Role::Server, Some(config)).await.split();
         let (queue, queued) = mpsc::unbounded_channel();
         let outbox = Outbox { queue, room: Arc::new(Semaphore::new(BACKLOG_BYTES)) };
         let mut writer = tokio::spawn(write(sink, queued));
@@ -310,6 +314,7 @@ fn describe(error: &Error) -> &'static str {
     match error {
         Error::Capacity(_) => "sent a message that is too long",
         Error::Protocol(_) | Error::Utf8(_) => "broke off, or broke the rules of WebSocket",
+        Error::Io(cause) if cause.kind() == ErrorKind::QuotaExceeded => "sent too many bytes",
         _ => "lost the connection",
     }
 }

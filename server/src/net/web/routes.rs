@@ -3,8 +3,8 @@
 use std::net::{IpAddr, SocketAddr};
 
 use http_body_util::Full;
-use hyper::body::{self, Bytes};
-use hyper::header::{self, HeaderMap};
+use hyper::body::{self, Body, Bytes};
+use hyper::header::{self, HeaderMap, HeaderValue};
 use hyper::http::uri::Authority;
 use hyper::{Method, Request, Response, StatusCode, Uri};
 use serde_json::json;
@@ -21,12 +21,27 @@ impl Site {
         local: SocketAddr,
     ) -> Response<Full<Bytes>> {
         let address = self.options.sender(request.headers(), from);
-        if !self.limits.request(address) {
-            return refuse(
-                StatusCode::TOO_MANY_REQUESTS,
-                "too many requests come from this address\n",
-            );
-        }
+        let is_head = request.method() == Method::HEAD;
+        let is_allowed = |answer: &Response<Full<Bytes>>| {
+            is_head || self.limits.download(address, answer.body().size_hint().lower())
+        };
+        let answer =
+            self.limits.request(address).then(|| self.route(request, address, from, local));
+        answer.filter(is_allowed).unwrap_or_else(|| {
+            let why = "too many requests come from this address\n";
+            let mut refusal = refuse(StatusCode::TOO_MANY_REQUESTS, why);
+            refusal.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
+            refusal
+        })
+    }
+
+    fn route(
+        &self,
+        request: Request<body::Incoming>,
+        address: IpAddr,
+        from: IpAddr,
+        local: SocketAddr,
+    ) -> Response<Full<Bytes>> {
         match (request.method(), request.uri().path()) {
             (&Method::GET, "/play") => {
                 let rtc_address =
@@ -143,7 +158,7 @@ mod tests {
         pairs
             .iter()
             .map(|&(name, value)| {
-                (name.parse().unwrap(), header::HeaderValue::from_bytes(value.as_bytes()).unwrap())
+                (name.parse().unwrap(), HeaderValue::from_bytes(value.as_bytes()).unwrap())
             })
             .collect()
     }

@@ -13,13 +13,14 @@ use std::sync::mpsc::{SyncSender, TrySendError, sync_channel};
 use std::thread::{self, JoinHandle};
 
 use claim::{claim, is_stream, refuse_other_kinds};
-use ejecta_room::replay::{Block, BlockSink, Problem, Recorder, Replay, ReplayError, signature};
+use ejecta_room::replay::{
+    Block, BlockSink, COMPRESSION_LEVEL, Problem, Recorder, Replay, ReplayError, signature,
+};
 use ejecta_sim::world::World;
 use rotation::Rotation;
 
 use crate::storage::refuse_pipe;
 
-const COMPRESSION_LEVEL: i32 = 6;
 const QUEUED_BLOCKS: usize = 32;
 
 /// What gives way when the disk cannot keep up.

@@ -1,32 +1,12 @@
 //! What a player gives to friends: a link, its QR code, and a way in from the internet.
 
 use ejecta_session::remote::{Address, room_link};
-use ejecta_shared::protocol::{Fingerprint, RoomInfo};
+use ejecta_shared::protocol::RoomInfo;
 
 use super::{Request, Turn};
+use crate::platform::{Forwarding, Invitation};
 use crate::reach::Reach;
 use crate::screens::menu::{Form, LinkCard};
-
-/// How others reach a hosted game. A server with no page has an address for a link.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Invitation {
-    pub local_link: String,
-    /// The local link works only on this computer.
-    pub is_loopback: bool,
-    pub public_link: Option<String>,
-    pub forwarding: Forwarding,
-    pub fingerprint: Fingerprint,
-}
-
-/// What the router has been asked, and has said.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Forwarding {
-    Off,
-    Asking,
-    On,
-    /// Why, and what to do about it.
-    Failed(String),
-}
 
 impl Invitation {
     /// The one that reaches farthest.

@@ -6,22 +6,13 @@ use ejecta_shared::text::clean_line;
 
 use super::rooms::{ROOM, describe, known, typed_room};
 use super::{Context, PASSWORD, Request, Turn, back_button, unless_empty};
+use crate::platform::LanGame;
 use crate::screens::menu::{FieldKind, Form};
 
 /// The longest host name, with a port.
 pub(super) const ADDRESS: FieldKind =
     FieldKind { max_chars: 260, placeholder: "such as 192.168.1.20", secret: false };
 const MAX_TITLE_CHARS: usize = 40;
-
-/// A game that announces itself on the local network.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct LanGame {
-    pub name: String,
-    pub address: String,
-    /// Its mode, and how full it is.
-    pub details: String,
-    pub needs_password: bool,
-}
 
 #[derive(Debug, Default)]
 pub struct Joining {

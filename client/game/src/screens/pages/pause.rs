@@ -2,7 +2,8 @@
 
 use ejecta_shared::protocol::HighScore;
 
-use super::{Context, Invitation, Leading, Page, Request, Turn, invitation};
+use super::{Context, Leading, Page, Request, Turn, invitation};
+use crate::platform::Invitation;
 use crate::reach::Reach;
 use crate::screens::menu::Form;
 

@@ -7,6 +7,7 @@ use macroquad::math::vec2;
 
 use super::*;
 use crate::input::{Key, Pad};
+use crate::platform::Forwarding;
 use crate::platform::Store;
 
 mod joining;

@@ -13,6 +13,7 @@ use std::path::Path;
 use data_encoding::BASE64;
 use ejecta_sim::trace::json_line;
 use ejecta_system::exit::Failure;
+use ejecta_system::web_bundle::WebBundle;
 
 use super::ledger::Ledger;
 use super::record::GameId;
@@ -25,16 +26,6 @@ pub(super) const REPLAYS: &str = "report/games";
 const PRELOAD: &str = r#"<link rel="preload" href="ejecta.wasm.gzip" as="fetch" crossorigin>"#;
 /// `client/web/page/report.js` looks for it.
 const REPORT_MARK: &str = r#"<meta name="ejecta-report">"#;
-
-/// The game as a web page.
-#[derive(Debug)]
-pub struct WebBundle {
-    pub html: &'static str,
-    pub css: &'static [u8],
-    pub page_js: &'static [u8],
-    pub gl_js: &'static [u8],
-    pub wasm_gzip: &'static [u8],
-}
 
 pub(super) fn add_replay(out: &Path, game: &GameId) -> Result<(), Failure> {
     let (from, to) = (out.join(game.replay()), out.join(REPLAYS).join(format!("{}.js", game.0)));
