@@ -145,13 +145,13 @@ test("it works behind nginx with TLS, as the manual sets that up", async (t) => 
 test("a key of format 1 is kept, and a link that is passed on holds no name", async (t) => {
   const sample = '{"format":1,"key":[1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16]}';
   const server = await serve(t, ...FIELD);
-  const before = `if (!localStorage.length) localStorage.setItem("KEYNAME", '${sample}')`;
+  const before = `if (!localStorage.length) localStorage.setItem("ejecta/key.json", '${sample}')`;
   const page = await visit(t, browser, `${server.url}?name=Ada`, { before });
   await page.until(isFlying);
   assert.equal(page.url(), server.url);
   await page.reload();
   await page.until((state) => state.you?.name === "Ada");
-  assert.equal(await page.evaluate(() => localStorage.getItem("KEYNAME")), sample);
+  assert.equal(await page.evaluate(() => localStorage.getItem("ejecta/key.json")), sample);
 });
 
 test("a page that loses WebGL leaves the game, and says so", async (t) => {
