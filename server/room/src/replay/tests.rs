@@ -158,12 +158,12 @@ fn a_replay_of_a_campaign_shows_its_rocks_pods_pickups_and_earth() {
         iron: 0.3,
         ice: 0.3,
         saucers: 3,
-        impactors: 6.0,
+        impactors: 20.0,
         armour: 200,
         ..wave
     };
-    rules.campaign.wave = vec![wave];
-    let recording = record(ticks(75.0), |game, tick| {
+    (rules.campaign.wave, rules.ship.lives) = (vec![wave], 6);
+    let recording = record(ticks(45.0), |game, tick| {
         if tick == 0 {
             game.join("Bo", Controller::Pilot);
             game.restart(Arc::new(rules.clone()));
@@ -401,13 +401,20 @@ fn play_sample(name: &str) -> Replay {
     let mut replay = reopen(&std::fs::read(sample.with_extension("ejr")).unwrap()).unwrap();
     let trace = std::fs::read_to_string(sample.with_extension("jsonl")).unwrap();
     for line in trace.lines() {
-        let truth: Value = serde_json::from_str(line).unwrap();
+        let mut truth: Value = serde_json::from_str(line).unwrap();
         let position = truth["tick"].as_f64().unwrap();
         replay.seek(position - 1.0).unwrap();
         let events = replay.play_to(position).unwrap();
         let mut seen = shown(&replay);
         seen.events = events;
-        assert!(alike(&truth, &json!(seen)), "{truth}\n{}", json!(seen));
+        let mut seen = json!(seen);
+        // A tick's newer kinds of event are stored after the others.
+        for events in
+            [&mut truth, &mut seen].into_iter().filter_map(|it| it["events"].as_array_mut())
+        {
+            events.sort_by_key(|event| event["kind"].to_string());
+        }
+        assert!(alike(&truth, &seen), "{truth}\n{seen}");
     }
     assert_eq!(replay.position(), replay.length() as f64);
     replay
