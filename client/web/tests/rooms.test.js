@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
 import { launch, PHONE, serve, until, visit } from "./harness.js";
-import { tap } from "./thumbs.js";
+import { drag, find, tap } from "./thumbs.js";
 
 const isIn = (room) => (state) => state.room === room && state.you;
 
@@ -23,6 +23,8 @@ function keepSockets() {
 
 async function leave(page) {
   await tap(page, "Pause, menu");
+  // A leader's menu is longer than a phone's screen.
+  await drag(page, await find(page, "Copy link"), [0, -200]);
   await tap(page, "Main menu");
   await page.until((state) => state.page === "Ejecta");
 }
