@@ -111,14 +111,17 @@ fn catches() {
 }
 
 /// Each match is played to the end of its first round, in which the first to join is the pursuer.
+/// Three regulars on `normal` hardly ever win here, which would leave a slow link nothing to change.
 fn sides() {
     println!("| the slow link is | rounds won by three pilots against one pursuer |\n|---|---|");
     for slow in [None, Some(Side::Pilots), Some(Side::Pursuers)] {
         let won = (0..ROUNDS).filter(|&round| {
-            let mut table = Table::new(rules("mode = 'hunt'"), FIRST_SEED + u64::from(round));
-            for side in [Side::Pursuers, Side::Pilots, Side::Pilots, Side::Pilots] {
+            let rules = rules("mode = 'hunt'\ndifficulty = 'easy'");
+            let mut table = Table::new(rules, FIRST_SEED + u64::from(round));
+            let pilots = [Ace, Regular, Regular].map(|skill| (Side::Pilots, skill));
+            for (side, skill) in [(Side::Pursuers, Regular)].into_iter().chain(pilots) {
                 table.join_autopilot(
-                    Regular,
+                    skill,
                     if slow == Some(side) { usual_link() } else { link(10, 0, 0.0) },
                 );
                 table.run(0.5);

@@ -1,8 +1,9 @@
 //! Earth: a globe that scars, small over the arena and large at a campaign's end.
 
 use ejecta_session::scene::Scene;
-use ejecta_shared::defence::{Defence, EARTH_HEALTH};
+use ejecta_shared::defence::{Defence, EARTH_HEALTH, ENDING_TICKS};
 use ejecta_shared::pilot::Outcome;
+use ejecta_shared::time::seconds;
 use macroquad::prelude::{Color, Rect, Vec2, vec2};
 
 use super::frame::Frame;
@@ -27,6 +28,7 @@ const BOSS_BAR: Vec2 = vec2(240.0, 6.0);
 const LOW_HEALTH: u8 = 30;
 const BLOW_SECONDS: f32 = 1.4;
 const RISE_SECONDS: f32 = 2.5;
+const FADE_SECONDS: f32 = 1.2;
 
 /// Remembers the last blow, and how long ago the campaign ended.
 #[derive(Default)]
@@ -103,8 +105,12 @@ impl Earth {
         let health =
             if is_won { defence.earth } else { (f32::from(defence.earth) * (1.0 - risen)) as u8 };
         draw_globe(canvas, centre, radius, health);
-        let top = headline::draw_headline(canvas, &headline, [colour; 2], risen, risen);
-        headline::draw_subhead(canvas, line, top, risen);
+        // The words make way for the results, which would show them through their panel.
+        let opacity = risen.min(seconds(ENDING_TICKS) as f32 + FADE_SECONDS - self.over_for);
+        if opacity > 0.0 {
+            let top = headline::draw_headline(canvas, &headline, [colour; 2], opacity, risen);
+            headline::draw_subhead(canvas, line, top, opacity);
+        }
     }
 }
 

@@ -458,3 +458,15 @@ fn a_cleared_wave_has_a_banner_and_fireworks_and_the_next_is_announced_after_the
     assert_eq!(after(2, 2, 16), [true, false, false]);
     assert_eq!(after(2, 2, 16), [false, false, true]);
 }
+
+#[test]
+fn the_words_of_an_ending_are_gone_before_the_results_come() {
+    let mut studio = Studio::standard();
+    studio.scene.defence = Some(Arc::default());
+    studio.scene.round.outcome = ejecta_shared::pilot::Outcome::Won;
+    let headline = WINDOW * vec2(0.5, 0.25);
+    for (frames, is_shown) in [(35, true), (20, false)] {
+        (0..frames).for_each(|_| _ = studio.show(0.1));
+        assert_eq!(studio.shows(palette::GOOD, headline), is_shown);
+    }
+}
