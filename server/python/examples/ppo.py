@@ -15,7 +15,7 @@ from stable_baselines3 import PPO
 
 import ejecta
 
-WORLDS = 64
+WORLDS = 256
 # Training counts its worlds' seeds up from here, far from those of the games that judge it.
 FIRST_TRAINING_SEED = 1_000_000
 
@@ -25,10 +25,11 @@ def train(seconds: float, seed: int) -> PPO:
     model = PPO(
         "MlpPolicy",
         ejecta.sb3_vec_env(WORLDS),
-        n_steps=64,
-        batch_size=512,
+        n_steps=32,
+        batch_size=1024,
         n_epochs=4,
-        learning_rate=1e-3,
+        # It falls to nothing as the time runs out, so that the last update cannot spoil the policy.
+        learning_rate=lambda _: 3e-3 * max(1 - time.process_time() / seconds, 0),
         seed=FIRST_TRAINING_SEED + seed * WORLDS,
         device="cpu",
     )
