@@ -79,11 +79,14 @@ impl Mapping {
         Err(worst)
     }
 
-    /// Says whether it still stands. A router that is silent for once has not taken the lease back.
-    pub fn renew(&mut self) -> bool {
+    /// A router that is silent may have restarted at another URL, and is looked for `anew`. If it is
+    /// not found, it has not taken the lease back either.
+    pub fn renew(mut self, anew: impl FnOnce() -> Option<Mapping>) -> Option<Mapping> {
         match self.add(&self.granted.clone()) {
-            Err(Fault::NoAnswer) => self.granted_at.elapsed() < self.lifetime,
-            renewed => renewed.is_ok(),
+            Err(Fault::NoAnswer) if self.granted_at.elapsed() < self.lifetime => {
+                anew().inspect(|_| self.granted.clear()).or(Some(self))
+            }
+            renewed => renewed.ok().map(|()| self),
         }
     }
 

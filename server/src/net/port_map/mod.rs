@@ -140,7 +140,7 @@ fn keep(
                 pause = Duration::MAX;
             }
             Wish::Open => {
-                let renewed = held.take().and_then(|mut it| it.renew().then_some(it));
+                let renewed = held.take().and_then(|it| it.renew(|| ask(&is_wanted).ok()));
                 match renewed.map_or_else(|| ask(&is_wanted), Ok) {
                     Ok(mapping) => {
                         publish(status, MapStatus::Open(mapping.public_ip));

@@ -146,13 +146,22 @@ fn a_short_lease_is_renewed_with_no_gap() {
 fn a_renewal_that_goes_unanswered_keeps_the_lease_and_a_port_that_was_lost_is_left_alone() {
     thread_local!(static FAULT: Cell<Option<Fault>> = const { Cell::new(None) });
     let (calls, made) = channel();
-    let mut mapping = map(&[|port| FAULT.get().map_or(grants(port), Err)], &calls).unwrap();
+    let mapping = map(&[|port| FAULT.get().map_or(grants(port), Err)], &calls).unwrap();
     FAULT.set(Some(Fault::NoAnswer));
-    assert!(mapping.renew());
+    let mapping = mapping.renew(|| None).unwrap();
     FAULT.set(Some(Fault::Taken(47)));
-    assert!(!mapping.renew());
-    drop(mapping);
+    assert!(mapping.renew(|| None).is_none());
     assert_eq!(made.try_iter().skip(2).collect::<Vec<_>>(), ["+TCP 47", "+TCP 47", "-UDP 47"]);
+}
+
+#[test]
+fn a_router_that_has_moved_is_found_again_and_its_new_mapping_is_not_removed() {
+    thread_local!(static FAULT: Cell<Option<Fault>> = const { Cell::new(None) });
+    let (calls, made) = channel();
+    let old = map(&[|port| FAULT.get().map_or(grants(port), Err)], &calls).unwrap();
+    FAULT.set(Some(Fault::NoAnswer));
+    let _new = old.renew(|| map(&[grants], &calls).ok()).unwrap();
+    assert_eq!(made.try_iter().skip(2).collect::<Vec<_>>(), ["+TCP 47", "+TCP 47", "+UDP 47"]);
 }
 
 #[test]
