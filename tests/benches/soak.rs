@@ -21,7 +21,8 @@ const WARM_UP_HOURS: u32 = 4;
 const ALLOWED_GROWTH: f64 = 1.1;
 
 fn main() -> std::io::Result<ExitCode> {
-    let (mut table, mut rng) = (Table::new(rules(""), 1), Rng::new(1, 0));
+    // A leader is offered `sandbox` only where the server plays it.
+    let (mut table, mut rng) = (Table::new(rules("mode = 'sandbox'"), 1), Rng::new(1, 0));
     let (mut joins, mut closed, mut warm, mut resident) = (0, 0, 0.0, 0.0);
     let mut minutes = [0.0; Mode::ALL.len()];
     for hour in 1..=HOURS {
