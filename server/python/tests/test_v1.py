@@ -100,7 +100,7 @@ def test_a_missing_sb3_is_named(monkeypatch):
 
 @pytest.mark.sb3
 def test_a_short_run_of_the_ppo_example_beats_a_random_policy(repository):
-    example = runpy.run_path(repository / "server/python/examples/ppo.py")
+    example = runpy.run_path(str(repository / "server/python/examples/ppo.py"))
     example["torch"].set_num_threads(1)
     model = example["train"](time.process_time() + 15, seed=0)
 
