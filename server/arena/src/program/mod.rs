@@ -151,12 +151,11 @@ impl Program {
             }
             drop(relaying);
         })?;
-        let drawing_bytes = command.drawing_bytes.unwrap_or(usize::MAX);
         let time_limits = briefing.time_limits.or(Some(TimeLimits::flat(timeout)));
         let header = json_line(&Header { time_limits, ..Header::new(seed, briefing) });
         let far_end = Arc::clone(&link);
         thread::Builder::new().spawn(move || {
-            pipes::converse(&far_end, (input, output), &header, drawing_bytes, &asked, &answered);
+            pipes::converse(&far_end, (input, output), &header, &asked, &answered);
             drop(conversing);
         })?;
 

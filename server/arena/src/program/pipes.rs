@@ -70,12 +70,12 @@ pub(super) fn converse(
     link: &Pipes,
     (mut input, output): (impl Write, impl Read),
     header: &[u8],
-    mut drawing_bytes: usize,
     questions: &Receiver<Vec<u8>>,
     answers: &Sender<(Result<Input, Fault>, Duration)>,
 ) {
     let mut output = BufReader::new(output);
     let (mut line, mut failed) = (Vec::new(), false);
+    let mut drawing_bytes = link.command.drawing_bytes.unwrap_or(usize::MAX);
     // A write fails when the bot has gone. What it wrote first, or how it ended, is the better cause.
     let _ = input.write_all(header);
     for question in questions {
