@@ -46,6 +46,13 @@ pub struct Tally {
     pub cheated: bool,
 }
 
+impl Tally {
+    /// The percentage of shots that hit, once there has been one.
+    pub fn accuracy(self) -> Option<u32> {
+        (u64::from(self.hits) * 100).checked_div(self.shots.into()).map(|it| it as u32)
+    }
+}
+
 /// A pilot as a scoreboard shows them, in a game or a replay.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct RosterEntry {

@@ -28,7 +28,8 @@ const BOSS_BAR: Vec2 = vec2(240.0, 6.0);
 const LOW_HEALTH: u8 = 30;
 const BLOW_SECONDS: f32 = 1.4;
 const RISE_SECONDS: f32 = 2.5;
-const FADE_SECONDS: f32 = 1.2;
+/// The last explosion plays out, an ending fades, and a finger leaves the trigger, before the figures come.
+pub(crate) const SUMMARY_DELAY_SECONDS: f64 = 1.2;
 
 /// Remembers the last blow, and how long ago the campaign ended.
 #[derive(Default)]
@@ -106,7 +107,8 @@ impl Earth {
             if is_won { defence.earth } else { (f32::from(defence.earth) * (1.0 - risen)) as u8 };
         draw_globe(canvas, centre, radius, health);
         // The words make way for the results, which would show them through their panel.
-        let opacity = risen.min(seconds(ENDING_TICKS) as f32 + FADE_SECONDS - self.over_for);
+        let opacity =
+            risen.min((seconds(ENDING_TICKS) + SUMMARY_DELAY_SECONDS) as f32 - self.over_for);
         if opacity > 0.0 {
             let top = headline::draw_headline(canvas, &headline, [colour; 2], opacity, risen);
             headline::draw_subhead(canvas, line, top, opacity);

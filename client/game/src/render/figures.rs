@@ -18,8 +18,7 @@ pub(crate) fn clock(seconds: f64) -> String {
 
 /// The share of shots that hit.
 pub(crate) fn accuracy(tally: Tally) -> String {
-    let percent = (u64::from(tally.hits) * 100).checked_div(tally.shots.into());
-    percent.map_or("—".to_owned(), |percent| format!("{percent}%"))
+    tally.accuracy().map_or("—".to_owned(), |percent| format!("{percent}%"))
 }
 
 /// Of a share from 0 to 1.

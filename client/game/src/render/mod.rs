@@ -36,6 +36,7 @@ use backdrop::Backdrop;
 use camera::Camera;
 pub(crate) use canvas::{Align, Stroke, TextStyle};
 pub use canvas::{Canvas, GraphicsError, window_pixels};
+pub(crate) use earth::SUMMARY_DELAY_SECONDS;
 pub(crate) use earth::ending;
 use effects::Effects;
 use ejecta_session::scene::Scene;

@@ -141,12 +141,8 @@ pub(super) fn rocks(tally: &Tally, figures: &Figures) -> u32 {
     tally.hits.saturating_sub(figures.saucers)
 }
 
-pub(super) fn accuracy(tally: &Tally) -> u32 {
-    (100 * u64::from(tally.hits) / u64::from(tally.shots.max(1))) as u32
-}
-
 fn aim(tally: &Tally, _: &Figures) -> u32 {
-    if tally.shots >= LEAST_SHOTS_TO_JUDGE { accuracy(tally) } else { 0 }
+    tally.accuracy().filter(|_| tally.shots >= LEAST_SHOTS_TO_JUDGE).unwrap_or(0)
 }
 
 /// One for each pilot, for what they came nearest to the best at, and none again until all have gone round.

@@ -77,7 +77,7 @@ impl Room {
             figures: vec![
                 it.tally.score.to_string(),
                 awards::rocks(&it.tally, &it.figures).to_string(),
-                format!("{}%", awards::accuracy(&it.tally)),
+                format!("{}%", it.tally.accuracy().unwrap_or(0)),
                 it.tally.deaths.to_string(),
             ],
             award,

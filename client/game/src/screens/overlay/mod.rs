@@ -1,5 +1,6 @@
 //! What lies over a game in flight: hints, chat, the scoreboard and the end of a round.
 
+mod closing;
 mod coach;
 mod feed;
 mod figures;
@@ -9,30 +10,32 @@ mod scoreboard;
 mod summary;
 #[cfg(test)]
 mod tests;
+mod watching;
 
 use ejecta_session::NetStats;
-use ejecta_session::scene::{BlipKind, Scene};
+use ejecta_session::scene::Scene;
 use ejecta_shared::defence::ENDING_TICKS;
 use ejecta_shared::geometry::direction;
-use ejecta_shared::pilot::{Id, Outcome};
+use ejecta_shared::pilot::Outcome;
 use ejecta_shared::protocol::HighScore;
 use ejecta_shared::time::TICK_SECONDS;
 use macroquad::math::vec2;
 
+use self::closing::{closing_hints, draw_match_over, remark};
 use self::coach::{Coach, flight_hint};
 use self::feed::{Draft, Feed};
 use self::restart::RestartHold;
+pub(super) use self::watching::followed_name;
+pub(crate) use self::watching::{is_watching, next_to_follow};
 use super::field::Edit;
 use super::hangar::{Evening, ready_hint};
 use super::keycaps::{self, Hint, Legend, Look};
 use super::{GameSource, Thumbs, style};
 use crate::input::{Action, Aim, Button, Device, Event, Key, Sticks};
 use crate::platform::Prompt;
-use crate::render::{Align, Canvas, TextStyle, grouped, palette};
+use crate::render::{Canvas, SUMMARY_DELAY_SECONDS, palette};
 
-/// The last explosion plays out, and a finger leaves the trigger, before the figures come.
 const ENDING_SECONDS: f64 = ENDING_TICKS as f64 * TICK_SECONDS;
-const SUMMARY_DELAY_SECONDS: f64 = 1.2;
 /// Someone who has seen less of a round than this has had no part in its result.
 const WITNESS_SECONDS: f64 = 2.0;
 /// What the radar takes of the window's foot.
@@ -259,7 +262,8 @@ impl Overlay {
         } else if let Some(seconds) = self.wait_of_newcomer(situation) {
             interval::draw(canvas, scene, seconds);
         } else if self.shows_summary() {
-            summary::draw(canvas, scene, &remark(situation), &closing_hints(situation));
+            let is_online = situation.source.server_name().is_some();
+            summary::draw(canvas, scene, is_online, &remark(situation), &closing_hints(situation));
             return;
         } else if self.evening.is_some()
             && evening.is_none()
@@ -269,7 +273,7 @@ impl Overlay {
             draw_match_over(canvas, scene, self.over_for);
         } else if is_watching(scene) && evening.is_none() && *situation.source != GameSource::Replay
         {
-            draw_watching(canvas, situation, self.evening.is_some());
+            watching::draw(canvas, situation, self.evening.is_some());
         } else if let Some(coach) = self.coach.as_ref().filter(|_| self.teaches(scene)) {
             coach.draw(canvas, legend, evening.is_some());
         }
@@ -283,31 +287,6 @@ impl Overlay {
             keycaps::draw_line_within(canvas, &hints, end, Look::QUIET);
         }
     }
-}
-
-/// A spectator, or a pilot who is out of lives in a round that goes on.
-pub(crate) fn is_watching(scene: &Scene) -> bool {
-    scene.round.outcome == Outcome::Open
-        && scene.own_pilot().is_none_or(|pilot| scene.is_out(pilot))
-}
-
-/// The ships that are still in the round, then the pursuers, round and round.
-pub(crate) fn next_to_follow(scene: &Scene, backward: bool) -> Option<Id> {
-    let far = scene.radar.iter().filter(|blip| blip.kind == BlipKind::Pursuer).map(|blip| blip.id);
-    let mut pursuers: Vec<Id> = scene.world.pursuers.iter().map(|it| it.id).chain(far).collect();
-    pursuers.sort();
-    pursuers.dedup();
-    let ships = scene.roster.iter().filter(|pilot| pilot.tally.lives > 0).map(|pilot| pilot.ship);
-    let mut all: Vec<Id> = ships.chain(pursuers).collect();
-    if backward {
-        all.reverse();
-    }
-    let after = all.iter().skip_while(|&&id| scene.followed != Some(id)).nth(1);
-    after.or(all.first()).copied()
-}
-
-pub(super) fn followed_name(scene: &Scene) -> Option<&str> {
-    scene.followed.map(|id| scene.player_of(id).map_or("the pursuer", |pilot| &pilot.name))
 }
 
 fn standing_hints(situation: Situation) -> Vec<Hint> {
@@ -331,100 +310,6 @@ fn standing_hints(situation: Situation) -> Vec<Hint> {
         hints.push(legend.hint(&[Action::Restart], "hold to restart"));
     }
     hints
-}
-
-fn closing_hints(situation: Situation) -> [Hint; 2] {
-    let legend = situation.legend;
-    let first = match situation.source {
-        GameSource::Server { .. } => legend.hint(&[Action::Chat], "Chat"),
-        GameSource::Solo if checkpoint(situation.scene).is_some() => {
-            legend.fixed(&["Enter"], &["Pad A"], "Go on")
-        }
-        _ => legend.fixed(&["Enter"], &["Pad A"], "Play again"),
-    };
-    [first, legend.hint(&[Action::Menu], "Menu")]
-}
-
-/// The wave from which a lost campaign goes on.
-fn checkpoint(scene: &Scene) -> Option<u32> {
-    let defence = scene.defence.as_ref().filter(|_| scene.round.outcome == Outcome::Lost)?;
-    Some(defence.checkpoint).filter(|&wave| wave > 1)
-}
-
-fn remark(situation: Situation) -> String {
-    let Situation { scene, place, .. } = situation;
-    match (scene.round.next_round_in, place) {
-        (Some(seconds), _) if *situation.source != GameSource::Solo => {
-            let news = high_score_news(scene, situation.high_scores);
-            let news = news.map(|news| news + "  ·  ").unwrap_or_default();
-            format!("{news}Next round in {}", seconds.ceil())
-        }
-        (_, Some(1)) => "A new high score!".to_owned(),
-        (_, Some(place)) => format!("Number {place} in your high scores"),
-        _ if let Some(wave) = checkpoint(scene) => {
-            format!("You can go on from wave {wave}, off the high scores")
-        }
-        _ if scene.defence.is_some() && scene.own_pilot().is_some_and(|it| it.tally.cheated) => {
-            "Only a whole Defend Earth, with no cheats, earns a high score".to_owned()
-        }
-        _ if scene.own_pilot().is_some_and(|pilot| pilot.tally.cheated) => {
-            "A score made with invincibility is not kept".to_owned()
-        }
-        _ => style::game_name(scene.rules.mode, scene.rules.difficulty),
-    }
-}
-
-/// The pilot's place in a server's table, or else the score to beat.
-fn high_score_news(scene: &Scene, table: &[HighScore]) -> Option<String> {
-    let is_own = |line: &HighScore| {
-        scene.own_pilot().is_some_and(|own| *own.name == line.name && own.tally.score == line.score)
-    };
-    let best = table.first()?;
-    Some(match table.iter().position(is_own) {
-        Some(0) => "A new high score!".to_owned(),
-        Some(index) => format!("Number {} on this server", index + 1),
-        None => format!("High score: {}, {}", best.name, grouped(best.score)),
-    })
-}
-
-/// For the moment between a match's end and its podium.
-fn draw_match_over(canvas: &mut Canvas, scene: &Scene, seconds: f64) {
-    let (text, colour) = match scene.round.outcome {
-        Outcome::Won if scene.contest.is_none() => ("MATCH WON", palette::GOOD),
-        _ => ("MATCH OVER", palette::TEXT),
-    };
-    let look = TextStyle { size: 44.0, ..style::title(colour.with_alpha(seconds.min(1.0) as f32)) };
-    canvas.text(text, canvas.size() * vec2(0.5, 0.4), look);
-}
-
-fn watching_words(scene: &Scene, has_hangar: bool) -> String {
-    let has_flown = scene.own_pilot().is_some_and(|pilot| pilot.tally.deaths > 0);
-    let is_late = has_hangar && !has_flown && !scene.rules.mode.info().takes_latecomers;
-    let watching =
-        followed_name(scene).map_or("Watching".to_owned(), |it| format!("Watching {it}"));
-    match (scene.you, scene.objective.in_waves) {
-        (None, _) => watching,
-        _ if scene.contest.as_ref().is_some_and(|it| it.is_duel) => {
-            format!("{watching}. You fly in the next match.")
-        }
-        _ if scene.contest.is_some() => format!("{watching}. You fly in the next round."),
-        _ if is_late => format!("{watching}. You fly in the next match."),
-        (_, true) => format!("{watching}. You are back next wave."),
-        _ => format!("{watching}. You are out of lives."),
-    }
-}
-
-fn draw_watching(canvas: &mut Canvas, situation: Situation, has_hangar: bool) {
-    let text = watching_words(situation.scene, has_hangar);
-    let at = canvas.size() * vec2(0.5, if canvas.is_compact() { 0.18 } else { 0.76 });
-    let body = style::body(palette::TEXT).align(Align::Centre);
-    canvas.text(
-        &text,
-        at,
-        style::shrunk(canvas, &text, body, canvas.size().x - 2.0 * style::MARGIN),
-    );
-    let hint = situation.legend.hint(&[Action::Follow], "follow another");
-    keycaps::draw_line(canvas, &[hint], at.y + 34.0, Look::PLAIN);
 }
 
 fn draw_reconnecting(canvas: &mut Canvas, legend: Legend) {

@@ -14,10 +14,19 @@ const LINE: f32 = 30.0;
 /// The height of the spectators' line.
 const GALLERY: f32 = 36.0;
 const MOST_ROWS: usize = 14;
-/// Each heading, and where its column ends, as a share of the width.
-const COLUMNS: [(&str, f32); 5] =
-    [("SCORE", 0.52), ("LIVES", 0.63), ("DEATHS", 0.76), ("HITS", 0.87), ("PING", 1.0)];
-const NARROW_ENDS: [Option<f32>; 5] = [Some(0.63), Some(0.8), None, None, Some(1.0)];
+const HEADINGS: [&str; 5] = ["SCORE", "LIVES", "DEATHS", "HITS", "PING"];
+
+/// Where each column ends, as a share of the width, if it is shown.
+type Columns = [Option<f32>; HEADINGS.len()];
+
+fn columns(is_narrow: bool, is_online: bool) -> Columns {
+    match (is_narrow, is_online) {
+        (false, true) => [Some(0.52), Some(0.63), Some(0.76), Some(0.87), Some(1.0)],
+        (false, false) => [Some(0.58), Some(0.72), Some(0.87), Some(1.0), None],
+        (true, true) => [Some(0.63), Some(0.8), None, None, Some(1.0)],
+        (true, false) => [Some(0.63), Some(0.8), None, Some(1.0), None],
+    }
+}
 
 /// It keeps clear of so much of the window's `foot`.
 pub(super) fn draw(canvas: &mut Canvas, scene: &Scene, server: Option<&str>, foot: f32) {
@@ -31,7 +40,7 @@ pub(super) fn draw(canvas: &mut Canvas, scene: &Scene, server: Option<&str>, foo
     let about = format!("{game} · {}", style::clock(scene.round.seconds));
     let styles = [style::body(palette::TEXT).bold(), style::small(palette::DIM)];
     style::pair(canvas, [server.unwrap_or("Scoreboard"), &about], line, styles);
-    draw_table(canvas, scene, Rect { y: line.bottom() + 8.0, ..panel }, rows);
+    draw_table(canvas, scene, Rect { y: line.bottom() + 8.0, ..panel }, rows, server.is_some());
     if gallery > 0.0 {
         let top = line.bottom() + height(scene, rows) + 16.0;
         draw_spectators(canvas, &scene.spectators, Rect { y: top, h: gallery, ..line });
@@ -57,7 +66,14 @@ pub(super) fn height(scene: &Scene, most_rows: usize) -> f32 {
 }
 
 /// From the top of `panel`, within its padding.
-pub(super) fn draw_table(canvas: &mut Canvas, scene: &Scene, panel: Rect, most_rows: usize) {
+pub(super) fn draw_table(
+    canvas: &mut Canvas,
+    scene: &Scene,
+    panel: Rect,
+    most_rows: usize,
+    is_online: bool,
+) {
+    let columns = columns(canvas.is_narrow(), is_online);
     let mut line = Rect { y: panel.y, h: LINE, ..style::inset(panel, PADDING) };
     let pilots = format!(
         "{} {}",
@@ -65,11 +81,11 @@ pub(super) fn draw_table(canvas: &mut Canvas, scene: &Scene, panel: Rect, most_r
         if scene.roster.len() == 1 { "PILOT" } else { "PILOTS" }
     );
     canvas.text(&pilots, vec2(line.x, line.center().y), style::heading());
-    let mut headings = COLUMNS.map(|(heading, _)| heading);
+    let mut headings = HEADINGS;
     if scene.contest.is_some() {
         headings[1] = "SIDE";
     }
-    draw_cells(canvas, headings.map(String::from), line, style::heading());
+    draw_cells(canvas, columns, headings.map(String::from), line, style::heading());
     for (place, pilot) in ranking(scene, most_rows) {
         line.y += LINE;
         if scene.you == Some(pilot.ship) {
@@ -82,7 +98,7 @@ pub(super) fn draw_table(canvas: &mut Canvas, scene: &Scene, panel: Rect, most_r
         let name = canvas.elide(&pilot.name, name_style, line.w * 0.32);
         canvas.text(&name, at + vec2(38.0, 0.0), name_style);
         let colour = if scene.is_out(pilot) { palette::DIM } else { palette::TEXT };
-        draw_cells(canvas, cells(scene, pilot), line, style::body(colour));
+        draw_cells(canvas, columns, cells(scene, pilot), line, style::body(colour));
     }
 }
 
@@ -97,8 +113,7 @@ fn cells(scene: &Scene, pilot: &RosterEntry) -> [String; 5] {
     [grouped(pilot.tally.score), lives, pilot.tally.deaths.to_string(), accuracy(pilot.tally), ping]
 }
 
-fn draw_cells(canvas: &mut Canvas, cells: [String; 5], line: Rect, text: TextStyle) {
-    let ends = if canvas.is_narrow() { NARROW_ENDS } else { COLUMNS.map(|(_, end)| Some(end)) };
+fn draw_cells(canvas: &mut Canvas, ends: Columns, cells: [String; 5], line: Rect, text: TextStyle) {
     for (cell, end) in cells.iter().zip(ends).filter_map(|(cell, end)| Some((cell, end?))) {
         canvas.text(cell, vec2(line.x + line.w * end, line.center().y), text.align(Align::Right));
     }
@@ -110,6 +125,17 @@ mod tests {
     use ejecta_shared::state::Tally;
 
     use super::*;
+
+    #[test]
+    fn only_a_game_on_a_server_shows_pings() {
+        let scene = Scene { roster: vec![RosterEntry::default()], ..Scene::default() };
+        let [solo, online] = [false, true].map(|is_online| {
+            let mut canvas = Canvas::new();
+            draw_table(&mut canvas, &scene, Rect::new(0.0, 0.0, WIDTH, 200.0), 1, is_online);
+            canvas.glyphs()
+        });
+        assert_eq!(online - solo, "PING—".chars().count());
+    }
 
     #[test]
     fn in_a_crowd_you_still_see_your_own_place() {

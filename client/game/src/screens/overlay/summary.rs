@@ -14,7 +14,13 @@ const FIGURES_END: f32 = 216.0;
 const FOOT: f32 = 72.0;
 
 /// `remark` says what the score is worth, or what comes next.
-pub(super) fn draw(canvas: &mut Canvas, scene: &Scene, remark: &str, hints: &[Hint]) {
+pub(super) fn draw(
+    canvas: &mut Canvas,
+    scene: &Scene,
+    is_online: bool,
+    remark: &str,
+    hints: &[Hint],
+) {
     let (verdict, colour) = verdict(scene);
     let has_table = scene.roster.len() > 1;
     let rows = scoreboard::rows_beside(canvas, FIGURES_END + 12.0 + FOOT).min(MOST_ROWS);
@@ -46,7 +52,7 @@ pub(super) fn draw(canvas: &mut Canvas, scene: &Scene, remark: &str, hints: &[Hi
     }
     if has_table {
         let below = Rect { y: panel.y + FIGURES_END, ..panel };
-        scoreboard::draw_table(canvas, scene, below, rows);
+        scoreboard::draw_table(canvas, scene, below, rows, is_online);
     }
     if !has_foot {
         return;

@@ -1,6 +1,6 @@
 use ejecta_session::ServerInfo;
-use ejecta_session::scene::Blip;
-use ejecta_shared::pilot::{self, Cause, PursuerView, Vec2};
+use ejecta_session::scene::{Blip, BlipKind};
+use ejecta_shared::pilot::{self, Cause, Id, PursuerView, Vec2};
 use ejecta_shared::protocol::Phase;
 use ejecta_shared::protocol::hangar::Hangar;
 use ejecta_shared::rules::{Mode, Rules};
@@ -8,6 +8,8 @@ use ejecta_shared::state::{RosterEntry, Tally};
 use ejecta_shared::text::{MAX_CHAT_CHARS, MAX_NAME_CHARS};
 use ejecta_shared::time::Tick;
 
+use super::closing::high_score_news;
+use super::watching::watching_words;
 use super::*;
 
 fn scene_of(pilots: &[(&str, u32)]) -> Scene {

@@ -1,5 +1,8 @@
 //! A game in progress: the player's keys go to its connection, and its news to the overlay.
 
+mod hosting;
+mod score;
+
 use ejecta_session::Notice;
 use ejecta_session::remote::Status;
 use ejecta_session::scene::Scene;
@@ -9,18 +12,19 @@ use ejecta_shared::protocol::hangar::{Hangar, HangarRequest};
 use ejecta_shared::rules::CampaignRules;
 use ejecta_shared::time::Tick;
 
+use self::hosting::invite;
+use self::score::Score;
 use crate::audio::{Audio, Cue};
 use crate::connection::Connection;
 use crate::input::{Action, Button, Event, InputSampler, Key, Pad};
 use crate::platform::{Errand, Forwarding, Hosted, Invitation, Prompt};
-use crate::profile::{Profile, SoloRound};
+use crate::profile::Profile;
 use crate::reach::Reach;
 use crate::render::{Canvas, Hud};
 use crate::screens::{
     Evening, GameSource, Leading, Legend, Overlay, Page, Situation, Thumbs, Toasts, guest_link,
     is_watching, next_to_follow,
 };
-use crate::setup::Setup;
 
 /// Something other than the player at the controls of a solo game.
 pub trait ExternalPilot {
@@ -45,14 +49,6 @@ pub struct ActiveGame {
     shows_stats: bool,
     score: Score,
     errand: Option<Errand>,
-}
-
-/// What the high scores have made of this round.
-#[derive(Clone, Copy, PartialEq)]
-enum Score {
-    Pending,
-    Unplaced,
-    Placed(usize),
 }
 
 impl ActiveGame {
@@ -158,45 +154,6 @@ impl ActiveGame {
         if self.bot.is_none() {
             self.overlay.start_teaching();
         }
-    }
-
-    /// The people who would lose their game if this player left.
-    pub(super) fn guests(&self) -> usize {
-        let scene = self.scene();
-        let people = scene.roster.iter().filter(|pilot| pilot.ping_ms.is_some());
-        people.filter(|pilot| self.hosted.is_some() && scene.you != Some(pilot.ship)).count()
-    }
-
-    /// The connection stays, to hear the final standings.
-    pub(super) fn stop_hosting(&mut self, quits: bool) {
-        (self.hosted, self.ending) = (None, Some(quits));
-    }
-
-    pub(super) fn open_to_internet(&self, open: bool) {
-        self.hosted.iter().for_each(|hosted| hosted.server.open_to_internet(open));
-    }
-
-    /// Tells the host what the router has said. Returns the invitation if it has changed.
-    pub(super) fn follow_router(
-        &mut self,
-        in_menu: bool,
-        toasts: &mut Toasts,
-    ) -> Option<&Invitation> {
-        let GameSource::Server { invitation: Some(known), .. } = &mut self.source else {
-            return None;
-        };
-        let now = Some(self.hosted.as_ref()?.server.invitation()).filter(|now| now != &**known)?;
-        if now.link() != known.link() {
-            self.overlay.feed.announce(invite(&now));
-        }
-        match &now.forwarding {
-            Forwarding::Failed(why) if !in_menu => {
-                toasts.warn(format!("Not open to the internet. {why}"))
-            }
-            _ => {}
-        }
-        **known = now;
-        Some(known)
     }
 
     /// The keys that are down will be released under a menu, or in another window.
@@ -324,32 +281,6 @@ impl ActiveGame {
         seconds
     }
 
-    /// Offers the round to the high scores, once, when it ends or is given up.
-    pub fn enter_score(&mut self, profile: &mut Profile) {
-        if self.score == Score::Pending {
-            let place = self.unentered_round().and_then(|round| profile.enter_score(round));
-            self.score = place.map_or(Score::Unplaced, Score::Placed);
-        }
-    }
-
-    /// The round as it stands, if it counts for the high scores and has yet to be offered to them.
-    pub fn unentered_round(&self) -> Option<SoloRound> {
-        let scene = self.connection.scene();
-        let counts = self.score == Score::Pending
-            && self.source == GameSource::Solo
-            && self.bot.is_none()
-            && Setup::could_make(&scene.rules);
-        let pilot = scene.own_pilot().filter(|pilot| counts && !pilot.tally.cheated)?;
-        Some(SoloRound {
-            mode: scene.rules.mode,
-            difficulty: scene.rules.difficulty,
-            name: pilot.name.to_string(),
-            score: pilot.tally.score,
-            wave: scene.world.wave,
-            date: Some(macroquad::miniquad::date::now() as i64),
-        })
-    }
-
     pub(super) fn draw(&self, canvas: &mut Canvas, legend: Legend, shows_hints: bool) {
         let situation = Situation {
             shows_hints,
@@ -463,8 +394,4 @@ impl ActiveGame {
             }
         }
     }
-}
-
-fn invite(invitation: &Invitation) -> String {
-    format!("Friends can join you at {} (see the menu)", invitation.link())
 }
