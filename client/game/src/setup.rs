@@ -34,6 +34,12 @@ impl Setup {
         rules
     }
 
+    /// Without what only the solo menu shows: a hosted game with sides fills its own seats.
+    pub fn for_hosting(self) -> Setup {
+        let wingmates = if self.mode.info().has_sides { 0 } else { self.wingmates };
+        Setup { wingmates, start: Setup::default().start, ..self }
+    }
+
     pub fn solo_bots(self) -> u8 {
         if self.mode.info().has_sides { self.rivals } else { self.wingmates }
     }
@@ -73,6 +79,14 @@ impl Default for Setup {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_hosted_game_takes_no_choice_that_its_menu_hides() {
+        let last = Setup { wingmates: 7, start: Side::Pursuers, ..Setup::default() };
+        let hunt = Setup { mode: Mode::Hunt, ..last }.for_hosting();
+        assert_eq!((hunt.wingmates, hunt.start), (0, Side::Pilots));
+        assert_eq!(last.for_hosting().wingmates, 7);
+    }
 
     #[test]
     fn only_rules_from_the_menus_are_ranked() {

@@ -57,6 +57,7 @@ impl Network for DesktopNetwork {
         port: u16,
         password: Option<String>,
     ) -> Result<Hosted, String> {
+        let setup = setup.for_hosting();
         let mut config = Config { rules: setup.rules(), ..Config::default() };
         config.server.bind = Some((Ipv6Addr::UNSPECIFIED, port).into());
         (config.server.bots, config.server.password) = (setup.wingmates.into(), password);
@@ -111,16 +112,16 @@ struct OwnServer {
 
 impl HostedServer for OwnServer {
     fn invitation(&self) -> Invitation {
-        let (public_link, forwarding) = match self.contact.port_map.status() {
-            MapStatus::Closed => (None, Forwarding::Off),
-            MapStatus::Asking => (None, Forwarding::Asking),
-            MapStatus::Open(ip) => (Some(self.contact.link_at(ip)), Forwarding::On),
-            MapStatus::Failed(why) => (None, Forwarding::Failed(why)),
+        let forwarding = match self.contact.port_map.status() {
+            MapStatus::Closed => Forwarding::Off,
+            MapStatus::Asking => Forwarding::Asking,
+            MapStatus::Open(_) => Forwarding::On,
+            MapStatus::Failed(why) => Forwarding::Failed(why),
         };
         Invitation {
             local_link: self.contact.link_at(self.local_ip),
             is_loopback: self.local_ip.is_loopback(),
-            public_link: self.contact.public_url.clone().or(public_link),
+            public_link: self.contact.public_link(),
             forwarding,
             fingerprint: self.contact.fingerprint,
         }

@@ -11,7 +11,7 @@ const IDLE_TICKS: u32 = ticks(10.0);
 impl Room {
     pub(crate) fn stand_in_for_the_idle(&mut self) {
         let world = self.game.world();
-        let has_sides = world.round().contest.is_some();
+        let has_sides = world.rules().mode.info().has_sides;
         let changes = self.members.iter().filter(|_| has_sides).filter_map(|(&id, member)| {
             let ship = world.ship(member.ship?)?;
             let is_idle = world.tick() >= member.attendance.active_at + IDLE_TICKS;

@@ -44,7 +44,7 @@ impl Room {
         let tally = |ship: Option<_>| Some(world.ship(ship?)?.tally);
         let own = world.ships().iter().filter(|ship| ship.controller != Controller::Pilot);
         RoomStatus {
-            is_listed: name.is_main() || self.is_listed(),
+            is_listed: self.is_listed(),
             name,
             phase: self.phase(),
             rules: self.match_rules().clone(),

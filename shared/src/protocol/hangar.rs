@@ -27,6 +27,8 @@ pub struct Hangar {
     /// The waves at which the next match could begin, if it is a campaign.
     pub checkpoints: Vec<u32>,
     pub listed: bool,
+    /// As the main room is, whatever its leader asks.
+    pub always_listed: bool,
     pub leader: Option<u64>,
     pub you: Attendee,
     /// The longest present first. In a crowd, only the first of them.

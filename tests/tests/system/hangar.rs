@@ -1,7 +1,9 @@
 //! An evening in one room: the hangar, its leader, matches and the podium.
 
-use ejecta_room::Room;
-use ejecta_server::host::HostEvent;
+use std::time::Duration;
+
+use ejecta_room::{Room, RoomOptions};
+use ejecta_server::host::{HostEvent, HostOptions};
 use ejecta_session::Notice;
 use ejecta_shared::pilot::Event;
 use ejecta_shared::protocol::hangar::HangarRequest::{self, *};
@@ -331,4 +333,37 @@ fn one_who_comes_after_everybody_has_left_a_finished_match_finds_the_hangar() {
     evening.0.leave(0);
     let bob = evening.arrive("Bob", Capabilities::of_this_release());
     assert_eq!((evening.hangar(bob).phase, evening.leader()), (Phase::Hangar, "Bob"));
+}
+
+#[test]
+fn a_campaign_that_is_opened_at_a_checkpoint_offers_it_and_those_before() {
+    let evening = Evening::of("mode = 'campaign'\ncampaign.start = 9", &["Ada"]);
+    assert_eq!(evening.hangar(0).checkpoints, [1, 5, 9]);
+}
+
+/// Ada, in a main room that has a hangar.
+fn party() -> Table {
+    let room = RoomOptions { hangar: true, ..RoomOptions::default() };
+    let mut table = Table::with_options(rules(""), 1, HostOptions { room, ..HostOptions::default() });
+    table.join_room("main", "Ada", Capabilities::of_this_release());
+    table.run(0.3);
+    table
+}
+
+#[test]
+fn the_main_room_says_that_it_is_always_listed() {
+    let (main, den) = (Evening(party()), Evening::of("", &["Ada"]));
+    let listing = |it: Evening| (it.hangar(0).listed, it.hangar(0).always_listed);
+    assert_eq!([main, den].map(listing), [(true, true), (false, false)]);
+}
+
+#[test]
+fn a_match_that_the_admin_starts_has_the_bots_of_its_own_mode() {
+    let mut table = party();
+    let room = table.host.main_room();
+    let ships = ["mode = 'hunt'", "mode = 'waves'"].map(|config| {
+        room.restart_with(Duration::from_secs(1), rules(config));
+        room.world().ships().len()
+    });
+    assert_eq!(ships, [4, 1]);
 }

@@ -1,12 +1,9 @@
 //! Who leads a room, and what pilots may ask of it.
 
-use std::sync::Arc;
 use std::time::Duration;
 
-use ejecta_shared::protocol::hangar::{HangarRequest, MAX_LEADER_BOTS, NextMatch};
+use ejecta_shared::protocol::hangar::HangarRequest;
 use ejecta_shared::protocol::{DisconnectCode, DisconnectReason};
-use ejecta_shared::rules::Mode;
-use ejecta_shared::text::word;
 use ejecta_shared::time::ticks;
 
 use super::{Hangar, Stage};
@@ -20,12 +17,6 @@ const ERRAND_TICKS: u32 = ticks(60.0);
 const KEPT_OUT_FOR: Duration = Duration::from_mins(5);
 
 impl Hangar {
-    /// Those of the menus, and whichever the server's admin has chosen.
-    pub(super) fn modes(&self) -> impl Iterator<Item = Mode> {
-        let chosen = [self.base_rules.mode, self.rules.mode];
-        Mode::ALL.into_iter().filter(move |it| it.info().blurb.is_some() || chosen.contains(it))
-    }
-
     pub fn check_removal(&mut self, now: Duration, pilot: PilotId) -> Result<(), DisconnectReason> {
         self.removed.retain(|&(_, at)| now < at + KEPT_OUT_FOR);
         if self.removed.iter().any(|&(removed, _)| removed == pilot) {
@@ -62,34 +53,34 @@ impl Room {
 
     pub(super) fn settle_the_lead(&mut self) {
         let Some(hangar) = &self.hangar else { return };
-        let (tick, leader) = (self.world().tick(), hangar.leader);
-        let has_waited_for = |heir: &Member, leader: &Member| {
-            let left_at = leader.attendance.active_at;
-            self.is_between_matches()
-                && heir.attendance.active_at > left_at
-                && tick >= left_at.max(heir.joined_at) + ABSENCE_TICKS
-        };
-        let leader = leader.and_then(|id| self.members.get(&id));
-        let heir = self.members().find(|(_, heir)| {
-            leader.is_none_or(|leader| has_waited_for(heir, leader)) && heir.can_lead()
-        });
-        let (heir, present) = (heir.map(|(id, _)| id), leader.map(|leader| leader.pilot));
+        let tick = self.world().tick();
+        let leader = hangar.leader.and_then(|id| self.members.get(&id));
+        let present = leader.map(|leader| leader.pilot);
         let away = hangar
             .last_leader
             .filter(|&(pilot, at)| Some(pilot) != present && tick < at + ERRAND_TICKS);
-        let back = self
-            .members()
-            .find(|(_, it)| away.is_some_and(|away| away.0 == it.pilot) && it.can_lead());
-        match (back.map(|(id, _)| id), heir) {
-            (Some(back), _) => self.crown(back),
-            (None, Some(heir)) if present.is_some() => self.pass_lead(heir),
-            (None, Some(heir)) => self.crown(heir),
-            (None, None) => {
-                if let (Some(hangar), Some(present), None) = (&mut self.hangar, present, away) {
-                    hangar.last_leader = Some((present, tick));
-                }
+        let back = away.and_then(|(pilot, _)| self.first_to_lead(|it| it.pilot == pilot));
+        let heir = self.first_to_lead(|it| leader.is_none_or(|leader| self.outwaits(it, leader)));
+        match (back, heir, present) {
+            (Some(id), ..) | (None, Some(id), None) => self.crown(id),
+            (None, Some(heir), Some(_)) => self.pass_lead(heir),
+            (None, None, Some(pilot)) if away.is_none() => {
+                self.hangar.iter_mut().for_each(|hangar| hangar.last_leader = Some((pilot, tick)));
             }
+            (None, None, _) => {}
         }
+    }
+
+    fn first_to_lead(&self, qualifies: impl Fn(&Member) -> bool) -> Option<ClientId> {
+        self.members().find(|(_, it)| qualifies(it) && it.can_lead()).map(|(id, _)| id)
+    }
+
+    /// Whether `heir` has been kept waiting too long by a leader who touches nothing.
+    fn outwaits(&self, heir: &Member, leader: &Member) -> bool {
+        let left_at = leader.attendance.active_at;
+        self.is_between_matches()
+            && heir.attendance.active_at > left_at
+            && self.world().tick() >= left_at.max(heir.joined_at) + ABSENCE_TICKS
     }
 
     /// For good: the leader does not get it back.
@@ -115,42 +106,6 @@ impl Room {
             hangar.removed.push((member.pilot, now));
             self.disconnect(now, id, removal());
         }
-    }
-
-    /// Those who were ready for another match must say so again.
-    fn choose(&mut self, next: &NextMatch) {
-        let Some(hangar) = &mut self.hangar else { return };
-        let Some(mode) = hangar.modes().find(|&mode| word(mode) == next.mode) else { return };
-        let mut rules = hangar.base_rules.at(mode, next.difficulty);
-        if hangar.checkpoints(mode).contains(&next.first_wave) {
-            rules.campaign.start = next.first_wave;
-        }
-        // More than a leader may ask for can stay, if the server's admin asked for them.
-        let bots = if next.bots == self.options.bots {
-            next.bots
-        } else {
-            next.bots.min(MAX_LEADER_BOTS.into())
-        };
-        if (&rules, bots) == (&*hangar.rules, self.options.bots) {
-            return;
-        }
-        hangar.fills_seats |= mode != hangar.rules.mode;
-        if bots != self.options.bots {
-            (hangar.bots, hangar.fills_seats) = (bots, false);
-        }
-        (hangar.rules, hangar.awaited_since) = (Arc::new(rules), None);
-        self.members.values_mut().for_each(|member| member.attendance.is_ready = false);
-        if matches!(hangar.stage, Stage::Countdown { .. }) {
-            self.set(Stage::Hangar);
-        }
-        self.fill_seats();
-    }
-
-    pub(super) fn fill_seats(&mut self) {
-        let Some(hangar) = &self.hangar else { return };
-        let seats =
-            if hangar.fills_seats { hangar.rules.mode.info().seats.into() } else { 0_usize };
-        self.options.bots = hangar.bots.max(seats.saturating_sub(self.pilots().count()));
     }
 }
 

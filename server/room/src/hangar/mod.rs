@@ -5,6 +5,7 @@
 mod attendance;
 mod awards;
 mod leader;
+mod next_match;
 mod notices;
 mod podium;
 
@@ -74,10 +75,10 @@ impl Hangar {
         Hangar {
             stage: Stage::Hangar,
             base_rules: rules.clone(),
+            reached: rules.campaign.start,
             rules,
             bots,
             fills_seats: true,
-            reached: 1,
             is_listed: false,
             leader,
             last_leader: None,
@@ -87,20 +88,6 @@ impl Hangar {
             evening,
             told,
         }
-    }
-
-    fn checkpoints(&self, mode: Mode) -> Vec<u32> {
-        let all = self.base_rules.campaign.checkpoints(self.reached);
-        all.filter(|_| mode == Mode::Campaign).collect()
-    }
-
-    /// Zero but in a campaign.
-    fn first_wave(&self) -> u32 {
-        if self.rules.mode == Mode::Campaign { self.rules.campaign.start } else { 0 }
-    }
-
-    pub fn ask_for_bots(&mut self, count: usize) {
-        self.bots = count;
     }
 
     /// The ship handles as it will in the match.
@@ -131,7 +118,7 @@ impl Room {
     }
 
     pub(crate) fn is_listed(&self) -> bool {
-        self.hangar.as_ref().is_some_and(|hangar| hangar.is_listed)
+        self.options.info.name.is_main() || self.hangar.as_ref().is_some_and(|it| it.is_listed)
     }
 
     pub(crate) fn is_between_matches(&self) -> bool {
@@ -141,10 +128,9 @@ impl Room {
     /// A match at once, under these rules. Clients that would misread it are told so, and dropped.
     pub fn restart_with(&mut self, now: Duration, rules: Arc<Rules>) {
         self.drop_those_without(now, rules.mode);
-        self.enter(Stage::Playing, rules.clone());
-        if let Some(hangar) = &mut self.hangar {
-            hangar.rules = rules;
-        }
+        self.hangar.iter_mut().for_each(|hangar| hangar.set_rules(rules.clone()));
+        self.fill_seats();
+        self.enter(Stage::Playing, rules);
     }
 
     /// With no podium, since nobody who played is left to see it.

@@ -60,7 +60,9 @@ fn fill_room(form: &mut Form, hangar: &Hangar, chosen: &mut Option<NextMatch>) -
     let choice = if is_playing { None } else { fill_next_match(form, hangar, chosen) };
     let mut listed = hangar.listed;
     let hint = "Anyone on the server sees a listed room. The others need its name or its link.";
-    form.toggle("List the room", &mut listed, hint);
+    if !hangar.always_listed {
+        form.toggle("List the room", &mut listed, hint);
+    }
     let hint = "Counts down without waiting for those who are not ready.";
     let starts = may_start && form.button("Start now", hint);
     let has_company = hangar.attendees.len() > 1;
