@@ -30,11 +30,15 @@ impl Contact {
         })
     }
 
-    /// A page that alone is on loopback is for a proxy, and no friend can open it there.
     fn direct_page(&self) -> Option<SocketAddr> {
-        let is_loopback = |at: SocketAddr| at.ip().to_canonical().is_loopback();
-        self.web_address.filter(|&page| !is_loopback(page) || is_loopback(self.address))
+        direct_page(self.address, self.web_address)
     }
+}
+
+/// A page that alone is on loopback is for a proxy, and no friend can open it there.
+pub(super) fn direct_page(game: SocketAddr, page: Option<SocketAddr>) -> Option<SocketAddr> {
+    let is_loopback = |at: SocketAddr| at.ip().to_canonical().is_loopback();
+    page.filter(|&page| !is_loopback(page) || is_loopback(game))
 }
 
 #[cfg(test)]

@@ -16,9 +16,10 @@ use super::admin::{Console, Socket};
 use super::announce::Announcer;
 use super::ban_keeper::{BanKeeper, BansUpdate};
 use super::bans::Bans;
+use super::links::direct_page;
 use super::room_scores::RoomScores;
 use super::scores::{Scores, ScoresUpdate};
-use super::{Service, recording};
+use super::{Service, companion};
 use crate::host::{Host, HostOptions};
 use crate::net::{
     BindError, Board, Identity, IdentityError, Listener, Metrics, PortMapper, RoomThreads, Sockets,
@@ -63,9 +64,9 @@ impl Service {
         let (name, category) =
             (clean_line(&server.name, MAX_CHAT_CHARS), (rules.mode, rules.difficulty));
         let web_address = super::web::open(&server, &name, board.clone(), &mut listener).await?;
-        let companions = recording::companions(&server, metrics.main_room.clone())?;
+        let companions = companion::companions(&server, metrics.main_room.clone())?;
         let rooms = RoomThreads::new(listener.started(), board, server.max_rooms, companions);
-        let options = host_options(&server, &name, web_address, hides_seed);
+        let options = host_options(&server, &name, address, web_address, hides_seed);
         let mut host = Host::with(rooms, rules.into(), seed, options)?;
         host.set_banned(listener.now(), bans.networks());
         let (publish, ban_updates) = watch::channel(BansUpdate::default());
@@ -111,10 +112,12 @@ impl Service {
 fn host_options(
     server: &ServerConfig,
     name: &str,
+    game: SocketAddr,
     page: Option<SocketAddr>,
     hides_seed: bool,
 ) -> HostOptions {
-    let (public_url, web_port) = (server.public_url.clone(), page.map(|page| page.port()));
+    let (public_url, web_port) =
+        (server.public_url.clone(), direct_page(game, page).map(|page| page.port()));
     let room = RoomOptions {
         name: name.to_owned(),
         info: RoomInfo { name: Default::default(), public_url, web_port },
@@ -166,4 +169,18 @@ fn admin_socket(data_dir: &Path, address: SocketAddr) -> Option<Socket> {
         );
     };
     Socket::open(data_dir, address.port()).map_err(complain).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn guests_are_not_told_of_a_page_that_only_a_proxy_can_reach() {
+        let told = ["10.0.0.2:80", "127.0.0.1:80"].map(|page| {
+            let (game, page) = ("10.0.0.2:47".parse().unwrap(), page.parse().ok());
+            host_options(&ServerConfig::default(), "", game, page, true).room.info.web_port
+        });
+        assert_eq!(told, [Some(80), None]);
+    }
 }

@@ -14,7 +14,7 @@ use super::backup::KEPT_FILES;
 use crate::net::{Companion, CompanionMaker, TickMeter};
 
 #[derive(Default)]
-struct Recording {
+struct RoomCompanion {
     /// A path and its budget in bytes, until the room's own thread can go to the disk with them.
     plan: Option<(PathBuf, u64)>,
     recorder: Option<Recorder>,
@@ -43,20 +43,20 @@ pub(super) fn companions(
     // A device takes one replay, and has no folder of its own for more.
     let path = path.filter(|path| path.metadata().map_or(true, |found| found.is_file()));
     Ok(Box::new(move |name, number| {
-        let mut recording = Recording::default();
+        let mut companion = RoomCompanion::default();
         if name.is_main() {
-            (recording.meter, recording.recorder) = (Some(meter.clone()), first.take());
-            recording.plan =
-                path.clone().filter(|_| recording.recorder.is_none()).zip(Some(budget));
+            (companion.meter, companion.recorder) = (Some(meter.clone()), first.take());
+            companion.plan =
+                path.clone().filter(|_| companion.recorder.is_none()).zip(Some(budget));
         } else if let Some(path) = path.as_deref().map(|path| numbered(path, number)) {
             tracing::info!(
                 room = name.as_str(),
                 path = path.display().to_string(),
                 "to be recorded"
             );
-            recording.plan = Some((path, budget / max_rooms as u64));
+            companion.plan = Some((path, budget / max_rooms as u64));
         }
-        Box::new(recording)
+        Box::new(companion)
     }))
 }
 
@@ -70,13 +70,13 @@ fn numbered(path: &Path, number: usize) -> PathBuf {
     path.with_extension(format!("room{number}")).with_added_extension(extension)
 }
 
-impl Recording {
+impl RoomCompanion {
     fn record(&mut self, world: &World) {
         log(self.recorder.as_mut().filter(|_| self.has_begun).map(|it| it.record(world)));
     }
 }
 
-impl Companion for Recording {
+impl Companion for RoomCompanion {
     /// So that the replay has the state from which the first tick ran.
     fn before_step(&mut self, world: &World) {
         if !self.has_begun && !world.ships().is_empty() {
