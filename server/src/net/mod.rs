@@ -1,5 +1,6 @@
 //! Sockets and threads for a [`Host`](crate::host::Host), and HTTP for its metrics.
 
+mod backlog;
 mod connection_limiter;
 mod http;
 mod identity;

@@ -1,6 +1,5 @@
 //! One QUIC connection: a task that reads it, and a handle that writes to it.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -9,20 +8,16 @@ use ejecta_shared::protocol::{DisconnectReason, MAX_TO_SERVER_BYTES};
 use ejecta_shared::transport::{Packet, Transport, TransportStats};
 use ejecta_system::quic;
 use quinn::{Connection, ConnectionError, Incoming, RecvStream, SendStream};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
+use tokio::sync::mpsc;
 
 use super::Arrival;
+use super::backlog::{Backlog, Waiting};
 
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(5);
-/// What may wait for a client that does not read its stream.
-const BACKLOG_BYTES: usize = 256 * 1_024;
-
-type Backlog = mpsc::UnboundedReceiver<(Bytes, OwnedSemaphorePermit)>;
 
 struct Peer {
     connection: Connection,
-    backlog: mpsc::UnboundedSender<(Bytes, OwnedSemaphorePermit)>,
-    room: Arc<Semaphore>,
+    backlog: Backlog<Bytes>,
 }
 
 impl Transport for Peer {
@@ -30,12 +25,7 @@ impl Transport for Peer {
         match packet {
             // One that cannot be sent is as good as lost, which the protocol survives.
             Packet::Datagram(bytes) => _ = self.connection.send_datagram(bytes),
-            Packet::Stream(bytes) => {
-                let room = Arc::clone(&self.room).try_acquire_many_owned(bytes.len() as u32);
-                let Ok(room) = room else { return false };
-                // If the reading task has ended, the listener is about to hear of it.
-                let _ = self.backlog.send((bytes, room));
-            }
+            Packet::Stream(bytes) => return self.backlog.push(bytes.len(), bytes),
         }
         true
     }
@@ -66,12 +56,8 @@ pub(super) async fn serve(
         Ok(Err(_)) => return tell(Arrival::Refused(address, "the handshake failed")).await,
         Err(_) => return tell(Arrival::Refused(address, "the handshake timed out")).await,
     };
-    let (backlog, waiting) = mpsc::unbounded_channel();
-    let peer = Peer {
-        connection: connection.clone(),
-        backlog,
-        room: Arc::new(Semaphore::new(BACKLOG_BYTES)),
-    };
+    let (backlog, waiting) = Backlog::new();
+    let peer = Peer { connection: connection.clone(), backlog };
     tell(Arrival::Connected(Box::new(peer), address)).await;
 
     let stream = tokio::spawn(run_stream(connection.clone(), waiting, id, arrivals.clone()));
@@ -89,7 +75,7 @@ pub(super) async fn serve(
 
 async fn run_stream(
     connection: Connection,
-    waiting: Backlog,
+    waiting: Waiting<Bytes>,
     id: ClientId,
     arrivals: mpsc::Sender<(ClientId, Arrival)>,
 ) {
@@ -113,7 +99,7 @@ async fn read_stream(
     }
 }
 
-async fn write_stream(mut stream: SendStream, mut waiting: Backlog) {
+async fn write_stream(mut stream: SendStream, mut waiting: Waiting<Bytes>) {
     while let Some((bytes, _room)) = waiting.recv().await {
         if stream.write_chunk(bytes).await.is_err() {
             return;

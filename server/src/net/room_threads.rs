@@ -78,8 +78,11 @@ impl RoomView {
 pub struct Board(Arc<Mutex<BTreeMap<RoomId, Arc<RoomView>>>>);
 
 impl Board {
+    /// The main room first, even after it has been opened afresh.
     pub fn rooms(&self) -> Vec<Arc<RoomView>> {
-        lock(&self.0).values().cloned().collect()
+        let mut rooms: Vec<_> = lock(&self.0).values().cloned().collect();
+        rooms.sort_by_cached_key(|room| !room.status().name.is_main());
+        rooms
     }
 }
 

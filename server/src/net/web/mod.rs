@@ -5,6 +5,7 @@ mod limits;
 mod metered;
 #[cfg(feature = "webrtc")]
 mod mux;
+mod options;
 mod peer;
 mod routes;
 #[cfg_attr(not(feature = "webrtc"), path = "no_rtc.rs")]
@@ -13,7 +14,7 @@ mod rtc;
 use std::convert::Infallible;
 use std::future::ready;
 use std::io;
-use std::net::{IpAddr, SocketAddr};
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -22,13 +23,12 @@ use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use limits::Limits;
+pub use options::WebOptions;
 pub(super) use peer::Incoming;
 pub use rtc::{RtcEndpoint, share};
 use socket2::{Domain, Socket, Type};
 use tokio::net::TcpListener;
 use tokio::sync::mpsc;
-
-use super::Board;
 
 const MAX_REQUEST_BYTES: usize = 8 * 1_024;
 /// For a request's head, and so also for a connection that is idle.
@@ -39,18 +39,6 @@ const BACKLOG: i32 = 128;
 /// Or the system would queue megabytes of stale snapshots behind a stall, out of the server's sight.
 #[cfg(target_os = "linux")]
 const MAX_UNSENT_BYTES: u32 = 8 * 1_024;
-
-#[derive(Clone, Default)]
-pub struct WebOptions {
-    pub server_name: String,
-    pub board: Board,
-    /// Whose pages may open a socket, besides the server's own.
-    pub origins: Vec<String>,
-    /// Whose `X-Forwarded-For` is believed.
-    pub proxies: Vec<IpAddr>,
-    /// Where WebRTC goes for a page that was opened by a name.
-    pub public_ip: Option<IpAddr>,
-}
 
 struct Site {
     options: WebOptions,

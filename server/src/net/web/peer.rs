@@ -19,7 +19,7 @@ use futures_util::{FutureExt, SinkExt, StreamExt};
 use hyper::upgrade::{OnUpgrade, Upgraded};
 use hyper_util::rt::TokioIo;
 use tokio::io::{Join, ReadHalf, WriteHalf};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
+use tokio::sync::mpsc;
 use tokio::time::timeout;
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
@@ -30,11 +30,10 @@ use super::metered::Metered;
 use super::rtc::{DataChannel, RtcEndpoint};
 use crate::host::Terms;
 use crate::net::Arrival;
+use crate::net::backlog::{BACKLOG_BYTES, Backlog, Waiting};
 
 /// Holds a WebRTC offer.
 const MAX_MESSAGE_BYTES: usize = 16 * 1_024;
-/// What may wait for a client that does not read.
-const BACKLOG_BYTES: usize = 256 * 1_024;
 /// With more than this waiting, a snapshot would be stale when it came.
 const STALE_BYTES: usize = 4 * 1_024;
 /// Larger snapshots queue behind SCTP's congestion window when packets are lost.
@@ -44,7 +43,6 @@ const GOODBYE_TIMEOUT: Duration = Duration::from_secs(1);
 
 type Io = TokioIo<Upgraded>;
 type Socket = WebSocketStream<Join<Metered<ReadHalf<Io>>, WriteHalf<Io>>>;
-type Queued = (Message, Option<OwnedSemaphorePermit>);
 
 /// A request that is about to become a WebSocket.
 pub(in crate::net) struct Incoming {
@@ -55,25 +53,21 @@ pub(in crate::net) struct Incoming {
 
 /// Writes to the WebSocket without waiting.
 #[derive(Clone)]
-struct Outbox {
-    queue: mpsc::UnboundedSender<Queued>,
-    room: Arc<Semaphore>,
-}
+struct Outbox(Backlog<Message>);
 
 impl Outbox {
     fn push(&self, message: Message) -> bool {
-        let room = Arc::clone(&self.room).try_acquire_many_owned(message.len() as u32);
-        // If the connection has ended, the listener is about to hear of it.
-        room.map(|room| _ = self.queue.send((message, Some(room)))).is_ok()
+        self.0.push(message.len(), message)
     }
 
+    /// These are few, and go even to a client that is far behind.
     fn signal(&self, signal: &Signal) {
-        let _ = self.queue.send((Message::text(serde_json::json!(signal).to_string()), None));
+        self.0.push(0, Message::text(serde_json::json!(signal).to_string()));
     }
 
     fn close(&self, reason: &DisconnectReason) {
         self.signal(&Signal::Closed(reason.code as u64, reason.text.clone()));
-        let _ = self.queue.send((Message::Close(None), None));
+        self.0.push(0, Message::Close(None));
     }
 }
 
@@ -143,8 +137,8 @@ impl Incoming {
         let io = tokio::io::join(Metered::new(reader), writer);
         let (sink, messages) =
             Socket::from_raw_socket(io, Role::Server, Some(config)).await.split();
-        let (queue, queued) = mpsc::unbounded_channel();
-        let outbox = Outbox { queue, room: Arc::new(Semaphore::new(BACKLOG_BYTES)) };
+        let (backlog, queued) = Backlog::new();
+        let outbox = Outbox(backlog);
         let mut writer = tokio::spawn(write(sink, queued));
 
         let (sender, datagrams) = mpsc::channel(8);
@@ -202,7 +196,7 @@ fn challenge() -> Option<String> {
     quic::crypto().secure_random.fill(&mut bytes).ok().map(|()| hex::encode(bytes))
 }
 
-async fn write(mut sink: SplitSink<Socket, Message>, mut queued: mpsc::UnboundedReceiver<Queued>) {
+async fn write(mut sink: SplitSink<Socket, Message>, mut queued: Waiting<Message>) {
     while let Some((message, _room)) = queued.recv().await {
         let is_last = message.is_close();
         if sink.send(message).await.is_err() || is_last {
@@ -300,7 +294,7 @@ impl Connection {
         }
         match self.channel.as_mut().filter(|_| self.path.on_channel.load(Ordering::Relaxed)) {
             Some(channel) => channel.send(&message),
-            None if self.outbox.room.available_permits() + STALE_BYTES < BACKLOG_BYTES => {}
+            None if self.outbox.0.bytes() > STALE_BYTES => {}
             None => _ = self.outbox.push(Message::Binary(message)),
         }
     }
