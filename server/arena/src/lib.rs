@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to Ejecta, and changes freely.
 
+mod estimate;
 mod interrupt;
 mod jobs;
 mod league;
@@ -9,6 +10,7 @@ mod lineup;
 pub mod program;
 mod sim;
 mod sim_files;
+mod table;
 mod tournament;
 
 pub use league::LeagueArgs;

@@ -8,7 +8,7 @@ use std::f64::consts::LN_10;
 
 use serde::Serialize;
 
-use crate::tournament::estimate::Z;
+use crate::estimate::Z;
 
 const AVERAGE: f64 = 1_500.0;
 /// A lead of 400 is odds of ten to one.

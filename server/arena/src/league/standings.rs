@@ -14,7 +14,7 @@ use super::roster::Entry;
 use super::schedule::Schedule;
 use super::terms::Terms;
 use crate::program::Thinking;
-use crate::tournament::report::{cell, columns, csv_line};
+use crate::table::{cell, columns, csv_line};
 
 #[derive(Serialize)]
 pub(super) struct Standings<'a> {

@@ -1,7 +1,6 @@
 //! `ejecta-server tournament`: each bot flies alone through the same seeds and scenarios.
 
-pub(crate) mod estimate;
-pub(crate) mod report;
+mod report;
 mod scores;
 mod standings;
 

@@ -6,8 +6,9 @@ use ejecta_shared::text::{clean_line, word};
 use ejecta_system::exit::printable;
 use serde::Serialize;
 
-use super::estimate::Estimate;
 use super::standings::{GameResult, Standing};
+use crate::estimate::Estimate;
+use crate::table::{cell, columns, csv_line, line};
 
 const FORMAT: u32 = 1;
 const MAX_CELL_CHARS: usize = 4_096;
@@ -104,19 +105,6 @@ fn json(value: &impl Serialize) -> io::Result<String> {
     Ok(text)
 }
 
-/// Text that a spreadsheet does not take for a formula.
-pub(crate) fn cell(text: &str) -> String {
-    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
-    format!("{}{}", if is_formula { "'" } else { "" }, printable(text))
-}
-
-pub(crate) fn csv_line(row: impl Serialize, with_head: bool) -> io::Result<String> {
-    let mut csv = csv::WriterBuilder::new().has_headers(with_head).from_writer(Vec::new());
-    csv.serialize(row)?;
-    String::from_utf8(csv.into_inner().map_err(|error| error.into_error())?)
-        .map_err(io::Error::other)
-}
-
 fn standings_csv(standings: Vec<Standing>) -> io::Result<String> {
     let ends = |name| ["", "_low", "_high"].map(|end| format!("{name}{end}"));
     let head = (["bot", "scenario", "games", "failures"], ESTIMATES.map(ends), "rerun");
@@ -175,17 +163,4 @@ fn interval(estimate: Estimate, show: impl Fn(f64) -> String) -> String {
         Some((low, high)) => format!("{} [{}, {}]", show(estimate.mean), show(low), show(high)),
         None => show(estimate.mean),
     }
-}
-
-pub(crate) fn columns(head: &[&str], body: impl Iterator<Item = Vec<String>>) -> String {
-    let mut rows = vec![head.iter().map(|&name| name.to_owned()).collect::<Vec<_>>()];
-    rows.extend(body);
-    let width = |column: usize| rows.iter().map(move |row| row[column].chars().count());
-    let widths: Vec<usize> = (0..head.len()).map(|at| width(at).max().unwrap_or(0)).collect();
-    rows.iter().map(|row| line(row, &widths)).collect()
-}
-
-fn line(row: &[impl AsRef<str>], widths: &[usize]) -> String {
-    let cells = row.iter().zip(widths).map(|(cell, &width)| format!("{:width$}  ", cell.as_ref()));
-    cells.collect::<String>().trim_end().to_owned() + "\n"
 }

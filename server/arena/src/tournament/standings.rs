@@ -6,8 +6,8 @@ use ejecta_shared::pilot::Outcome;
 use ejecta_sim::episode::hexadecimal;
 use serde::Serialize;
 
-use super::estimate::{Estimate, Sample};
 use super::scores::Scores;
+use crate::estimate::{Estimate, Sample};
 
 /// The figures are those of the bot's own ship, whatever else the scenario places.
 #[derive(Clone, Debug, Default, Serialize)]

@@ -8,16 +8,16 @@ pub(crate) const Z: f64 = 1.959_963_984_540_054;
 const FIRST_T: [f64; 5] = [12.706, 4.303, 3.182, 2.776, 2.571];
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub(super) struct Estimate {
-    pub(super) mean: f64,
+pub(crate) struct Estimate {
+    pub(crate) mean: f64,
     /// One game gives no interval for a mean.
-    pub(super) low: Option<f64>,
-    pub(super) high: Option<f64>,
+    pub(crate) low: Option<f64>,
+    pub(crate) high: Option<f64>,
 }
 
 /// Games summed up one at a time. Each is a part and a whole, such as its hits and its shots.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Sample {
+pub(crate) struct Sample {
     count: usize,
     parts: f64,
     wholes: f64,
@@ -29,7 +29,7 @@ pub(super) struct Sample {
 
 impl Sample {
     /// With a whole of 1, the estimate is the mean with Student's interval.
-    pub(super) fn add(&mut self, part: f64, whole: f64) {
+    pub(crate) fn add(&mut self, part: f64, whole: f64) {
         if self.count > 0 {
             let count = self.count as f64;
             let (part, whole) = (part - self.parts / count, whole - self.wholes / count);
@@ -46,7 +46,7 @@ impl Sample {
     /// The sum of the parts over the sum of the wholes, or 0 if there are none.
     ///
     /// Shots in one game are not independent, so the error comes from each game's residual.
-    pub(super) fn estimate(&self) -> Estimate {
+    pub(crate) fn estimate(&self) -> Estimate {
         let Sample { count, parts, wholes, part_part, part_whole, whole_whole } = *self;
         let mean = if wholes > 0.0 { parts / wholes } else { 0.0 };
         let margin = (count > 1 && wholes > 0.0).then(|| {
@@ -59,7 +59,7 @@ impl Sample {
 
 impl Estimate {
     /// Wilson's interval, which holds at 0% and 100% too.
-    pub(super) fn rate(successes: usize, games: usize) -> Estimate {
+    pub(crate) fn rate(successes: usize, games: usize) -> Estimate {
         let (mean, games) = (successes as f64 / games as f64, games as f64);
         let prior = Z * Z / games;
         let centre = (mean + prior / 2.0) / (1.0 + prior);
@@ -68,7 +68,7 @@ impl Estimate {
         Estimate { mean, low: Some(low), high: Some(high) }.within(0.0, 1.0)
     }
 
-    pub(super) fn within(self, least: f64, most: f64) -> Estimate {
+    pub(crate) fn within(self, least: f64, most: f64) -> Estimate {
         let clamp = |end: Option<f64>| end.map(|end| end.clamp(least, most));
         Estimate { low: clamp(self.low), high: clamp(self.high), ..self }
     }
