@@ -10,6 +10,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthChar;
 
 pub const MAX_NAME_CHARS: usize = 16;
+pub const MAX_SERVER_NAME_CHARS: usize = 40;
 pub const MAX_CHAT_CHARS: usize = 200;
 pub const MAX_PASSWORD_CHARS: usize = 128;
 

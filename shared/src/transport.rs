@@ -1,5 +1,5 @@
-//! What carries a game: an ordered stream, and datagrams. QUIC is one transport, and the in-memory
-//! pipe of a solo game another. Both ends send through this interface, and are handed what arrives.
+//! What carries a game: an ordered stream, and datagrams. QUIC is one transport, and a browser's
+//! socket another. Both ends send through this interface, and are handed what arrives.
 
 use std::time::Duration;
 

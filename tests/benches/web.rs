@@ -26,6 +26,7 @@ const CLIENTS: usize = 32;
 const CPU_RUNS: usize = 5;
 const JOIN_PATIENCE: Duration = Duration::from_mins(1);
 const SETTLE_SECONDS: f64 = 3.0;
+/// Less often than a bot, so that the pilots leave the server its core.
 const TICKS_PER_DECISION: u64 = 4;
 /// A rock whose edge is farther from a ship's centre than this cannot kill it fairly.
 const NEAR: f64 = 80.0;

@@ -1,4 +1,4 @@
-//! Frames a second in a busy wave, in a real window: `cargo bench -p ejecta --bench frames`.
+//! Frames a second in a busy wave, in a real window: `cargo bench -p ejecta-game --bench frames`.
 //!
 //! Each frame steps the game once, draws it with the HUD, and shows it with no vertical sync.
 

@@ -1,6 +1,5 @@
-//! A game with nobody else: the same room and the same session, joined by a pipe in memory.
+//! A game with nobody else: the same room and the same session, which hand each other their packets.
 
-use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -12,11 +11,10 @@ use ejecta_session::remote::ConnectError;
 use ejecta_session::scene::AiDebug;
 use ejecta_session::{Notice, Session};
 use ejecta_shared::flight::Controls;
-use ejecta_shared::protocol::{Capabilities, DisconnectReason, Hello};
+use ejecta_shared::protocol::{Capabilities, Hello};
 use ejecta_shared::rules::Rules;
 use ejecta_shared::text::clean_name;
 use ejecta_shared::time::ticks;
-use ejecta_shared::transport::{Packet, Transport};
 use ejecta_sim::ai::autopilot::Skill;
 use ejecta_sim::trace::BotAnswer;
 
@@ -39,26 +37,7 @@ pub struct Solo {
     pub spectate: bool,
 }
 
-/// The transport of a solo game, from its room to its session.
-#[derive(Default)]
-struct Pipe {
-    packets: VecDeque<Packet>,
-    closed: Option<DisconnectReason>,
-}
-
-impl Transport for Pipe {
-    fn send(&mut self, packet: Packet) -> bool {
-        self.packets.push_back(packet);
-        true
-    }
-
-    fn close(&mut self, reason: &DisconnectReason) {
-        self.closed = Some(reason.clone());
-    }
-}
-
 pub(crate) struct LocalGame {
-    pipe: Pipe,
     room: Room,
     pub session: Session,
     now: Duration,
@@ -95,9 +74,8 @@ impl LocalGame {
             CLIENT,
             Newcomer { name, spectator: solo.spectate, capabilities, ..Newcomer::default() },
         );
-        let (pipe, now, recorder, ticks_to_record, notices, failure) = Default::default();
+        let (now, recorder, ticks_to_record, notices, failure) = Default::default();
         let mut game = LocalGame {
-            pipe,
             room,
             session,
             now,
@@ -133,22 +111,14 @@ impl LocalGame {
             }
         }
         while let Some(output) = self.room.poll_output() {
-            match output {
-                Output::Send(_, packet) => _ = self.pipe.send(packet),
-                Output::Close(_, reason) => self.pipe.close(&reason),
-            }
+            let failure = match output {
+                Output::Send(_, packet) => {
+                    self.session.handle(self.now, &packet).err().map(Into::into)
+                }
+                Output::Close(_, reason) => Some(ConnectError::Dismissed(reason)),
+            };
+            self.failure = self.failure.take().or(failure);
         }
-        let heard = self
-            .pipe
-            .packets
-            .drain(..)
-            .try_for_each(|packet| self.session.handle(self.now, &packet));
-        let failure = heard.err().map(ConnectError::from).or(self
-            .pipe
-            .closed
-            .take()
-            .map(ConnectError::Dismissed));
-        self.failure = self.failure.take().or(failure);
         while let Some(event) = self.room.poll_event() {
             if let RoomEvent::RoundOver(_) = event {
                 let flushed = self.recorder.as_mut().map_or(Ok(()), Recorder::flush);

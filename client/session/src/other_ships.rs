@@ -128,7 +128,9 @@ impl Track {
     }
 
     fn at(&self, rules: &Rules, instant: f64) -> OtherShip {
-        let next = self.samples.partition_point(|&(time, _)| time <= instant);
+        // From the back, where a pilot's instant always is.
+        let next =
+            self.samples.iter().rposition(|&(time, _)| time <= instant).map_or(0, |at| at + 1);
         let (time, ship) = self.samples[next.saturating_sub(1)];
         match self.samples.get(next) {
             _ if next == 0 => ship,

@@ -6,11 +6,10 @@ use std::net::SocketAddr;
 use ejecta_game::platform::LanGame;
 use ejecta_server::net::lan::{is_usable, rank};
 use ejecta_shared::protocol::SERVICE_TYPE;
-use ejecta_shared::text::clean_line;
+use ejecta_shared::text::{MAX_SERVER_NAME_CHARS, clean_line};
 use mdns_sd::{Receiver, ResolvedService, ServiceDaemon, ServiceEvent};
 
 const MOST_GAMES: usize = 32;
-const MAX_NAME_CHARS: usize = 40;
 const MAX_DETAIL_CHARS: usize = 10;
 
 pub(super) struct Search {
@@ -59,7 +58,7 @@ fn describe(service: &ResolvedService) -> Option<LanGame> {
     let text = |key, limit| clean_line(service.get_property_val_str(key).unwrap_or(""), limit);
     let [mode, players, max, password] =
         ["mode", "players", "max", "password"].map(|key| text(key, MAX_DETAIL_CHARS));
-    let name = Some(text("name", MAX_NAME_CHARS)).filter(|name| !name.is_empty());
+    let name = Some(text("name", MAX_SERVER_NAME_CHARS)).filter(|name| !name.is_empty());
     let details = format!("{mode} · {players} of {max}");
     let needs_password = password == "1";
     Some(LanGame {

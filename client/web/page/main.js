@@ -140,7 +140,7 @@ async function start() {
   addEventListener("pagehide", () => wasm_exports.leave());
   addEventListener("pageshow", (event) => event.persisted && location.reload());
   if (report.isReport) return report.returnAfter(() => JSON.parse(state).screen === "replay");
-  phone.catchBack(() => JSON.parse(state).page === "Ejecta" && !JSON.parse(state).playing);
+  phone.catchBack(() => JSON.parse(state).at_title);
   server.watchForUpgrade(() => JSON.parse(state).playing);
 }
 

@@ -153,6 +153,7 @@ fn publish(app: &App) {
         "screen": screen,
         "room": app.joined().map(|join| &join.room),
         "page": app.page().map(|page| page.title()),
+        "at_title": screen == "title" && matches!(app.page(), Some(Page::Title)),
         "cause": if let Some(Page::Error(error)) = app.page() { Some(&error.cause) } else { None },
         "warning": app.latest_toast(),
         "typing": app.is_chatting(),

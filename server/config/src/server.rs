@@ -10,17 +10,16 @@ use ejecta_shared::rules::config::Kind::{
     Address, Choice, Flag, IpAddresses, Path, Text, Url, Urls, Whole,
 };
 use ejecta_shared::rules::config::{Setting, key};
-use ejecta_shared::text::{MAX_CHAT_CHARS, MAX_PASSWORD_CHARS};
+use ejecta_shared::text::{MAX_CHAT_CHARS, MAX_PASSWORD_CHARS, MAX_SERVER_NAME_CHARS};
 use ejecta_sim::ai::autopilot::Skill;
 use serde::{Deserialize, Serialize};
 
 pub const MAX_SHIPS: u64 = 1_024;
 const MAX_ROOMS: u64 = 256;
-const MAX_NAME_CHARS: usize = 40;
 const MAX_RECORD_MIB: u64 = 1 << 30;
 
 pub(super) const KEYS: &[Setting] = &[
-    key("name", Text(MAX_NAME_CHARS), "What the server is called"),
+    key("name", Text(MAX_SERVER_NAME_CHARS), "What the server is called"),
     key("greeting", Text(MAX_CHAT_CHARS), "Said to each pilot who joins"),
     key("bind", Address, "Where it listens. Unset: UDP port 4747 of every address")
         .such_as("\"0.0.0.0:4747\""),
@@ -129,7 +128,7 @@ pub struct ServerArgs {
     #[arg(long, value_name = "ADDR", value_parser = address)]
     bind: Option<SocketAddr>,
     /// What the server is called [default: Ejecta]
-    #[arg(long, value_name = "TEXT", value_parser = ShortText(MAX_NAME_CHARS))]
+    #[arg(long, value_name = "TEXT", value_parser = ShortText(MAX_SERVER_NAME_CHARS))]
     name: Option<String>,
     /// Said to each pilot who joins
     #[arg(long, value_name = "TEXT", value_parser = ShortText(MAX_CHAT_CHARS))]

@@ -7,7 +7,7 @@ from typing import Unpack
 
 import numpy as np
 
-from . import _native
+from ._arguments import check_header
 from ._evaluate import Policy
 from ._task import Options, Task
 from ._world import CONTROLS
@@ -24,8 +24,9 @@ def answer_exec(policy: Policy, **options: Unpack[Options]) -> None:
     if not (first_line := sys.stdin.readline()):
         return
     header = json.loads(first_line)
-    if header.get("format") != _native.FORMAT or "you" not in header:
-        raise ValueError(f"the first line is not a bot's header of format {_native.FORMAT}")
+    check_header(header)
+    if "you" not in header:
+        raise ValueError("the first line is not a bot's header: it has no `you`")
     rules = header["rules"]
     arena = rules["arena"]["width"], rules["arena"]["height"]
 

@@ -6,7 +6,7 @@ use ejecta_shared::defence::{Defence, Gear};
 use ejecta_shared::flight::Heading;
 use ejecta_shared::geometry::{Torus, Vec2};
 use ejecta_shared::lunge::Lunge;
-use ejecta_shared::pilot::{Drawing, Event, Id, PursuerState, PursuerView};
+use ejecta_shared::pilot::{Drawing, Event, EventKind, Id, PursuerState, PursuerView};
 use ejecta_shared::rock::Traits;
 use ejecta_shared::state::Pursuer;
 use ejecta_shared::time::Tick;
@@ -110,20 +110,32 @@ impl Added {
 
     pub fn events(&self, torus: Torus) -> impl Iterator<Item = Event> {
         let within = move |pos: Vec2| pos.clamp(Vec2::ZERO, torus.size());
-        self.events.iter().filter_map(move |event| match Event::deserialize(event).ok()? {
-            Event::Lunge { pursuer, target, pos, aim, .. } => {
+        let events = self.events.iter().filter_map(|event| Event::deserialize(event).ok());
+        events.filter_map(move |event| match event.kind() {
+            EventKind::Lunge { pursuer, target, pos, aim } => {
                 Some(Event::lunge(pursuer, target, within(pos), aim.normalize_or_zero()))
             }
-            Event::Stun { pursuer, by, pos, .. } => Some(Event::stun(pursuer, by, within(pos))),
-            Event::Rescue { ship, by, pos, .. } => Some(Event::rescue(ship, by, within(pos))),
-            Event::Impact { rock, damage, pos, .. } => {
+            EventKind::Stun { pursuer, by, pos } => Some(Event::stun(pursuer, by, within(pos))),
+            EventKind::Rescue { ship, by, pos } => Some(Event::rescue(ship, by, within(pos))),
+            EventKind::Impact { rock, damage, pos } => {
                 Some(Event::impact(rock, damage, within(pos)))
             }
-            Event::Pickup { ship, pickup, item, pos, .. } => {
+            EventKind::Pickup { ship, pickup, item, pos } => {
                 Some(Event::pickup(ship, pickup, item, within(pos)))
             }
-            round @ Event::Round { .. } => Some(round),
-            _ => None,
+            EventKind::Round { .. } => Some(event),
+            // A frame has its own place for these.
+            EventKind::Laser { .. }
+            | EventKind::Break { .. }
+            | EventKind::Shot { .. }
+            | EventKind::Merge { .. }
+            | EventKind::Smash { .. }
+            | EventKind::Downed { .. }
+            | EventKind::Death { .. }
+            | EventKind::Spawn { .. }
+            | EventKind::Jump { .. }
+            | EventKind::Score { .. }
+            | EventKind::End { .. } => None,
         })
     }
 

@@ -1,6 +1,7 @@
 //! The rules that differ between modes: arrivals, lives, scoring and the end.
 //!
-//! A mode is a file here, and a row of text in `ejecta_shared::mode`. Nothing else asks which it is.
+//! A mode is a file here, and a row of text in `ejecta_shared::mode`. The world never asks which it is,
+//! only what it has set up: a `Contest` brings sides, and a `Defence` pods, streaks and Earth.
 
 mod campaign;
 mod classic;
