@@ -49,6 +49,7 @@ export async function serve(test, ...flags) {
   const exited = once(child, "exit");
   const server = {
     log: "",
+    pid: child.pid,
     admin: (...words) => execFileSync(program("ejecta-server"), ["admin", "--data-dir", data, ...words], { encoding: "utf8" }),
     stop: () => (child.kill(), exited),
   };

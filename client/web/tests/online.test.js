@@ -125,7 +125,7 @@ test("a page that is open across an upgrade reloads itself", async (t) => {
 });
 
 test("it works behind nginx with TLS, as the manual sets that up", async (t) => {
-  const manual = readFileSync(new URL("../../../docs/browser.md", import.meta.url), "utf8");
+  const manual = readFileSync(new URL("../../../docs/deploy.md", import.meta.url), "utf8");
   const flags = manual.match(/^ejecta-server (--web .*)/m)[1].replace("rocks.example", HOST).split(" ");
   const server = await serve(t, ...FIELD, "--bind", "0.0.0.0:4747", ...flags);
   const folder = scratch(t);
