@@ -4,7 +4,7 @@
 # To back up the container NAME:
 #   docker exec NAME ejecta-server admin backup /tmp/ejecta-backup
 #   docker cp NAME:/tmp/ejecta-backup . && docker exec NAME rm -r /tmp/ejecta-backup
-# To restore, stop it, and follow "Restore" in docs/hosting.md in this shell:
+# To restore, stop it, and follow "Restore" in docs/backup.md in this shell:
 #   docker run --rm -it -u root -v ejecta:/var/lib/ejecta -v "$PWD/ejecta-backup:/ejecta-backup" \
 #     -e data=/var/lib/ejecta/server --entrypoint sh ejecta-server:0.1.1
 FROM rust:1.95-bookworm AS build

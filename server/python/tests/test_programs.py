@@ -138,11 +138,11 @@ def test_both_example_bots_beat_a_ship_that_spins_and_fires(shell):
     assert min(scores["sentry"], scores["sentry 2"]) > 1.5 * scores["sh"]
 
 
-@pytest.mark.parametrize("page", ["bots.md", "python.md"])
-def test_the_examples_of_a_page_run_in_order(shell, repository, tmp_path, page):
+@pytest.mark.parametrize("pages", ["bots tournament", "python search training"])
+def test_the_examples_of_the_manual_run_in_order(shell, repository, tmp_path, pages):
     """A block that begins with a file name is saved under it. `console` blocks are not run."""
     (tmp_path / "server").symlink_to(repository / "server")
-    text = (repository / "docs" / page).read_text()
+    text = "".join((repository / "docs" / f"{page}.md").read_text() for page in pages.split())
     blocks = re.findall(r"^```(python|sh|toml)\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
     assert len(blocks) >= 4
     for language, code in blocks:

@@ -1,7 +1,7 @@
 //! The fuzz target for a replay: it is refused, or it can be played, sought and drawn.
 //!
 //! Its inputs are real files. A change to one's bytes would stop at a checksum, so it has its own
-//! way to mutate them, which follows the format as docs/replays.md gives it.
+//! way to mutate them, which follows the format as docs/replay-format.md gives it.
 
 use std::cell::RefCell;
 

@@ -1,5 +1,5 @@
 //! Replays: a game's states and events, stored in types of their own so that a file outlives
-//! changes to the rules, the AI and the wire. docs/replays.md describes the format.
+//! changes to the rules, the AI and the wire. docs/replay-format.md describes the format.
 
 mod additions;
 mod block;
