@@ -1,4 +1,4 @@
-"""Ejecta's speed beside compiled Kessler and ALE's vector environment. See docs/python.md.
+"""Ejecta's speed beside compiled Kessler and ALE's vector environment. See docs/figures.md.
 
 Rates are for each second of CPU time, over all threads.
 The simulators take turns, so that a busy spell of the machine falls on them all.
@@ -79,7 +79,7 @@ def require_compiled_kessler() -> None:
     for name in KESSLER_CORE:
         file = str(sys.modules[f"kesslergame.{name}"].__file__)
         if not file.endswith(tuple(EXTENSION_SUFFIXES)):
-            sys.exit(f"{file} is not compiled: docs/python.md says how to build Kessler with mypyc")
+            sys.exit(f"{file} is not compiled: docs/figures.md says how to build Kessler with mypyc")
 
 
 def kessler_scenario(seed: int) -> kesslergame.Scenario:

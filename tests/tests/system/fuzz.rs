@@ -27,7 +27,7 @@ fn mutate(original: &[u8], rng: &mut Rng) -> Vec<u8> {
     bytes
 }
 
-/// Most of a long transcript is datagrams, whose damage nobody is dropped for.
+/// Most of what a server hears is datagrams, whose damage nobody is dropped for.
 fn mutate_often(original: &[u8], rng: &mut Rng) -> Vec<u8> {
     (0..6).fold(original.to_vec(), |bytes, _| mutate(&bytes, rng))
 }
@@ -77,7 +77,7 @@ fn a_client_survives_a_server_that_sends_nonsense() {
 fn both_ends_survive_nonsense_in_a_hangar_and_in_the_match_that_follows() {
     for exchange in ["hunt", "campaign"].map(Exchange::record_match) {
         fuzz(MATCH_RUNS, &exchange.to_host, mutate_often, feed_host);
-        fuzz(MATCH_RUNS, &exchange.to_session, mutate_often, feed_session);
+        fuzz(MATCH_RUNS, &exchange.to_session, mutate, feed_session);
     }
 }
 
