@@ -112,7 +112,7 @@ impl Game {
         }
     }
 
-    /// How well the planner flies the pursuers that this ship gets from now on.
+    /// How well the planner flies this ship's pursuers.
     pub fn set_pursuer_skill(&mut self, ship: Id, skill: Option<Skill>) {
         self.ai.set_skill(ship, skill);
     }

@@ -74,10 +74,10 @@ fn a_long_delay_is_allowed_for_only_up_to_the_cap() {
 fn an_autopilot_flies_for_an_idle_player_and_scores_nothing_until_they_touch_a_key() {
     let mut table = table_of(&["Ada", "Bo"]);
     assert!(!table.true_ship(1).is_unattended);
-    table.run(12.0);
-    assert!(table.true_ship(0).is_unattended && table.true_ship(1).tally.shots > 0);
-    // At most the ten seconds before it took over.
-    assert!(table.true_ship(1).tally.score <= 100);
+    table.run(10.0);
+    assert!(table.true_ship(0).is_unattended && table.true_ship(1).tally.hits > 0);
+    // The ten seconds before it took over are paid when the run ends.
+    assert_eq!(table.true_ship(1).tally.score, 0);
     table.players[1].hold(keys(0.0, 0.0, true));
     table.run(0.3);
     assert!(!table.true_ship(1).is_unattended);

@@ -185,9 +185,13 @@ impl Pack {
         let pursuers = world.pursuers();
         self.hunters.retain(|hunter| pursuers.binary_search_by_key(&hunter.id, |p| p.id).is_ok());
         for pursuer in &pursuers[self.hunters.len()..] {
-            let skill = pursuer.pilot.and_then(|ship| self.skills.get(&ship));
-            self.hunters.push(Hunter::new(pursuer.id, skill.copied().unwrap_or_default()));
+            self.hunters.push(Hunter::new(pursuer.id, Skill::default()));
             (self.torus, self.deals_at) = (Some(world.torus()), world.tick());
+        }
+        // A stand-in may take over a pursuer that is already flying.
+        for (hunter, pursuer) in self.hunters.iter_mut().zip(pursuers) {
+            let skill = pursuer.pilot.and_then(|ship| self.skills.get(&ship));
+            hunter.skill = skill.copied().unwrap_or(hunter.skill);
         }
     }
 
@@ -222,4 +226,24 @@ impl Pack {
 /// The other planners are baselines, and stay as the textbook has them.
 fn hunts_as_a_pack(world: &World) -> bool {
     world.rules().pursuer.pack && world.rules().pursuer.planner == Planner::Rrt
+}
+
+#[cfg(test)]
+mod tests {
+    use ejecta_shared::rules::{Mode, Rules};
+    use ejecta_shared::state::Controller;
+
+    use super::*;
+    use crate::game::Game;
+
+    #[test]
+    fn a_stand_in_flies_a_pursuer_at_its_own_skill() {
+        let rules = Rules::preset(Mode::Hunt, Default::default());
+        let mut game = Game::new(rules.into(), 1, &[("Ada", Controller::Pilot); 2]);
+        (0..200).for_each(|_| game.step(&[]));
+        let pilot = game.world().pursuers()[0].pilot.unwrap();
+        game.set_unattended(pilot, true);
+        game.step(&[]);
+        assert_eq!(game.ai().pursuers.hunters[0].skill, Skill::Regular);
+    }
 }
