@@ -155,7 +155,7 @@ impl Room {
             events: VecDeque::new(),
             options,
         };
-        room.set_bots(room.options.bots);
+        room.seat_bots();
         room
     }
 

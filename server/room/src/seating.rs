@@ -39,15 +39,15 @@ pub struct Newcomer {
 impl Room {
     /// One who would misread the game, or whom the leader has removed, is sent away.
     pub fn join(&mut self, now: Duration, id: ClientId, newcomer: Newcomer) {
+        if !self.is_between_matches() && self.is_match_over_for_all(now) {
+            self.abandon_match();
+        }
         let mode = self.world().rules().mode;
         let refusal = check_mode(&newcomer.capabilities, mode, &self.options.info).err();
         let removal = || self.hangar.as_mut()?.check_removal(now, newcomer.pilot).err();
         if let Some(reason) = refusal.or_else(removal) {
             self.events.push_back(RoomEvent::Dropped { client: id, why: reason.text.clone() });
             return self.outbox.close(id, reason);
-        }
-        if !self.is_between_matches() && self.is_match_over_for_all(now) {
-            self.abandon_match();
         }
         let must_watch = self.must_watch(&newcomer);
         let seat = (!newcomer.spectator).then(|| self.give_ship(now, &newcomer, must_watch));

@@ -183,9 +183,12 @@ impl<R: RoomRunner> Host<R> {
         Ok(())
     }
 
-    /// The room checks again, since its mode may change meanwhile.
+    /// The room checks again, since its mode may change meanwhile, and an empty one may give up its match.
     fn check_room(&self, room: RoomId, can: &Capabilities) -> Result<(), DisconnectReason> {
-        let playing = self.rooms.status(room).filter(|status| status.phase == Phase::Playing);
+        let playing = self
+            .rooms
+            .status(room)
+            .filter(|it| it.phase == Phase::Playing && !it.members.is_empty());
         let info = &self.directory.entries[&room].info;
         playing.map_or(Ok(()), |status| check_mode(can, status.rules.mode, info))
     }

@@ -337,14 +337,19 @@ fn one_who_comes_after_everybody_has_left_a_finished_match_finds_the_hangar() {
 
 #[test]
 fn a_campaign_that_is_opened_at_a_checkpoint_offers_it_and_those_before() {
-    let evening = Evening::of("mode = 'campaign'\ncampaign.start = 9", &["Ada"]);
+    let mut evening = Evening::of("mode = 'campaign'\ncampaign.start = 9", &["Ada"]);
     assert_eq!(evening.hangar(0).checkpoints, [1, 5, 9]);
+    evening.ask(0, Choose(NextMatch { first_wave: 1, ..evening.hangar(0).next.clone() }));
+    evening.start(0);
+    evening.ask(0, End);
+    assert_eq!(evening.hangar(0).next.first_wave, 1);
 }
 
 /// Ada, in a main room that has a hangar.
 fn party() -> Table {
     let room = RoomOptions { hangar: true, ..RoomOptions::default() };
-    let mut table = Table::with_options(rules(""), 1, HostOptions { room, ..HostOptions::default() });
+    let mut table =
+        Table::with_options(rules(""), 1, HostOptions { room, ..HostOptions::default() });
     table.join_room("main", "Ada", Capabilities::of_this_release());
     table.run(0.3);
     table
@@ -366,4 +371,34 @@ fn a_match_that_the_admin_starts_has_the_bots_of_its_own_mode() {
         room.world().ships().len()
     });
     assert_eq!(ships, [4, 1]);
+    room.restart_with(Duration::from_secs(1), rules("mode = 'hunt'"));
+    room.set_bots(1);
+    room.restart_with(Duration::from_secs(1), room.match_rules().clone());
+    assert_eq!(room.world().ships().len(), 2);
+}
+
+#[test]
+fn a_mode_that_the_admin_chooses_begins_at_no_old_checkpoint() {
+    let mut table = party();
+    let room = table.host.main_room();
+    room.restart_with(Duration::from_secs(1), rules("mode = 'campaign'\ncampaign.start = 5"));
+    assert_eq!(room.world().rules().campaign.start, 1);
+}
+
+#[test]
+fn a_released_client_plays_after_a_leader_has_left_a_mode_that_it_lacks() {
+    for leaves_in_mid_match in [false, true] {
+        let mut evening = Evening(party());
+        evening.ask(0, next("campaign", Difficulty::Normal, 0));
+        if leaves_in_mid_match {
+            evening.ask(0, Start);
+            evening.0.run(4.0);
+        }
+        evening.0.leave(0);
+        evening.0.run(61.0);
+        let old = evening.0.join_room("main", "Old", Capabilities::default());
+        evening.0.run(5.0);
+        let old = &evening.0.players[old];
+        assert_eq!((&old.disconnected, old.scene.rules.mode), (&None, Mode::Waves));
+    }
 }

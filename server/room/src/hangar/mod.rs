@@ -126,9 +126,14 @@ impl Room {
     }
 
     /// A match at once, under these rules. Clients that would misread it are told so, and dropped.
-    pub fn restart_with(&mut self, now: Duration, rules: Arc<Rules>) {
+    pub fn restart_with(&mut self, now: Duration, mut rules: Arc<Rules>) {
         self.drop_those_without(now, rules.mode);
-        self.hangar.iter_mut().for_each(|hangar| hangar.set_rules(rules.clone()));
+        if let Some(hangar) = &mut self.hangar {
+            if rules.mode != hangar.rules.mode {
+                rules = starting_at(&rules, hangar.base_rules.campaign.start);
+            }
+            hangar.set_rules(rules.clone());
+        }
         self.fill_seats();
         self.enter(Stage::Playing, rules);
     }
@@ -154,6 +159,7 @@ impl Room {
                 self.end_match();
             }
         } else {
+            self.fall_back_for_the_leaderless();
             self.fill_seats();
             self.watch_the_ring();
             self.await_match(now, stage);

@@ -7,7 +7,8 @@ use ejecta_shared::rules::{Mode, Rules};
 use ejecta_shared::text::word;
 
 use super::{Hangar, Stage};
-use crate::Room;
+use crate::round::starting_at;
+use crate::{Member, Room};
 
 impl Hangar {
     /// Those of the menus, and whichever the server's admin has chosen.
@@ -27,7 +28,7 @@ impl Hangar {
     }
 
     pub fn ask_for_bots(&mut self, count: usize) {
-        self.bots = count;
+        (self.bots, self.fills_seats) = (count, false);
     }
 
     pub(super) fn set_rules(&mut self, rules: Arc<Rules>) {
@@ -44,6 +45,9 @@ impl Room {
         let mut rules = hangar.base_rules.at(mode, next.difficulty);
         if hangar.checkpoints(mode).contains(&next.first_wave) {
             rules.campaign.start = next.first_wave;
+            // A room that opened at a checkpoint does not go back there once its leader has left it.
+            let first = hangar.base_rules.campaign.start.min(next.first_wave);
+            hangar.base_rules = starting_at(&hangar.base_rules, first);
         }
         // More than a leader may ask for can stay, if the server's admin asked for them.
         let bots = if next.bots == self.options.bots {
@@ -64,6 +68,16 @@ impl Room {
             self.set(Stage::Hangar);
         }
         self.fill_seats();
+    }
+
+    /// Or a leader who has gone would leave a mode that turns away all who cannot change it.
+    pub(super) fn fall_back_for_the_leaderless(&mut self) {
+        let Some(hangar) = &mut self.hangar else { return };
+        let lacks_it = |it: &Member| !it.capabilities.has_mode(hangar.rules.mode);
+        let members = || self.members.values();
+        if members().any(|it| lacks_it(it)) && !members().any(|it| it.can_lead()) {
+            hangar.set_rules(hangar.base_rules.clone());
+        }
     }
 
     pub(super) fn fill_seats(&mut self) {
