@@ -26,7 +26,8 @@ impl Setup {
     pub fn rules(self) -> Rules {
         let mut rules = Rules::preset(self.mode, self.difficulty);
         rules.rocks.collisions = self.collisions;
-        rules.pursuer.armed = self.armed_pursuer;
+        // A player's pursuer has no gun.
+        rules.pursuer.armed = self.armed_pursuer && !self.mode.info().has_sides;
         rules.hunt.start = self.start;
         if self.mode == Mode::Campaign {
             rules.campaign.start = rules.campaign.checkpoints(self.first_wave).last().unwrap_or(1);
@@ -85,6 +86,7 @@ mod tests {
         let last = Setup { wingmates: 7, start: Side::Pursuers, ..Setup::default() };
         let hunt = Setup { mode: Mode::Hunt, ..last }.for_hosting();
         assert_eq!((hunt.wingmates, hunt.start), (0, Side::Pilots));
+        assert!(!Setup { armed_pursuer: true, ..hunt }.rules().pursuer.armed);
         assert_eq!(last.for_hosting().wingmates, 7);
     }
 

@@ -92,7 +92,7 @@ impl Evening {
             for (index, cell) in cells.iter().enumerate() {
                 let text = cell.parse().map_or_else(|_| cell.clone(), grouped);
                 let at = vec2(place.x + place.w * names + width * (index + 1) as f32, y);
-                let look = style::shrunk(canvas, &text, look, width - 4.0);
+                let look = style::shrunk(canvas, &text, look, width - 12.0);
                 canvas.text(&text, at, look.align(Align::Right));
             }
         };

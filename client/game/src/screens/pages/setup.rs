@@ -109,7 +109,9 @@ fn fill_game(form: &mut Form, game: &mut Setup, is_solo: bool) {
     }
     form.choice("Rock collisions", &mut game.collisions, &COLLISIONS);
     let hint = "The pursuer also fires missiles, at you and at rocks in its way.";
-    form.toggle("Armed pursuer", &mut game.armed_pursuer, hint);
+    if !game.mode.info().has_sides {
+        form.toggle("Armed pursuer", &mut game.armed_pursuer, hint);
+    }
 }
 
 #[derive(Debug)]
