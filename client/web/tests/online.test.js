@@ -32,7 +32,7 @@ for (const transport of ["webrtc", "websocket"]) {
       assert.equal(await page.evaluate(() => isSecureContext), false);
       await page.until((state) => isFlying(state) && state.transport === transport && state.pilots.includes("Desk"));
       await score(page);
-      assert.match(server.admin("status"), /Ada .* score [1-9]/);
+      await until("the server has her score", () => /Ada .* score [1-9]/.test(server.admin("status")));
       assert.equal((await page.state()).transport, transport);
       assert.deepEqual(page.problems, []);
     });
@@ -139,7 +139,7 @@ test("it works behind nginx with TLS, as the manual sets that up", async (t) => 
 
   const page = await visit(t, browser, `https://${HOST}/?name=Ada`, { ignoreHTTPSErrors: true });
   await page.until((state) => isFlying(state) && state.transport === "webrtc");
-  assert.match(server.admin("status"), new RegExp(`Ada +${HOST} `));
+  await until("the server has her address", () => new RegExp(`Ada +${HOST} `).test(server.admin("status")));
 });
 
 test("a key of format 1 is kept, and a link that is passed on holds no name", async (t) => {
