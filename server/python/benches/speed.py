@@ -79,7 +79,7 @@ def require_compiled_kessler() -> None:
     for name in KESSLER_CORE:
         file = str(sys.modules[f"kesslergame.{name}"].__file__)
         if not file.endswith(tuple(EXTENSION_SUFFIXES)):
-            sys.exit(f"{file} is not compiled: docs/figures.md says how to build Kessler with mypyc")
+            sys.exit(f"{file} is not compiled: docs/figures.md says how to compile Kessler")
 
 
 def kessler_scenario(seed: int) -> kesslergame.Scenario:
