@@ -39,6 +39,8 @@ pub struct Canvas {
     atlas: Atlas,
     fallbacks: Fallbacks,
     gpu: Option<Gpu>,
+    #[cfg(test)]
+    pub(crate) written: Vec<String>,
 }
 
 impl Default for Canvas {
@@ -50,7 +52,16 @@ impl Default for Canvas {
 impl Canvas {
     pub fn new() -> Canvas {
         let (batches, atlas, fallbacks) = Default::default();
-        Canvas { size: LEAST_SIZE, scale: 1.0, batches, atlas, fallbacks, gpu: None }
+        Canvas {
+            size: LEAST_SIZE,
+            scale: 1.0,
+            batches,
+            atlas,
+            fallbacks,
+            gpu: None,
+            #[cfg(test)]
+            written: Vec::new(),
+        }
     }
 
     /// Starts an empty frame for a window of this many physical pixels.

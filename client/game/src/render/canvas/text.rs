@@ -97,6 +97,8 @@ impl Canvas {
 
     /// Draws one line with the middle of its capitals at `at.y`, and returns its width.
     pub(crate) fn text(&mut self, text: &str, at: Vec2, style: TextStyle) -> f32 {
+        #[cfg(test)]
+        self.written.push(text.to_owned());
         let width = self.measure(text, style);
         let mut pen = match style.align {
             Align::Left => at,

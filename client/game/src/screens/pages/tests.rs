@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::io;
 use std::path::Path;
 use std::rc::Rc;
@@ -47,16 +48,26 @@ struct Player {
     requests: Vec<Request>,
     device: Device,
     hangar: Option<Hangar>,
+    written: Vec<String>,
 }
 
 impl Player {
     fn at(page: Page) -> Player {
         let mut profile = Profile::open(Rc::new(NoFiles), Path::new(""), Path::new(""));
         profile.settings.name = "Grace".to_owned();
-        let ((menus, lan_games, room_lists, requests, device), reach) =
+        let ((menus, lan_games, room_lists, requests, device, hangar, written), reach) =
             (Default::default(), Reach::Desktop);
-        let mut player =
-            Player { menus, profile, lan_games, room_lists, reach, requests, device, hangar: None };
+        let mut player = Player {
+            menus,
+            profile,
+            lan_games,
+            room_lists,
+            reach,
+            requests,
+            device,
+            hangar,
+            written,
+        };
         player.menus.open(page);
         player.send(Event::FocusLost);
         player
@@ -90,6 +101,7 @@ impl Player {
             _ => canvas.begin(vec2(1280.0, 720.0)),
         }
         self.menus.draw(&mut canvas, &mut context, 0.0);
+        self.written = canvas.written;
         self
     }
 
@@ -139,6 +151,25 @@ fn error(remedy: Remedy) -> Player {
         remedy: Some(remedy),
         standings: Standings::default(),
     }))
+}
+
+#[test]
+fn no_page_cuts_its_own_words_short() {
+    let mut cut = BTreeSet::new();
+    for open in [Player::at, Player::on_a_phone] {
+        for (mode, difficulty) in Mode::ALL.map(|it| (it, Difficulty::Normal)) {
+            let (host, scores) = (Page::Host(Default::default()), Page::Scores(mode, difficulty));
+            for page in [Page::Title, Page::Solo, host, scores, Page::Settings, Page::Controls] {
+                let mut player = open(page);
+                let game = &mut player.profile.settings.game;
+                (game.mode, game.difficulty) = (mode, difficulty);
+                player.send(Event::FocusLost);
+                assert!(!player.written.is_empty());
+                cut.extend(player.written.into_iter().filter(|text| text.ends_with('…')));
+            }
+        }
+    }
+    assert!(cut.is_empty(), "{cut:?}");
 }
 
 #[test]

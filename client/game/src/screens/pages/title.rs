@@ -157,7 +157,7 @@ fn draw_rooms(canvas: &mut Canvas, menu: &mut Menu, panel: Rect) {
 
 fn draw_scores(canvas: &mut Canvas, panel: Rect, context: &Context) {
     canvas.panel(panel, palette::DIM);
-    let inside = style::inset(panel, PADDING + 6.0);
+    let inside = style::inset(panel, PADDING);
     let game = context.profile.settings.game;
     let mut line = Rect { y: panel.y + PADDING, h: SCORE_LINE + 10.0, ..inside };
     let name = style::game_name(game.mode, game.difficulty);
