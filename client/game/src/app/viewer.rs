@@ -8,7 +8,7 @@ use ejecta_shared::rules::VIEW;
 use ejecta_shared::time::ticks;
 
 use crate::input::{Action, Bindings, Event, InputSampler};
-use crate::render::Canvas;
+use crate::render::{Canvas, ENDING_SECONDS, SUMMARY_DELAY_SECONDS};
 use crate::screens::{
     GameSource, Legend, Overlay, Playhead, Situation, Thumbs, Toasts, next_to_follow,
 };
@@ -147,16 +147,23 @@ impl ReplayViewer {
         self.at_end_for = if is_at_end { self.at_end_for + seconds } else { 0.0 };
         let played = if is_at_end { seconds } else { played };
         self.overlay.feed.advance(&self.scene, played);
-        Ok(if self.at_end_for < AFTERMATH_SECONDS { played } else { 0.0 })
+        Ok(if self.at_end_for < self.ending_seconds() + AFTERMATH_SECONDS { played } else { 0.0 })
     }
 
     pub(super) fn draw(&mut self, canvas: &mut Canvas, legend: Legend) {
+        let is_done = self.playhead.is_at_end() && self.at_end_for >= self.ending_seconds();
         let situation = Situation {
-            shows_scoreboard: self.sampler.holds(Action::Scoreboard) || self.playhead.is_at_end(),
+            shows_scoreboard: self.sampler.holds(Action::Scoreboard) || is_done,
             ..Situation::new(&self.scene, &GameSource::Replay, legend)
         };
         self.overlay.draw(canvas, situation);
         self.playhead.draw(canvas, &self.scene, legend);
+    }
+
+    /// The scoreboard waits for the words of a campaign's ending to fade.
+    fn ending_seconds(&self) -> f64 {
+        let has_ending = self.scene.defence.is_some() && self.scene.round.outcome != Outcome::Open;
+        if has_ending { ENDING_SECONDS + SUMMARY_DELAY_SECONDS } else { 0.0 }
     }
 
     fn compose(&mut self) {
@@ -240,4 +247,37 @@ fn blips(scene: &Scene) -> Vec<Blip> {
     let saucers = world.saucers.iter().map(|it| (it.id, BlipKind::Saucer, it.pos));
     let pursuers = world.pursuers.iter().map(|it| (it.id, BlipKind::Pursuer, it.pos));
     ships.chain(saucers).chain(pursuers).map(|(id, kind, pos)| Blip { id, kind, pos }).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Cursor;
+    use std::path::Path;
+
+    use macroquad::math::vec2;
+
+    use super::*;
+    use crate::input::{Device, Layout};
+    use crate::render::{Hud, Renderer};
+
+    #[test]
+    fn a_campaigns_last_words_are_shown_and_then_the_scoreboard() {
+        // A lone ship flies flat out, and has lost both of its lives after 14 s.
+        let file = Cursor::new(include_bytes!("fixtures/lost-campaign.ejr"));
+        let mut viewer = ReplayViewer::new(Replay::new(Path::new("lost"), file).unwrap());
+        let (mut canvas, mut renderer) = (Canvas::new(), Renderer::new());
+        let (bindings, layout) = (&Bindings::default(), &Layout::default());
+        let mut shown = Vec::new();
+        for _ in 0..viewer.replay.length() / 15 + 60 {
+            let played = viewer.update(0.25).unwrap() as f32;
+            canvas.begin(vec2(1280.0, 720.0));
+            renderer.draw(&mut canvas, viewer.scene(), played, &Default::default(), Hud::Shown);
+            viewer.draw(&mut canvas, Legend { bindings, layout, device: Device::Keys });
+            let says = |words| canvas.written.iter().any(|text| text.starts_with(words));
+            shown.push([says("The last pod"), says("Scoreboard")]);
+        }
+        shown.retain(|it| it.contains(&true));
+        shown.dedup();
+        assert_eq!(shown, [[true, false], [false, true]]);
+    }
 }

@@ -3,7 +3,7 @@
 use ejecta_session::scene::Scene;
 use ejecta_shared::defence::{Defence, EARTH_HEALTH, ENDING_TICKS};
 use ejecta_shared::pilot::Outcome;
-use ejecta_shared::time::seconds;
+use ejecta_shared::time::TICK_SECONDS;
 use macroquad::prelude::{Color, Rect, Vec2, vec2};
 
 use super::frame::Frame;
@@ -30,6 +30,8 @@ const BLOW_SECONDS: f32 = 1.4;
 const RISE_SECONDS: f32 = 2.5;
 /// The last explosion plays out, an ending fades, and a finger leaves the trigger, before the figures come.
 pub(crate) const SUMMARY_DELAY_SECONDS: f64 = 1.2;
+/// How long a campaign's ending has the screen before that.
+pub(crate) const ENDING_SECONDS: f64 = ENDING_TICKS as f64 * TICK_SECONDS;
 
 /// Remembers the last blow, and how long ago the campaign ended.
 #[derive(Default)]
@@ -107,8 +109,7 @@ impl Earth {
             if is_won { defence.earth } else { (f32::from(defence.earth) * (1.0 - risen)) as u8 };
         draw_globe(canvas, centre, radius, health);
         // The words make way for the results, which would show them through their panel.
-        let opacity =
-            risen.min((seconds(ENDING_TICKS) + SUMMARY_DELAY_SECONDS) as f32 - self.over_for);
+        let opacity = risen.min((ENDING_SECONDS + SUMMARY_DELAY_SECONDS) as f32 - self.over_for);
         if opacity > 0.0 {
             let top = headline::draw_headline(canvas, &headline, [colour; 2], opacity, risen);
             headline::draw_subhead(canvas, line, top, opacity);

@@ -77,6 +77,8 @@ impl Canvas {
         self.size = pixels / self.scale;
         self.batches.clear();
         self.atlas.make_room();
+        #[cfg(test)]
+        self.written.clear();
     }
 
     /// Hands the frame to the window.

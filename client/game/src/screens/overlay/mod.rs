@@ -14,11 +14,9 @@ mod watching;
 
 use ejecta_session::NetStats;
 use ejecta_session::scene::Scene;
-use ejecta_shared::defence::ENDING_TICKS;
 use ejecta_shared::geometry::direction;
 use ejecta_shared::pilot::Outcome;
 use ejecta_shared::protocol::HighScore;
-use ejecta_shared::time::TICK_SECONDS;
 use macroquad::math::vec2;
 
 use self::closing::{closing_hints, draw_match_over, remark};
@@ -33,9 +31,8 @@ use super::keycaps::{self, Hint, Legend, Look};
 use super::{GameSource, Thumbs, style};
 use crate::input::{Action, Aim, Button, Device, Event, Key, Sticks};
 use crate::platform::Prompt;
-use crate::render::{Canvas, SUMMARY_DELAY_SECONDS, palette};
+use crate::render::{Canvas, ENDING_SECONDS, SUMMARY_DELAY_SECONDS, palette};
 
-const ENDING_SECONDS: f64 = ENDING_TICKS as f64 * TICK_SECONDS;
 /// Someone who has seen less of a round than this has had no part in its result.
 const WITNESS_SECONDS: f64 = 2.0;
 /// What the radar takes of the window's foot.

@@ -156,8 +156,11 @@ fn error(remedy: Remedy) -> Player {
 #[test]
 fn no_page_cuts_its_own_words_short() {
     let mut cut = BTreeSet::new();
+    let levels = [Difficulty::Easy, Difficulty::Normal, Difficulty::Hard];
     for open in [Player::at, Player::on_a_phone] {
-        for (mode, difficulty) in Mode::ALL.map(|it| (it, Difficulty::Normal)) {
+        for (mode, difficulty) in
+            Mode::ALL.into_iter().flat_map(|it| levels.map(|level| (it, level)))
+        {
             let (host, scores) = (Page::Host(Default::default()), Page::Scores(mode, difficulty));
             for page in [Page::Title, Page::Solo, host, scores, Page::Settings, Page::Controls] {
                 let mut player = open(page);
