@@ -1,5 +1,6 @@
 //! The balance of `hunt`, and of the lunge: `cargo bench --bench hunt -- NAME`.
 
+mod pursuers;
 mod runner;
 mod tricks;
 
@@ -46,6 +47,8 @@ enum Name {
     Tricks,
     /// How often the first seat wins among regulars. It has the second turns.
     Seat,
+    /// How often three pilots beat a pursuer of each skill
+    Pursuers,
     /// One pursuer after a ship that only runs
     Runner,
 }
@@ -77,6 +80,7 @@ fn main() {
             Name::Skill => wins(&args, &[Skill::Ace, Skill::Novice].map(Odd::Skill)),
             Name::Tricks => wins(&args, &Trick::ALL.map(Odd::Trick)),
             Name::Seat => first_seat(&args),
+            Name::Pursuers => pursuers::table(args.seeds(2)),
             Name::Runner => runner::chases(args.seeds(4)),
         }
         println!();

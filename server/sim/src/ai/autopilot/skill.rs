@@ -41,7 +41,7 @@ pub(crate) struct Instincts {
     pub plan_ticks: u32,
     /// Whether it holds a lunge that a rock would stop.
     pub sees_rocks: bool,
-    /// The longest lunge that it tries.
+    /// The longest lunge that it tries. One that misses still closes the gap, so longer is better.
     pub reach: f64,
     /// The share of a ship's present thrust that it expects the ship to keep up.
     pub lead: f64,
@@ -50,7 +50,7 @@ pub(crate) struct Instincts {
 impl Skill {
     pub(crate) fn instincts(self) -> Instincts {
         let (plan_seconds, sees_rocks, reach, lead) = match self {
-            Skill::Novice => (0.6, false, 340.0, 0.0),
+            Skill::Novice => (0.6, false, 220.0, 0.0),
             Skill::Regular => (0.3, true, 280.0, 0.0),
             Skill::Ace => (0.0, true, 320.0, 0.6),
         };
@@ -92,6 +92,21 @@ impl Skill {
                 startle_ticks: 0,
                 fights_back: true,
             },
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_instinct_is_better_at_a_lower_skill() {
+        let [novice, regular, ace] =
+            [Skill::Novice, Skill::Regular, Skill::Ace].map(Skill::instincts);
+        for (lower, higher) in [(novice, regular), (regular, ace)] {
+            assert!(lower.plan_ticks >= higher.plan_ticks && lower.reach <= higher.reach);
+            assert!(lower.sees_rocks <= higher.sees_rocks && lower.lead <= higher.lead);
         }
     }
 }
