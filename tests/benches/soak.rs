@@ -78,7 +78,7 @@ fn lead(table: &mut Table, rng: &mut Rng) {
             Some(Phase::Playing) if rng.chance(0.1) => session.request(HangarRequest::End),
             Some(Phase::Hangar | Phase::Podium) => {
                 let mode = Mode::NAMES[rng.whole(0..=Mode::NAMES.len() as u32 - 1) as usize].into();
-                let bots = rng.whole(0..=2) as usize;
+                let bots = Some(rng.whole(0..=2) as usize);
                 session.request(HangarRequest::Choose(NextMatch {
                     mode,
                     bots,

@@ -42,7 +42,8 @@ pub struct NextMatch {
     /// The name of one of [`Hangar::modes`].
     pub mode: String,
     pub difficulty: Difficulty,
-    pub bots: usize,
+    /// A choice without it leaves the number to the room, which always gives it.
+    pub bots: Option<usize>,
     /// One of [`Hangar::checkpoints`], or zero for the first.
     pub first_wave: u32,
 }

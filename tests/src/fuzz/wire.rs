@@ -57,7 +57,7 @@ impl Exchange {
     /// The client opens a room, and leads it from the hangar through a short match to the podium.
     pub fn record_match(mode: &str) -> Exchange {
         let (room, can) = ("den".parse().unwrap(), Capabilities::of_this_release());
-        let next = NextMatch { mode: mode.into(), bots: 1, ..NextMatch::default() };
+        let next = NextMatch { mode: mode.into(), bots: Some(1), ..NextMatch::default() };
         let requests = [(10, Choose(next)), (10, Start), (MATCH_TICKS - 10, End)];
         Exchange::of(Session::in_room(Duration::ZERO, hello(), &room, can), MATCH_TICKS, &requests)
     }

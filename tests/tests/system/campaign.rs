@@ -66,7 +66,7 @@ fn again_takes_a_lost_campaign_up_from_its_checkpoint_and_a_leader_cannot_skip_a
     let next = |first_wave| NextMatch {
         mode: "campaign".into(),
         difficulty: Difficulty::Normal,
-        bots: 0,
+        bots: Some(0),
         first_wave,
     };
     table.run(0.6);

@@ -75,7 +75,7 @@ impl Evening {
 }
 
 fn next(mode: &str, difficulty: Difficulty, bots: usize) -> HangarRequest {
-    Choose(NextMatch { mode: mode.into(), difficulty, bots, first_wave: 0 })
+    Choose(NextMatch { mode: mode.into(), difficulty, bots: Some(bots), first_wave: 0 })
 }
 
 #[test]

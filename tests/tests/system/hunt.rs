@@ -122,19 +122,20 @@ fn in_a_hangar_bots_fill_a_hunt_to_four_seats_unless_told_not_to() {
     };
     let bots = |table: &mut Table| {
         table.run(0.6);
-        table.players[0].session.server().hangar.as_ref().unwrap().next.bots
+        table.players[0].session.server().hangar.as_ref().unwrap().next.bots.unwrap()
     };
     table.join_room("den", "Ada", Capabilities::of_this_release());
     assert_eq!(bots(&mut table), 0);
-    choose(&mut table, "hunt", 0);
+    choose(&mut table, "hunt", None);
     assert_eq!(bots(&mut table), 3);
     table.join_room("den", "Bo", Capabilities::of_this_release());
     assert_eq!(bots(&mut table), 2);
-    choose(&mut table, "waves", 2);
+    choose(&mut table, "waves", None);
+    choose(&mut table, "classic", None);
     assert_eq!(bots(&mut table), 0);
-    choose(&mut table, "hunt", 0);
+    choose(&mut table, "hunt", None);
     assert_eq!(bots(&mut table), 2);
-    choose(&mut table, "hunt", 0);
+    choose(&mut table, "hunt", Some(0));
     assert_eq!(bots(&mut table), 0);
 }
 

@@ -49,18 +49,13 @@ impl Room {
             let first = hangar.base_rules.campaign.start.min(next.first_wave);
             hangar.base_rules = starting_at(&hangar.base_rules, first);
         }
-        // More than a leader may ask for can stay, if the server's admin asked for them.
-        let bots = if next.bots == self.options.bots {
-            next.bots
-        } else {
-            next.bots.min(MAX_LEADER_BOTS.into())
-        };
-        if (&rules, bots) == (&*hangar.rules, self.options.bots) {
+        let bots = next.bots.map(|bots| bots.min(MAX_LEADER_BOTS.into()));
+        if rules == *hangar.rules && bots.is_none_or(|bots| bots == self.options.bots) {
             return;
         }
         hangar.set_rules(Arc::new(rules));
-        if bots != self.options.bots {
-            (hangar.bots, hangar.fills_seats) = (bots, false);
+        if let Some(bots) = bots {
+            hangar.ask_for_bots(bots);
         }
         hangar.awaited_since = None;
         self.members.values_mut().for_each(|member| member.attendance.is_ready = false);

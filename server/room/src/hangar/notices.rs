@@ -127,7 +127,7 @@ impl Room {
             next: NextMatch {
                 mode: word(hangar.rules.mode),
                 difficulty: hangar.rules.difficulty,
-                bots: self.options.bots,
+                bots: Some(self.options.bots),
                 first_wave: hangar.first_wave(),
             },
             checkpoints: hangar.checkpoints(hangar.rules.mode),

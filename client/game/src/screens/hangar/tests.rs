@@ -111,7 +111,7 @@ fn the_hangar_says_whom_it_waits_for_and_for_how_long() {
 #[test]
 fn a_mode_from_a_later_server_goes_by_the_title_that_it_gives() {
     let offer = ModeOffer { name: "race".into(), title: "Grand Prix".into(), ..Default::default() };
-    let next = NextMatch { mode: "race".into(), bots: 1, ..NextMatch::default() };
+    let next = NextMatch { mode: "race".into(), bots: Some(1), ..NextMatch::default() };
     let hangar = Hangar { modes: vec![offer], next, ..Hangar::default() };
     assert_eq!(words::next_match(&hangar), "Grand Prix · Normal · 1 bot");
 }

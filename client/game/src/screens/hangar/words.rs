@@ -11,8 +11,8 @@ pub(super) fn next_offer(hangar: &Hangar) -> Option<&ModeOffer> {
 pub(super) fn next_match(hangar: &Hangar) -> String {
     let mode = next_offer(hangar).map_or(&hangar.next.mode, |offer| &offer.title);
     let bots = match hangar.next.bots {
-        0 => String::new(),
-        count => format!(" · {}", counted(count, "bot")),
+        None | Some(0) => String::new(),
+        Some(count) => format!(" · {}", counted(count, "bot")),
     };
     let from = match hangar.next.first_wave {
         0 | 1 => String::new(),

@@ -8,9 +8,6 @@ use super::{Page, Request, Turn, back_button};
 use crate::screens::hangar::turn_away_warning;
 use crate::screens::menu::Form;
 
-/// Stands for the bots of a choice that changes the mode.
-const AS_THE_ROOM_SAYS: usize = usize::MAX;
-
 #[derive(Debug)]
 pub enum Leading {
     /// With a choice that the room has yet to confirm, or that waits on a warning.
@@ -74,10 +71,10 @@ fn fill_room(form: &mut Form, hangar: &Hangar, chosen: &mut Option<NextMatch>) -
     request.map(ask).or(page.map(open))
 }
 
-/// The room says how many bots another mode has, and where it begins.
+/// What a choice leaves open, the room says.
 fn as_shown(chosen: &NextMatch, Hangar { next, .. }: &Hangar) -> NextMatch {
-    let told = NextMatch { bots: next.bots, first_wave: next.first_wave, ..chosen.clone() };
-    if chosen.bots == AS_THE_ROOM_SAYS { told } else { chosen.clone() }
+    let first_wave = if chosen.first_wave == 0 { next.first_wave } else { chosen.first_wave };
+    NextMatch { bots: chosen.bots.or(next.bots), first_wave, ..chosen.clone() }
 }
 
 fn warning(hangar: &Hangar, next: &NextMatch) -> Option<String> {
@@ -105,15 +102,20 @@ fn fill_next_match(
         && form.button("Choose it anyway", "They stay until the match begins.");
     form.choice("Difficulty", &mut difficulty, &DIFFICULTIES);
     fill_first_wave(form, &mut first_wave, hangar.checkpoints.iter().copied());
-    fill_bots(form, &mut bots);
+    bots.iter_mut().for_each(|bots| fill_bots(form, bots));
 
-    let next = NextMatch { mode: mode.to_owned(), difficulty, bots, first_wave };
+    let mut next = NextMatch { mode: mode.to_owned(), difficulty, bots, first_wave };
     if next == shown && !consents {
         return None;
     }
-    let is_new_mode = next.mode != hangar.next.mode && bots == hangar.next.bots;
-    *chosen =
-        Some(NextMatch { bots: if is_new_mode { AS_THE_ROOM_SAYS } else { bots }, ..next.clone() });
+    // What the room last said may be of a mode that has since been changed.
+    if bots == shown.bots {
+        next.bots = chosen.as_ref().and_then(|it| it.bots);
+    }
+    if next.mode != hangar.next.mode {
+        next.first_wave = 0;
+    }
+    *chosen = Some(next.clone());
     (consents || !needs_consent(hangar, &next)).then_some(HangarRequest::Choose(next))
 }
 

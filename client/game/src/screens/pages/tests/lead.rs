@@ -23,7 +23,7 @@ fn leader(phase: Phase) -> Player {
     });
     let hangar = Hangar {
         phase,
-        next: NextMatch { mode: "waves".into(), ..NextMatch::default() },
+        next: NextMatch { mode: "waves".into(), bots: Some(0), ..NextMatch::default() },
         modes: modes.into(),
         leader: Some(1),
         you: attendees[0].clone(),
@@ -36,7 +36,7 @@ fn leader(phase: Phase) -> Player {
     player
 }
 
-fn choice(mode: &str, difficulty: Difficulty, bots: usize) -> Request {
+fn choice(mode: &str, difficulty: Difficulty, bots: Option<usize>) -> Request {
     Request::Hangar(HangarRequest::Choose(NextMatch {
         mode: mode.into(),
         difficulty,
@@ -55,13 +55,22 @@ fn choices_add_up_before_the_room_has_answered() {
     player.press(&[Key::Left, Key::Down, Key::Right, Key::Down, Key::Left]);
     player.press(&[Key::Down, Key::Enter, Key::Down, Key::Enter]);
     let asked = [
-        choice("race", Difficulty::Normal, 0),
-        choice("race", Difficulty::Hard, 0),
-        choice("race", Difficulty::Hard, 7),
+        choice("race", Difficulty::Normal, None),
+        choice("race", Difficulty::Hard, None),
+        choice("race", Difficulty::Hard, Some(7)),
         Request::Hangar(HangarRequest::List(true)),
         Request::Hangar(HangarRequest::Start),
     ];
     assert_eq!(player.requests, asked);
+}
+
+#[test]
+fn bots_that_the_room_added_are_never_asked_for() {
+    let mut player = leader(Phase::Hangar);
+    let next = &mut player.hangar.as_mut().unwrap().next;
+    (next.mode, next.bots) = ("hunt".into(), Some(3));
+    player.send(Event::FocusLost).press(&[Key::Right, Key::Right]);
+    assert_eq!(player.requests, ["race", "waves"].map(|it| choice(it, Difficulty::Normal, None)));
 }
 
 #[test]
@@ -71,7 +80,10 @@ fn a_mode_that_would_turn_a_player_away_is_chosen_only_after_a_warning() {
     assert!(has_row(&mut player, "HUNT would disconnect 1 player with an older Ejecta."));
     assert!(player.requests.is_empty() && !has_row(&mut player, "Start now"));
     player.press(&[Key::Right, Key::Left, Key::Down, Key::Enter]);
-    assert_eq!(player.requests, ["race", "hunt"].map(|mode| choice(mode, Difficulty::Normal, 0)));
+    assert_eq!(
+        player.requests,
+        ["race", "hunt"].map(|mode| choice(mode, Difficulty::Normal, None))
+    );
 }
 
 #[test]
