@@ -124,7 +124,7 @@ impl ReplayViewer {
         let distance = self.playhead.position() - self.replay.position();
         self.replay.seek(self.playhead.position())?;
         if distance != 0.0 {
-            self.overlay.feed = Default::default();
+            (self.overlay.feed, self.at_end_for) = Default::default();
             let wave = self.replay.round().wave;
             if wave != self.progress.wave {
                 seek_back_while(&mut self.replay, |round| round.wave == wave)?;
@@ -147,7 +147,8 @@ impl ReplayViewer {
         self.at_end_for = if is_at_end { self.at_end_for + seconds } else { 0.0 };
         let played = if is_at_end { seconds } else { played };
         self.overlay.feed.advance(&self.scene, played);
-        Ok(if self.at_end_for < self.ending_seconds() + AFTERMATH_SECONDS { played } else { 0.0 })
+        let aftermath = AFTERMATH_SECONDS.max(self.ending_seconds() + 2.0 * MAX_FRAME_SECONDS);
+        Ok(if self.at_end_for < aftermath { played } else { 0.0 })
     }
 
     pub(super) fn draw(&mut self, canvas: &mut Canvas, legend: Legend) {
