@@ -110,7 +110,8 @@ fn fill_next_match(
     }
     // What the room last said may be of a mode that has since been changed.
     if bots == shown.bots {
-        next.bots = chosen.as_ref().and_then(|it| it.bots);
+        let stands = |it: &&NextMatch| it.mode == next.mode || needs_consent(hangar, it);
+        next.bots = chosen.as_ref().filter(stands).and_then(|it| it.bots);
     }
     if next.mode != hangar.next.mode {
         next.first_wave = 0;

@@ -74,6 +74,14 @@ fn bots_that_the_room_added_are_never_asked_for() {
 }
 
 #[test]
+fn bots_asked_for_in_one_mode_are_not_asked_for_again_in_the_next() {
+    let mut player = leader(Phase::Hangar);
+    player.press(&[Key::Down, Key::Down, Key::Right, Key::Up, Key::Up, Key::Left]);
+    let asked = [("waves", Some(1)), ("race", None)];
+    assert_eq!(player.requests, asked.map(|(mode, bots)| choice(mode, Difficulty::Normal, bots)));
+}
+
+#[test]
 fn a_mode_that_would_turn_a_player_away_is_chosen_only_after_a_warning() {
     let mut player = leader(Phase::Hangar);
     player.press(&[Key::Right]);
