@@ -152,6 +152,11 @@ impl Playhead {
             Device::Keys | Device::Pad => (72.0, 24.0),
         };
         self.bar = Rect::new((size.x - width) / 2.0, size.y - raise, width, height);
+        // Earth fills the window's foot at a campaign's end.
+        if scene.defence.is_some() && scene.round.outcome != Outcome::Open {
+            let top = self.bar.y - 28.0;
+            canvas.fill(Rect::new(0.0, top, size.x, size.y - top), palette::SPACE.with_alpha(0.85));
+        }
         let share = (self.position / self.length.max(1.0)) as f32;
         style::track(canvas, self.bar, share, palette::ACCENT);
         self.deaths.draw(canvas, scene, self.bar, self.length);
