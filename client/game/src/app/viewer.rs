@@ -8,7 +8,7 @@ use ejecta_shared::rules::VIEW;
 use ejecta_shared::time::ticks;
 
 use crate::input::{Action, Bindings, Event, InputSampler};
-use crate::render::{Canvas, ENDING_SECONDS, SUMMARY_DELAY_SECONDS};
+use crate::render::{Canvas, LAST_WORDS_SECONDS, shows_ending};
 use crate::screens::{
     GameSource, Legend, Overlay, Playhead, Situation, Thumbs, Toasts, next_to_follow,
 };
@@ -163,8 +163,7 @@ impl ReplayViewer {
 
     /// The scoreboard waits for the words of a campaign's ending to fade.
     fn ending_seconds(&self) -> f64 {
-        let has_ending = self.scene.defence.is_some() && self.scene.round.outcome != Outcome::Open;
-        if has_ending { ENDING_SECONDS + SUMMARY_DELAY_SECONDS } else { 0.0 }
+        if shows_ending(&self.scene) { LAST_WORDS_SECONDS } else { 0.0 }
     }
 
     fn compose(&mut self) {

@@ -32,6 +32,8 @@ const RISE_SECONDS: f32 = 2.5;
 pub(crate) const SUMMARY_DELAY_SECONDS: f64 = 1.2;
 /// How long a campaign's ending has the screen before that.
 pub(crate) const ENDING_SECONDS: f64 = ENDING_TICKS as f64 * TICK_SECONDS;
+/// By then an ending's words have faded.
+pub(crate) const LAST_WORDS_SECONDS: f64 = ENDING_SECONDS + SUMMARY_DELAY_SECONDS;
 
 /// Remembers the last blow, and how long ago the campaign ended.
 #[derive(Default)]
@@ -109,12 +111,16 @@ impl Earth {
             if is_won { defence.earth } else { (f32::from(defence.earth) * (1.0 - risen)) as u8 };
         draw_globe(canvas, centre, radius, health);
         // The words make way for the results, which would show them through their panel.
-        let opacity = risen.min((ENDING_SECONDS + SUMMARY_DELAY_SECONDS) as f32 - self.over_for);
+        let opacity = risen.min(LAST_WORDS_SECONDS as f32 - self.over_for);
         if opacity > 0.0 {
             let top = headline::draw_headline(canvas, &headline, [colour; 2], opacity, risen);
             headline::draw_subhead(canvas, line, top, opacity);
         }
     }
+}
+
+pub(crate) fn shows_ending(scene: &Scene) -> bool {
+    scene.defence.is_some() && scene.round.outcome != Outcome::Open
 }
 
 /// The headline, its colour, and the last line of the story.

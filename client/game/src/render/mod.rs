@@ -36,8 +36,9 @@ use backdrop::Backdrop;
 use camera::Camera;
 pub(crate) use canvas::{Align, Stroke, TextStyle};
 pub use canvas::{Canvas, GraphicsError, window_pixels};
-pub(crate) use earth::ending;
-pub(crate) use earth::{ENDING_SECONDS, SUMMARY_DELAY_SECONDS};
+pub(crate) use earth::{
+    ENDING_SECONDS, LAST_WORDS_SECONDS, SUMMARY_DELAY_SECONDS, ending, shows_ending,
+};
 use effects::Effects;
 use ejecta_session::scene::Scene;
 use ejecta_shared::geometry::Vec2 as Place;

@@ -12,7 +12,7 @@ use super::overlay::followed_name;
 use super::style::{self, MARGIN};
 use super::thumbs::{self, Thumbs};
 use crate::input::{Action, Bindings, Button, Device, Event, Pad};
-use crate::render::{Canvas, Stroke, palette};
+use crate::render::{Canvas, Stroke, palette, shows_ending};
 
 const SPEEDS: [f64; 7] = [0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 const NORMAL_SPEED: usize = 3;
@@ -153,7 +153,7 @@ impl Playhead {
         };
         self.bar = Rect::new((size.x - width) / 2.0, size.y - raise, width, height);
         // Earth fills the window's foot at a campaign's end.
-        if scene.defence.is_some() && scene.round.outcome != Outcome::Open {
+        if shows_ending(scene) {
             let top = self.bar.y - 28.0;
             canvas.fill(Rect::new(0.0, top, size.x, size.y - top), palette::SPACE.with_alpha(0.85));
         }
